@@ -1,0 +1,68 @@
+//! `ferrow package`: builds a function library, asks it for its signatures, and writes the jar.
+
+mod cargo;
+mod jar;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use ferrow_host::{Library, Session};
+use ferrow_protocol::{Kind, Reply, Request, Signature};
+
+use crate::WrongCall;
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// The Cargo.toml of a cdylib crate that calls ferrow::export!
+    #[arg(long, value_name = "PATH", default_value = "Cargo.toml")]
+    manifest_path: PathBuf,
+    /// The jar to write [default: the library's name, with .jar]
+    #[arg(long, value_name = "JAR")]
+    out: Option<PathBuf>,
+    /// The Cargo profile to build with
+    #[arg(long, value_name = "NAME", default_value = "release")]
+    profile: String,
+    /// Cargo features to turn on, separated by commas
+    #[arg(long, value_name = "LIST")]
+    features: Vec<String>,
+}
+
+pub(crate) fn run(options: &Options) -> Result<()> {
+    if let Some(out) = options.out.as_ref().filter(|out| out.is_dir()) {
+        bail!(WrongCall(format!(
+            "{out:?} is a directory; give --out the name of the jar to write"
+        )));
+    }
+    let library = cargo::build(options)?;
+    let catalog =
+        describe(&library.file).with_context(|| format!("cannot package {}", library.name))?;
+    let out = options.out.clone().unwrap_or_else(|| format!("{}.jar", library.name).into());
+    jar::write(&out, &library, &catalog).with_context(|| format!("cannot write {out:?}"))?;
+
+    let mut summary =
+        format!("{}: library {} for {}\n", out.display(), library.name, jar::platform());
+    for Signature { name, kind, input, output, .. } in &catalog {
+        let kind = match kind {
+            Kind::Map => "map",
+            Kind::FlatMap => "flat_map",
+            Kind::Filter => "filter",
+        };
+        let output = output.as_ref().map(|output| format!(" -> {output}")).unwrap_or_default();
+        summary += &format!("  {kind:8} {name}({input}){output}\n");
+    }
+    Ok(io::stdout().write_all(summary.as_bytes())?)
+}
+
+fn describe(file: &Path) -> Result<Vec<Signature>> {
+    let mut reply = Vec::new();
+    Session::new(Library::load(file)?).call(&Request::Describe.encode(), |message| {
+        message.clone_into(&mut reply);
+        true
+    });
+    match Reply::decode(&reply)? {
+        Reply::Catalog(catalog) => Ok(catalog),
+        Reply::Fault(fault) => Err(fault.into()),
+        _ => bail!("the library did not describe its functions"),
+    }
+}

@@ -1,0 +1,17 @@
+//! Binding: which Flink field is which Rust field.
+//!
+//! Flink's bytes hold no names, so two swapped strings pass every check that Flink has. [`bind`]
+//! compares a [`Schema`](crate::Schema) with a Rust type's [`Shape`], and gives either the
+//! [`Layout`] that the typed codec follows or a [`Mismatch`] that says what to change.
+
+mod advice;
+mod layout;
+mod mismatch;
+mod rule;
+mod shape;
+
+pub use layout::Layout;
+pub(crate) use layout::Source;
+pub use mismatch::Mismatch;
+pub use rule::{Matching, Usage, bind};
+pub use shape::{Shape, StructShape};

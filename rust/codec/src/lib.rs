@@ -1,0 +1,31 @@
+//! Reads and writes Apache Flink's record bytes.
+//!
+//! A [`Schema`] says what the bytes hold. Read them as dynamic [`Value`]s, or bind a Rust type to
+//! the schema with a [`Decoder`] or an [`Encoder`]. Use this crate through `ferrow`, which adds
+//! `#[derive(Row)]`.
+
+mod bind;
+mod error;
+mod path;
+mod schema;
+mod typed;
+mod value;
+mod wire;
+
+pub use bind::Mismatch;
+pub use error::{Error, ErrorKind};
+pub use schema::{Field, ParseSchemaError, Primitive, Schema};
+pub use typed::{Decode, Decoder, Encode, Encoder, Typed};
+pub use value::Value;
+pub use wire::{Reader, RowKind, Scratch};
+
+/// For Ferrow's other crates and its generated code. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::bind::{Layout, Matching, Shape, StructShape, Usage, bind};
+    pub use crate::schema::MAX_DEPTH;
+    pub use crate::typed::{
+        DirectReader, DirectWriter, FieldReader, FieldWriter, decode_record, depth_around,
+        encode_record,
+    };
+}

@@ -1,0 +1,65 @@
+//! How field names and paths are shown.
+
+use std::fmt::{self, Display, Write};
+
+/// One step from a value to a part of it.
+#[derive(Clone, Debug)]
+pub(crate) enum Step {
+    Field(String),
+    Index(usize),
+    /// Every element, in a path through types.
+    Each,
+    Key,
+    Value,
+}
+
+/// Joins steps, outermost first, into a path such as `items[2].price`.
+pub(crate) fn join<'a>(steps: impl IntoIterator<Item = &'a Step>) -> String {
+    let mut path = String::new();
+    for step in steps {
+        let dot = if path.is_empty() { "" } else { "." };
+        path += &match step {
+            Step::Field(name) => format!("{dot}{}", Name(name)),
+            Step::Index(index) => format!("[{index}]"),
+            Step::Each => "[]".to_owned(),
+            Step::Key => format!("{dot}key"),
+            Step::Value => format!("{dot}value"),
+        };
+    }
+    path
+}
+
+/// The name that Flink gives the field at `index` when nobody names it.
+pub(crate) fn default_name(index: usize) -> String {
+    format!("f{index}")
+}
+
+/// Whether `c` may stand in a name without backticks.
+pub(crate) fn is_plain(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '$'
+}
+
+/// A field name, in backticks if it needs them.
+pub(crate) struct Name<'a>(pub &'a str);
+
+impl Display for Name<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.0.is_empty() && self.0.chars().all(is_plain) {
+            return f.write_str(self.0);
+        }
+        write!(f, "`{}`", Printable(&self.0.replace('`', "``")))
+    }
+}
+
+/// Text with its control characters escaped, so that it cannot steer a terminal.
+pub(crate) struct Printable<'a>(pub &'a str);
+
+impl Display for Printable<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|c| match c {
+            '\\' => f.write_str(r"\\"),
+            c if c.is_control() => write!(f, "{}", c.escape_unicode()),
+            c => f.write_char(c),
+        })
+    }
+}

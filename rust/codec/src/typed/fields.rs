@@ -1,0 +1,173 @@
+//! What the code for a struct or tuple calls, field by field.
+//!
+//! The direct pair serves a Row that has exactly the Rust type's fields in its order. There the
+//! arity and every index are constants, and the record compiles to straight-line code. The other
+//! pair serves every layout.
+
+use super::{Decode, Encode, decode_unless};
+use crate::bind::{Layout, Source};
+use crate::error::{Error, Result};
+use crate::wire::record::{Record, RecordReader, RecordWriter};
+use crate::wire::{Reader, RowKind, skip};
+
+#[cold]
+#[inline(never)]
+fn in_slot(error: Error, layout: &Layout, slot: usize) -> Error {
+    error.in_field(&layout.slots[slot].name)
+}
+
+#[inline(always)]
+fn direct_children<const N: usize>(layout: &Layout) -> Option<&[Layout; N]> {
+    layout.children.first_chunk().filter(|_| layout.is_direct)
+}
+
+/// Reads the `N` fields of a Row in the Rust type's order.
+pub struct DirectReader<'de, 'l, const N: usize> {
+    frame: RecordReader<'de>,
+    layout: &'l Layout,
+    children: &'l [Layout; N],
+}
+
+impl<'de, 'l, const N: usize> DirectReader<'de, 'l, N> {
+    /// Reads the mask, or reads nothing and gives `None` if the layout is not direct.
+    #[inline(always)]
+    pub fn begin(reader: &mut Reader<'de>, layout: &'l Layout) -> Result<Option<Self>> {
+        let Some(children) = direct_children(layout) else {
+            return Ok(None);
+        };
+        let frame = RecordReader::begin(Record::Row, N, reader)?;
+        Ok(Some(Self { frame, layout, children }))
+    }
+
+    /// The Row's kind.
+    #[inline(always)]
+    pub fn kind(&self) -> RowKind {
+        self.frame.kind()
+    }
+
+    /// Reads field `index`, which must be the next one.
+    #[inline(always)]
+    pub fn read<T: Decode<'de>>(&self, index: usize, reader: &mut Reader<'de>) -> Result<T> {
+        let is_null = self.frame.is_null(index, reader)?;
+        decode_unless(is_null, reader, &self.children[index])
+            .map_err(|error| in_slot(error, self.layout, index))
+    }
+}
+
+/// Writes the `N` fields of a Row in the Rust type's order.
+pub struct DirectWriter<'l, const N: usize> {
+    frame: RecordWriter,
+    layout: &'l Layout,
+    children: &'l [Layout; N],
+}
+
+impl<'l, const N: usize> DirectWriter<'l, N> {
+    /// Writes the mask, or writes nothing and gives `None` if the layout is not direct.
+    #[inline(always)]
+    pub fn begin(kind: RowKind, out: &mut Vec<u8>, layout: &'l Layout) -> Option<Self> {
+        let children = direct_children(layout)?;
+        let frame = RecordWriter::begin(Record::Row, N, kind, out);
+        Some(Self { frame, layout, children })
+    }
+
+    /// Writes field `index`, which must be the next one.
+    #[inline(always)]
+    pub fn write<T: Encode>(&self, index: usize, value: &T, out: &mut Vec<u8>) -> Result<()> {
+        if !self.frame.announce(index, value.is_null(), out) {
+            return Ok(());
+        }
+        value.encode(out, &self.children[index]).map_err(|error| in_slot(error, self.layout, index))
+    }
+}
+
+/// Reads a record's fields in wire order.
+pub struct FieldReader<'de, 'l> {
+    frame: RecordReader<'de>,
+    layout: &'l Layout,
+    slot: usize,
+}
+
+impl<'de, 'l> FieldReader<'de, 'l> {
+    /// Reads the record's header.
+    #[inline]
+    pub fn begin(reader: &mut Reader<'de>, layout: &'l Layout) -> Result<Self> {
+        let frame = RecordReader::begin(layout.record, layout.slots.len(), reader)?;
+        Ok(Self { frame, layout, slot: 0 })
+    }
+
+    /// The record's kind.
+    #[inline]
+    pub fn kind(&self) -> RowKind {
+        self.frame.kind()
+    }
+
+    /// Skips unread fields, and gives the index of the Rust field that comes next.
+    pub fn next_field(&mut self, reader: &mut Reader<'de>) -> Result<Option<usize>> {
+        while let Some(slot) = self.layout.slots.get(self.slot) {
+            match &slot.source {
+                Source::Field(index) => return Ok(Some(*index)),
+                Source::Unread(schema) => {
+                    self.step(
+                        reader,
+                        |reader, is_null| if is_null { Ok(()) } else { skip(schema, reader) },
+                    )?;
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Reads the Rust field at `index`, which must be the next one on the wire.
+    #[inline]
+    pub fn read<T: Decode<'de>>(&mut self, index: usize, reader: &mut Reader<'de>) -> Result<T> {
+        let layout = &self.layout.children[index];
+        self.step(reader, |reader, is_null| decode_unless(is_null, reader, layout))
+    }
+
+    #[inline]
+    fn step<T>(
+        &mut self,
+        reader: &mut Reader<'de>,
+        read: impl FnOnce(&mut Reader<'de>, bool) -> Result<T>,
+    ) -> Result<T> {
+        let slot = self.slot;
+        self.slot += 1;
+        let value = self.frame.is_null(slot, reader).and_then(|is_null| read(reader, is_null));
+        value.map_err(|error| in_slot(error, self.layout, slot))
+    }
+}
+
+/// Writes a record's fields in wire order.
+pub struct FieldWriter<'l> {
+    frame: RecordWriter,
+    layout: &'l Layout,
+    slot: usize,
+}
+
+impl<'l> FieldWriter<'l> {
+    /// Writes the record's header.
+    #[inline]
+    pub fn begin(kind: RowKind, out: &mut Vec<u8>, layout: &'l Layout) -> Self {
+        let frame = RecordWriter::begin(layout.record, layout.slots.len(), kind, out);
+        Self { frame, layout, slot: 0 }
+    }
+
+    /// The index of the Rust field that comes next.
+    #[inline]
+    pub fn next_field(&self) -> Option<usize> {
+        self.layout.slots.get(self.slot)?.source.field()
+    }
+
+    /// Writes the Rust field at `index`, which must be the next one on the wire.
+    #[inline]
+    pub fn write<T: Encode>(&mut self, index: usize, value: &T, out: &mut Vec<u8>) -> Result<()> {
+        let slot = self.slot;
+        self.slot += 1;
+        if !self.frame.announce(slot, value.is_null(), out) {
+            return Ok(());
+        }
+        value
+            .encode(out, &self.layout.children[index])
+            .map_err(|error| in_slot(error, self.layout, slot))
+    }
+}

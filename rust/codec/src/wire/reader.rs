@@ -1,0 +1,115 @@
+//! A checked cursor over input bytes.
+
+use bumpalo::Bump;
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// Room for decoded text that cannot borrow from the input.
+///
+/// Flink's strings are UTF-8 only when they are ASCII, so any other `&str` lives here. Clear it
+/// between batches: it keeps its memory, and then decoding allocates nothing.
+#[derive(Debug, Default)]
+pub struct Scratch(Bump);
+
+impl Scratch {
+    /// An empty area, which allocates on first use.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Forgets the text that it holds.
+    pub fn clear(&mut self) {
+        self.0.reset();
+    }
+}
+
+/// A position in records that lie back to back.
+#[derive(Clone, Debug)]
+pub struct Reader<'a> {
+    rest: &'a [u8],
+    total: usize,
+    scratch: &'a Scratch,
+}
+
+impl<'a> Reader<'a> {
+    /// A reader at the start of `bytes`.
+    #[inline]
+    pub fn new(bytes: &'a [u8], scratch: &'a Scratch) -> Self {
+        Self { rest: bytes, total: bytes.len(), scratch }
+    }
+
+    /// The number of bytes read so far.
+    #[inline]
+    pub fn offset(&self) -> usize {
+        self.total - self.rest.len()
+    }
+
+    /// Whether every byte has been read.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.rest.is_empty()
+    }
+
+    /// Runs a slow path in a function of its own. That is lent a copy, so that the fast path
+    /// beside it can keep this reader in registers.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn out_of_line<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        #[inline(never)]
+        fn call<R, T>(reader: &mut R, read: impl FnOnce(&mut R) -> T) -> T {
+            read(reader)
+        }
+        let mut copy = self.clone();
+        let value = call(&mut copy, read);
+        self.rest = copy.rest;
+        value
+    }
+
+    #[inline]
+    pub(crate) fn rest(&self) -> &'a [u8] {
+        self.rest
+    }
+
+    pub(crate) fn arena(&self) -> &'a Bump {
+        &self.scratch.0
+    }
+
+    #[inline]
+    pub(crate) fn error(&self, kind: ErrorKind) -> Error {
+        Error::new(kind, self.offset())
+    }
+
+    #[inline]
+    pub(crate) fn take(&mut self, count: usize) -> Result<&'a [u8]> {
+        let Some((taken, rest)) = self.rest.split_at_checked(count) else {
+            return Err(self.error(ErrorKind::UnexpectedEnd));
+        };
+        self.rest = rest;
+        Ok(taken)
+    }
+
+    #[inline]
+    pub(crate) fn byte(&mut self) -> Result<u8> {
+        Ok(self.take(1)?[0])
+    }
+
+    #[inline]
+    pub(crate) fn take_if(&mut self, byte: u8) -> bool {
+        match self.rest {
+            [first, rest @ ..] if *first == byte => {
+                self.rest = rest;
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// Fails unless every byte has been read.
+    #[inline]
+    pub(crate) fn finish(&self) -> Result<()> {
+        match self.rest.len() {
+            0 => Ok(()),
+            left => Err(self.error(ErrorKind::TrailingBytes(left))),
+        }
+    }
+}

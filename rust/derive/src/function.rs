@@ -1,0 +1,166 @@
+//! Writes the `Function` impl for `#[map]`, `#[flat_map]` and `#[filter]`.
+//!
+//! The user's function stays as it is. Beside it goes a hidden type of the same name, which is
+//! what `export!` refers to. Input and output types are left to inference, so aliases, lifetimes
+//! and `impl Trait` all work.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::parse::Parser;
+use syn::spanned::Spanned;
+use syn::{Error, FnArg, ItemFn, Result, Signature, Type};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Map,
+    FlatMap,
+    Filter,
+}
+
+pub(crate) fn expand(kind: Kind, options: TokenStream, item: TokenStream) -> TokenStream {
+    let glue =
+        syn::parse2(item.clone()).and_then(|function| glue(kind, is_batch(options)?, &function));
+    let glue = glue.unwrap_or_else(Error::into_compile_error);
+    quote!(#item #glue)
+}
+
+fn is_batch(options: TokenStream) -> Result<bool> {
+    let mut is_batch = false;
+    let parser = syn::meta::parser(|meta| {
+        is_batch = meta.path.is_ident("batch");
+        if is_batch { Ok(()) } else { Err(meta.error("the only option is `batch`")) }
+    });
+    parser.parse2(options)?;
+    Ok(is_batch)
+}
+
+fn glue(kind: Kind, is_batch: bool, function: &ItemFn) -> Result<TokenStream> {
+    let (state, input) = parameters(&function.sig)?;
+    let (visibility, ident) = (&function.vis, &function.sig.ident);
+    let name = ident.unraw().to_string();
+    let location =
+        quote_spanned!(ident.span()=> ::core::concat!(::core::file!(), ":", ::core::line!()));
+    let has_setup = state.is_some();
+    let state_type = state.map_or(quote!(__ferrow::NoState), |state| quote!(#state));
+    let call = |input: TokenStream| {
+        let state = has_setup.then(|| quote!(__state,));
+        quote_spanned!(function.sig.output.span()=> ::ferrow::__outcome!(#ident(#state #input)))
+    };
+
+    // The closure that gives the signature is never called; only its types matter.
+    let mut output = call(quote!(__input));
+    for _ in 0..usize::from(is_batch) + usize::from(kind == Kind::FlatMap) {
+        output = quote!(::ferrow::__outcome!(__ferrow::item_of(#output?)));
+    }
+    let state_pattern = if has_setup { quote!(__state) } else { quote!(()) };
+    let describe = if is_batch { quote!(of_batch) } else { quote!(of_record) };
+
+    let (variant, emit) = match kind {
+        Kind::Map => (quote!(Map), quote!(__outputs.emit(&__result))),
+        Kind::Filter => (quote!(Filter), quote!(__outputs.keep(__result))),
+        Kind::FlatMap => (
+            quote!(FlatMap),
+            quote! {
+                for __item in __result {
+                    __outputs.emit(&::ferrow::__outcome!(__item)?)?;
+                }
+                ::core::result::Result::Ok(())
+            },
+        ),
+    };
+    let result = call(if is_lent(input, is_batch) { quote!(&__input) } else { quote!(__input) });
+    let run = if is_batch {
+        quote! {
+            __work.all_at_once(|__input, __pending| {
+                let __results = #result;
+                __pending.settle(__results, |__result, __outputs| {
+                    let __result = ::ferrow::__outcome!(__result)?;
+                    #emit
+                })
+            })
+        }
+    } else {
+        quote! {
+            __work.one_by_one(|__input, __outputs| {
+                let __result = #result?;
+                #emit
+            })
+        }
+    };
+
+    Ok(quote! {
+        #[doc(hidden)]
+        #[allow(non_camel_case_types)]
+        #visibility struct #ident {}
+
+        const _: () = {
+            use ::ferrow::internal as __ferrow;
+
+            #[automatically_derived]
+            impl __ferrow::Function for #ident {
+                const NAME: &'static str = #name;
+                const LOCATION: &'static str = #location;
+                const KIND: __ferrow::Kind = __ferrow::Kind::#variant;
+                const HAS_SETUP: bool = #has_setup;
+
+                fn shapes() -> __ferrow::Shapes {
+                    __ferrow::Shapes::#describe(|#state_pattern, __input| #output)
+                }
+
+                fn start(__params: &::ferrow::Params) -> ::core::result::Result<__ferrow::Runner, ::ferrow::SetupError> {
+                    __ferrow::runner(__params, |__state: &mut #state_type, __work| { #run })
+                }
+            }
+        };
+    })
+}
+
+/// The type of the state, if there is one, and the type of the input.
+fn parameters(signature: &Signature) -> Result<(Option<&Type>, &Type)> {
+    if let Some(keyword) = signature.asyncness {
+        return Err(Error::new(keyword.span, "a Ferrow function cannot be async"));
+    }
+    if let Some(parameter) = signature.generics.type_params().next() {
+        return Err(Error::new(parameter.span(), "a Ferrow function cannot be generic over types"));
+    }
+    let types = signature.inputs.iter().map(|argument| match argument {
+        FnArg::Typed(argument) => Ok(ungrouped(&argument.ty)),
+        FnArg::Receiver(receiver) => Err(Error::new(
+            receiver.span(),
+            "a Ferrow function is a free function; take `state: &mut State` in place of `self`",
+        )),
+    });
+    match types.collect::<Result<Vec<_>>>()?[..] {
+        [input] => Ok((None, input)),
+        [Type::Reference(state), input] => Ok((Some(&state.elem), input)),
+        _ => Err(Error::new(
+            signature.paren_token.span.join(),
+            "expected `(input: T)`, or `(state: &mut S, input: T)` where S implements ferrow::Setup",
+        )),
+    }
+}
+
+/// Whether the function takes a reference to the decoded value. `&str` and `&[u8]` are themselves
+/// the decoded value.
+fn is_lent(input: &Type, is_batch: bool) -> bool {
+    let Type::Reference(reference) = input else {
+        return false;
+    };
+    match ungrouped(&reference.elem) {
+        Type::Slice(_) => is_batch,
+        other => !is_named(other, "str"),
+    }
+}
+
+fn is_named(ty: &Type, name: &str) -> bool {
+    matches!(ungrouped(ty), Type::Path(path) if path.path.is_ident(name))
+}
+
+/// A type that came through a declarative macro is wrapped in an invisible group.
+fn ungrouped(ty: &Type) -> &Type {
+    match ty {
+        Type::Group(group) => ungrouped(&group.elem),
+        other => other,
+    }
+}

@@ -1,0 +1,125 @@
+//! Writes `Typed`, `Decode` and `Encode` for a struct.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::ext::IdentExt;
+use syn::visit::Visit;
+use syn::{DeriveInput, Generics, Lifetime, Result, parse_quote};
+
+use crate::row_input::RowInput;
+
+pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
+    let row = RowInput::parse(item)?;
+    let impls = [typed(item, &row), decode(item, &row), encode(item, &row)];
+    Ok(quote! {
+        const _: () = {
+            use ::ferrow::internal as __ferrow;
+            #(#impls)*
+        };
+    })
+}
+
+/// The header of an impl of `name`, which every type parameter must implement too.
+fn header(item: &DeriveInput, mut generics: Generics, name: TokenStream) -> TokenStream {
+    generics.type_params_mut().for_each(|parameter| parameter.bounds.push(parse_quote!(#name)));
+    let (parameters, _, where_clause) = generics.split_for_impl();
+    let (ident, arguments) = (&item.ident, item.generics.split_for_impl().1);
+    quote!(#[automatically_derived] impl #parameters #name for #ident #arguments #where_clause)
+}
+
+fn typed(item: &DeriveInput, row: &RowInput<'_>) -> TokenStream {
+    let header = header(item, item.generics.clone(), quote!(::ferrow::Typed));
+    let name = item.ident.unraw().to_string();
+    let names = row.fields.iter().map(|field| &field.flink_name);
+    let types: Vec<_> = row.fields.iter().map(|field| field.ty).collect();
+    let has_kind = row.kind.is_some();
+    quote! {
+        #header {
+            const DEPTH: usize = __ferrow::depth_around(&[#(<#types as ::ferrow::Typed>::DEPTH),*]);
+
+            fn shape() -> __ferrow::Shape {
+                // Using the constant is what makes the compiler check it.
+                let _ = <Self as ::ferrow::Typed>::DEPTH;
+                __ferrow::Shape::Struct(__ferrow::StructShape {
+                    name: #name.into(),
+                    fields: ::std::vec![#((#names.into(), <#types as ::ferrow::Typed>::shape())),*],
+                    has_kind: #has_kind,
+                })
+            }
+        }
+    }
+}
+
+/// The lifetimes that fields borrow for, `'static` included.
+struct Lifetimes<'a>(Vec<&'a Lifetime>);
+
+impl<'a> Visit<'a> for Lifetimes<'a> {
+    fn visit_lifetime(&mut self, lifetime: &'a Lifetime) {
+        if !self.0.contains(&lifetime) {
+            self.0.push(lifetime);
+        }
+    }
+}
+
+fn decode(item: &DeriveInput, row: &RowInput<'_>) -> TokenStream {
+    let mut borrowed = Lifetimes(Vec::new());
+    row.fields.iter().for_each(|field| borrowed.visit_type(field.ty));
+    let borrowed = borrowed.0;
+    let mut generics = item.generics.clone();
+    generics.params.insert(0, parse_quote!('__de: #(#borrowed)+*));
+    let header = header(item, generics, quote!(::ferrow::Decode<'__de>));
+
+    let arity = row.fields.len();
+    let indexes: Vec<_> = (0..arity).collect();
+    let idents: Vec<_> = row.fields.iter().map(|field| field.ident).collect();
+    let slots: Vec<_> = indexes.iter().map(|index| format_ident!("__field{index}")).collect();
+    let kind = row.kind.map(|ident| quote!(#ident: __fields.kind(),));
+    quote! {
+        #header {
+            #[inline(always)]
+            fn decode(__reader: &mut ::ferrow::Reader<'__de>, __layout: &__ferrow::Layout) -> __ferrow::Result<Self> {
+                if let ::core::option::Option::Some(__fields) = __ferrow::DirectReader::<#arity>::begin(__reader, __layout)? {
+                    return __ferrow::Result::Ok(Self { #kind #(#idents: __fields.read(#indexes, __reader)?,)* });
+                }
+                __reader.out_of_line(|__reader| {
+                    let mut __fields = __ferrow::FieldReader::begin(__reader, __layout)?;
+                    #(let mut #slots = ::core::option::Option::None;)*
+                    while let ::core::option::Option::Some(__index) = __fields.next_field(__reader)? {
+                        match __index {
+                            #(#indexes => #slots = ::core::option::Option::Some(__fields.read(__index, __reader)?),)*
+                            _ => ::core::unreachable!("the layout was bound to this type"),
+                        }
+                    }
+                    __ferrow::Result::Ok(Self { #kind #(#idents: #slots.expect("binding finds every field"),)* })
+                })
+            }
+        }
+    }
+}
+
+fn encode(item: &DeriveInput, row: &RowInput<'_>) -> TokenStream {
+    let header = header(item, item.generics.clone(), quote!(::ferrow::Encode));
+    let arity = row.fields.len();
+    let indexes: Vec<_> = (0..arity).collect();
+    let idents: Vec<_> = row.fields.iter().map(|field| field.ident).collect();
+    let kind = row.kind.map_or(quote!(::ferrow::RowKind::Insert), |ident| quote!(self.#ident));
+    quote! {
+        #header {
+            #[inline]
+            fn encode(&self, __out: &mut ::std::vec::Vec<u8>, __layout: &__ferrow::Layout) -> __ferrow::Result<()> {
+                if let ::core::option::Option::Some(__fields) = __ferrow::DirectWriter::<#arity>::begin(#kind, __out, __layout) {
+                    #(__fields.write(#indexes, &self.#idents, __out)?;)*
+                    return __ferrow::Result::Ok(());
+                }
+                let mut __fields = __ferrow::FieldWriter::begin(#kind, __out, __layout);
+                while let ::core::option::Option::Some(__index) = __fields.next_field() {
+                    match __index {
+                        #(#indexes => __fields.write(__index, &self.#idents, __out)?,)*
+                        _ => ::core::unreachable!("the layout was bound to this type"),
+                    }
+                }
+                __ferrow::Result::Ok(())
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Sends the `log` crate's output to the host.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use ferrow_protocol::Reply;
+use log::{Level, LevelFilter, Log, Metadata, Record};
+
+use super::{Sink, entry};
+
+/// The most lines from a function's own threads that wait for the next request.
+const MAX_WAITING: usize = 1024;
+
+static WAITING: Mutex<Waiting> = Mutex::new(Waiting { lines: Vec::new(), dropped: 0 });
+
+#[derive(Default)]
+struct Waiting {
+    lines: Vec<Vec<u8>>,
+    dropped: usize,
+}
+
+fn waiting() -> MutexGuard<'static, Waiting> {
+    WAITING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+struct HostLogger;
+
+impl Log for HostLogger {
+    fn enabled(&self, metadata: &Metadata<'_>) -> bool {
+        metadata.level() <= log::max_level()
+    }
+
+    fn log(&self, record: &Record<'_>) {
+        let line = line(record.level(), record.target(), &record.args().to_string());
+        if entry::is_serving() {
+            entry::send(&line);
+            return;
+        }
+        let mut waiting = waiting();
+        if waiting.lines.len() < MAX_WAITING {
+            waiting.lines.push(line);
+        } else {
+            waiting.dropped += 1;
+        }
+    }
+
+    fn flush(&self) {}
+}
+
+fn line(level: Level, target: &str, message: &str) -> Vec<u8> {
+    Reply::Log { level: level as u8, target, message }.encode()
+}
+
+pub(super) fn install() {
+    // This fails from the second request on, when the logger is already there.
+    let _ = log::set_logger(&HostLogger);
+}
+
+pub(super) fn set_level(level: u8) {
+    log::set_max_level(LevelFilter::iter().nth(level.into()).unwrap_or(LevelFilter::Trace));
+}
+
+/// Sends what other threads have logged since the last request.
+pub(super) fn send_waiting(sink: Sink<'_>) {
+    let Waiting { mut lines, dropped } = std::mem::take(&mut *waiting());
+    if dropped > 0 {
+        lines.push(line(
+            Level::Warn,
+            "ferrow",
+            &format!("dropped {dropped} log lines from background threads"),
+        ));
+    }
+    for line in lines {
+        sink(&line);
+    }
+}

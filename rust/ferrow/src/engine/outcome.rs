@@ -1,0 +1,106 @@
+//! Tells a function's `Result` from a plain value, by its type and not its spelling.
+//!
+//! A trait cannot do this, because a `Result` is itself an `IntoIterator`, whose errors would
+//! vanish in a `flat_map`. So `__outcome!` leaves it to method lookup, which tries the impls below
+//! from the most references to the fewest.
+
+use std::error::Error;
+use std::fmt::{Display, Write};
+use std::marker::PhantomData;
+
+use ferrow_protocol::ProtocolError;
+
+/// Why work on a record or a batch ended early.
+#[derive(Debug)]
+pub enum Stop {
+    /// This record failed, and the others may go on. The text follows the function's name.
+    Record(String),
+    /// The batch cannot go on. The text follows the function's name.
+    Batch(String),
+    /// The host asked to stop, and knows why.
+    Host,
+}
+
+impl From<ProtocolError> for Stop {
+    fn from(error: ProtocolError) -> Self {
+        Self::Batch(format!("was sent a {error}"))
+    }
+}
+
+#[cold]
+fn returned(error: impl Display) -> Stop {
+    // The alternate form makes `anyhow` and `eyre` show their causes.
+    Stop::Record(format!("returned an error: {error:#}"))
+}
+
+/// An error's text, followed by that of each cause that it does not already tell.
+pub(super) fn with_causes(error: &dyn Error) -> String {
+    let mut text = error.to_string();
+    for cause in std::iter::successors(error.source(), |cause| (*cause).source()) {
+        if !text.contains(&cause.to_string()) {
+            let _ = write!(text, ": {cause}");
+        }
+    }
+    text
+}
+
+/// Converts `$value` to a `Result<_, Stop>`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __outcome {
+    ($value:expr) => {
+        match $value {
+            value => {
+                #[allow(unused_imports)]
+                use $crate::internal::outcome::{ErrorResult as _, OtherResult as _, Plain as _};
+                (&&&$crate::internal::outcome::probe(&value)).ferrow_outcome(value)
+            }
+        }
+    };
+}
+
+/// Stands for a value's type in method lookup.
+pub struct Probe<T>(PhantomData<T>);
+
+/// The probe for a value's type.
+#[inline(always)]
+pub fn probe<T>(_: &T) -> Probe<T> {
+    Probe(PhantomData)
+}
+
+/// Chosen for a `Result` whose error has causes to show.
+pub trait ErrorResult<T, E: Error> {
+    /// Converts the value.
+    #[inline(always)]
+    fn ferrow_outcome(&self, value: Result<T, E>) -> Result<T, Stop> {
+        value.map_err(|error| returned(with_causes(&error)))
+    }
+}
+
+impl<T, E: Error> ErrorResult<T, E> for &&Probe<Result<T, E>> {}
+
+/// Chosen for any other `Result`.
+pub trait OtherResult<T, E> {
+    /// Converts the value. With the bound here and not on the impl, an error that cannot be shown
+    /// is a compile error and never passes for a plain value.
+    #[inline(always)]
+    fn ferrow_outcome(&self, value: Result<T, E>) -> Result<T, Stop>
+    where
+        E: Display,
+    {
+        value.map_err(returned)
+    }
+}
+
+impl<T, E> OtherResult<T, E> for &Probe<Result<T, E>> {}
+
+/// Chosen for anything else.
+pub trait Plain<T> {
+    /// Converts the value.
+    #[inline(always)]
+    fn ferrow_outcome(&self, value: T) -> Result<T, Stop> {
+        Ok(value)
+    }
+}
+
+impl<T> Plain<T> for Probe<T> {}

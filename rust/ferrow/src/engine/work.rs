@@ -1,0 +1,128 @@
+//! Feeds a batch to a function, record by record or all at once.
+
+use ferrow_codec::internal::{Layout, decode_record};
+use ferrow_codec::{Decode, Error, Scratch};
+use ferrow_protocol::{Batch, Input};
+
+use super::outcome::Stop;
+use super::outputs::{Origin, Outputs};
+
+/// One batch, and where its results go.
+pub struct Work<'a> {
+    pub(super) batch: Batch<'a>,
+    pub(super) layout: &'a Layout,
+    pub(super) scratch: &'a Scratch,
+    pub(super) outputs: Outputs<'a>,
+}
+
+#[cold]
+fn unreadable(error: &Error) -> Stop {
+    Stop::Record(format!("cannot take a record: {error}"))
+}
+
+impl<'a> Work<'a> {
+    /// Calls `function` with each record.
+    pub fn one_by_one<I: Decode<'a>>(
+        mut self,
+        mut function: impl FnMut(I, &mut Outputs<'a>) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let mut index = 0;
+        while let Some(input) = self.batch.next_input()? {
+            match input {
+                Input::Watermark(timestamp) => self.outputs.watermark(timestamp)?,
+                Input::Record { bytes, .. } => {
+                    let origin = Origin { index, kind: self.layout.kind_of(bytes) };
+                    self.outputs.for_input(origin, |outputs| {
+                        let record = decode_record(bytes, self.scratch, self.layout);
+                        function(record.map_err(|error| unreadable(&error))?, outputs)
+                    })?;
+                    index += 1;
+                }
+            }
+        }
+        self.outputs.finish()
+    }
+
+    /// Calls `function` once with every record that can be read, unless there is none.
+    pub fn all_at_once<I: Decode<'a>>(
+        mut self,
+        function: impl FnOnce(Vec<I>, Pending<'a>) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let (mut records, mut entries) = (Vec::new(), Vec::new());
+        let mut index = 0;
+        while let Some(input) = self.batch.next_input()? {
+            entries.push(match input {
+                Input::Watermark(timestamp) => Entry::Watermark(timestamp),
+                Input::Record { bytes, .. } => {
+                    let origin = Origin { index, kind: self.layout.kind_of(bytes) };
+                    index += 1;
+                    let record = decode_record(bytes, self.scratch, self.layout);
+                    Entry::Record(origin, record.map(|record| records.push(record)))
+                }
+            });
+        }
+        let pending = Pending { entries, expected: records.len(), outputs: self.outputs };
+        if records.is_empty() { pending.replay(|_| Ok(())) } else { function(records, pending) }
+    }
+}
+
+enum Entry {
+    Watermark(i64),
+    /// A record, and whether it could be read and so went to the function.
+    Record(Origin, Result<(), Error>),
+}
+
+/// A batch whose records are with the function.
+pub struct Pending<'a> {
+    entries: Vec<Entry>,
+    expected: usize,
+    outputs: Outputs<'a>,
+}
+
+impl<'a> Pending<'a> {
+    /// Pairs each result with its input. An error for the whole batch fails each of its records.
+    pub fn settle<R: IntoIterator>(
+        self,
+        results: Result<R, Stop>,
+        mut emit: impl FnMut(R::Item, &mut Outputs<'a>) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let expected = self.expected;
+        let results: Vec<_> = match results {
+            Ok(results) => results.into_iter().take(expected + 1).collect(),
+            Err(Stop::Record(problem)) => {
+                return self.replay(|_| Err(Stop::Record(problem.clone())));
+            }
+            Err(other) => return Err(other),
+        };
+        // Checked before anything leaves: after a gap, results would get the wrong timestamps.
+        if results.len() != expected {
+            let count = if results.len() > expected {
+                "too many".to_owned()
+            } else {
+                results.len().to_string()
+            };
+            return Err(Stop::Batch(format!(
+                "returned {count} results for a batch of {expected} records; it must return one for each, in order"
+            )));
+        }
+        let mut results = results.into_iter();
+        self.replay(|outputs| emit(results.next().expect("the count was checked"), outputs))
+    }
+
+    /// Goes through the batch in order, calling `next` for each record that the function got.
+    fn replay(
+        mut self,
+        mut next: impl FnMut(&mut Outputs<'a>) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        for entry in self.entries {
+            match entry {
+                Entry::Watermark(timestamp) => self.outputs.watermark(timestamp),
+                Entry::Record(origin, Ok(())) => self.outputs.for_input(origin, &mut next),
+                Entry::Record(origin, Err(error)) => {
+                    self.outputs.for_input(origin, |_| Err(unreadable(&error)))
+                }
+            }?;
+        }
+        self.outputs.finish()
+    }
+}

@@ -1,0 +1,28 @@
+//! The macro that makes a crate a function library.
+
+/// Makes functions available to Flink jobs, each under its own name. Call it once in a `cdylib`
+/// crate, with every function: `ferrow::export!(price, text::words);`
+#[macro_export]
+macro_rules! export {
+    ($($function:path),+ $(,)?) => {
+        #[cfg(panic = "abort")]
+        ::core::compile_error!(
+            "with panic = \"abort\" a panic would kill the TaskManager; remove it from the Cargo profile"
+        );
+
+        const _: () = {
+            const EXPORTS: &[$crate::internal::Export] = &[$($crate::internal::Export::of::<$function>()),+];
+
+            #[unsafe(no_mangle)]
+            unsafe extern "C" fn ferrow_entry_v1(
+                session: *mut *mut ::core::ffi::c_void,
+                request: *const u8,
+                length: usize,
+                host: $crate::internal::Host,
+            ) {
+                // SAFETY: `serve` asks for what the host promises to an entry point.
+                unsafe { $crate::internal::serve(EXPORTS, session, request, length, host) }
+            }
+        };
+    };
+}

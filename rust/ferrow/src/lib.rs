@@ -1,0 +1,78 @@
+//! Rust functions inside Apache Flink jobs, and a codec for Flink's own bytes.
+//!
+//! ```
+//! #[derive(ferrow::Row)]
+//! struct Order<'a> { id: i64, user: &'a str, amount: f64, qty: i32, note: Option<&'a str> }
+//!
+//! #[derive(ferrow::Row)]
+//! struct Priced { id: i64, user: String, total: f64 }
+//!
+//! #[ferrow::map]
+//! fn price(order: Order<'_>) -> Priced {
+//!     let total = order.amount * f64::from(order.qty);
+//!     Priced { id: order.id, user: order.user.to_uppercase(), total }
+//! }
+//!
+//! ferrow::export!(price);
+//! # fn main() {}
+//! ```
+//!
+//! Build the crate as a `cdylib` with `ferrow package`, and call it from Java with
+//! `RustLibrary.fromResource("pricing").function("price").applyTo(orders)`.
+//!
+//! To read and write Flink's bytes outside a job, see [`Decoder`], [`Encoder`] and [`Value`].
+
+mod engine;
+mod export;
+mod setup;
+
+pub use ferrow_codec::{
+    Decode, Decoder, Encode, Encoder, Error, ErrorKind, Field, Mismatch, ParseSchemaError,
+    Primitive, Reader, RowKind, Schema, Scratch, Typed, Value,
+};
+/// Fields bind to Flink's by name, in any order, and `Option` admits null.
+///
+/// | Attribute | On | Effect |
+/// |---|---|---|
+/// | `#[ferrow(rename = "userId")]` | a field | gives its Flink name |
+/// | `#[ferrow(rename_all = "camelCase")]` | the struct | renames every field; also `PascalCase` and `SCREAMING_SNAKE_CASE` |
+/// | `#[ferrow(kind)]` | a [`RowKind`] field | reads or sets the Row's kind |
+///
+/// A Flink type has a fixed depth, so a struct cannot contain itself:
+///
+/// ```compile_fail,E0391
+/// #[derive(ferrow::Row)]
+/// struct Tree { children: Vec<Tree> }
+/// let schema = <Tree as ferrow::Typed>::schema();
+/// ```
+pub use ferrow_derive::Row;
+/// It returns `bool`, or a `Result` of one. The job gets the whole original record, including the
+/// fields that the function does not read. State and `batch` are as for [`map`].
+pub use ferrow_derive::filter;
+/// It returns any `IntoIterator`, or a `Result` of one; the items may be `Result`s too. Items are
+/// sent on as they come, so a long iterator needs no memory. State and `batch` are as for [`map`].
+pub use ferrow_derive::flat_map;
+/// It returns `T`, or `Result<T, E>` for any `E: Display`. An `Err` fails the record.
+///
+/// A first parameter `&S` or `&mut S`, where `S` implements [`Setup`], is state that is made once
+/// for each subtask.
+///
+/// With `#[ferrow::map(batch)]` it takes a `Vec` or slice of inputs, and returns one result for
+/// each, in order.
+pub use ferrow_derive::map;
+pub use setup::{ParamError, Params, Setup, SetupError};
+
+/// For the code that the macros write. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use ferrow_codec::internal::*;
+    pub use ferrow_protocol::Kind;
+    pub use ferrow_protocol::abi::Host;
+
+    pub use crate::engine::entry::serve;
+    pub use crate::engine::function::{Export, Function, NoState, Runner, Shapes, item_of, runner};
+    pub use crate::engine::outcome;
+
+    /// The result of reading or writing a record.
+    pub type Result<T> = std::result::Result<T, crate::Error>;
+}

@@ -1,0 +1,111 @@
+//! State that a function makes once for each subtask, from parameters given in Java.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::str::FromStr;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Any error from [`Setup::setup`]. The `?` operator converts to it.
+pub type SetupError = Box<dyn std::error::Error + Send + Sync>;
+
+/// State that a function needs, such as a compiled regex or a model.
+///
+/// Each subtask makes its own when it opens, and drops it when it closes. It is not checkpointed.
+///
+/// ```
+/// use ferrow::{Params, Setup, SetupError};
+///
+/// struct Pattern(regex::Regex);
+///
+/// impl Setup for Pattern {
+///     fn setup(params: &Params) -> Result<Self, SetupError> {
+///         Ok(Self(params.get("pattern")?))
+///     }
+/// }
+///
+/// #[ferrow::filter]
+/// fn matches(pattern: &Pattern, line: &str) -> bool {
+///     pattern.0.is_match(line)
+/// }
+///
+/// let pattern = Pattern::setup(&Params::new().with("pattern", "^GET "))?;
+/// assert!(matches(&pattern, "GET /"));
+/// # Ok::<(), SetupError>(())
+/// ```
+pub trait Setup: Sized + Send + 'static {
+    /// Makes the state. An error fails the job.
+    fn setup(params: &Params) -> Result<Self, SetupError>;
+}
+
+/// The values given with `withParameter` in Java.
+#[derive(Default)]
+pub struct Params(BTreeMap<String, Param>);
+
+struct Param {
+    value: Vec<u8>,
+    was_read: AtomicBool,
+}
+
+/// A parameter that is missing or cannot be parsed.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("parameter {name:?} {problem}")]
+pub struct ParamError {
+    name: String,
+    problem: String,
+}
+
+impl Params {
+    /// No parameters. With [`with`](Self::with), this stands in for Java in a unit test.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a parameter, as text or bytes.
+    #[must_use]
+    pub fn with(mut self, name: impl Into<String>, value: impl Into<Vec<u8>>) -> Self {
+        self.0.insert(name.into(), Param { value: value.into(), was_read: AtomicBool::new(false) });
+        self
+    }
+
+    /// Parses a parameter that must be there.
+    pub fn get<T: FromStr<Err: Display>>(&self, name: &str) -> Result<T, ParamError> {
+        let invalid = |error: &dyn Display| ParamError {
+            name: name.to_owned(),
+            problem: format!("is not valid: {error}"),
+        };
+        let text = str::from_utf8(self.bytes(name)?).map_err(|error| invalid(&error))?;
+        text.parse().map_err(|error| invalid(&error))
+    }
+
+    /// Parses a parameter that may be absent.
+    pub fn optional<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>, ParamError> {
+        self.0.contains_key(name).then(|| self.get(name)).transpose()
+    }
+
+    /// The bytes of a parameter that must be there.
+    pub fn bytes(&self, name: &str) -> Result<&[u8], ParamError> {
+        let param = self.0.get(name).ok_or_else(|| ParamError {
+            name: name.to_owned(),
+            problem: format!(
+                "is missing; add .withParameter({name:?}, ...) to the job, which gives {self:?}"
+            ),
+        })?;
+        param.was_read.store(true, Ordering::Relaxed);
+        Ok(&param.value)
+    }
+
+    /// The names that nobody has asked for, which are probably misspelt.
+    pub(crate) fn unread(&self) -> impl Iterator<Item = &String> {
+        self.0
+            .iter()
+            .filter(|(_, param)| !param.was_read.load(Ordering::Relaxed))
+            .map(|(name, _)| name)
+    }
+}
+
+/// Shows names alone, since a value may be a secret.
+impl std::fmt::Debug for Params {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(self.0.keys()).finish()
+    }
+}

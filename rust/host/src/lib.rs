@@ -1,0 +1,117 @@
+//! The host's side of the C boundary: loads a function library and calls its entry point.
+//!
+//! This crate is for Ferrow's own use, and its API may change in any release.
+
+#![allow(unsafe_code, reason = "this crate exists to hold the host's unsafe code")]
+
+use std::any::Any;
+use std::ffi::c_void;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+use std::{ptr, slice};
+
+use ferrow_protocol::Request;
+use ferrow_protocol::abi::{ENTRY_SYMBOL, Entry, Host};
+use libloading::os::unix;
+
+/// A file that cannot be used as a function library.
+#[derive(Debug, thiserror::Error)]
+pub enum LoadError {
+    /// The system refused it; holds the system's reason.
+    #[error("{0}")]
+    Refused(String),
+    /// It lacks the entry point.
+    #[error(
+        "it has no {ENTRY_SYMBOL:?} symbol: either the crate does not call ferrow::export!, \
+         or there is a version mismatch between its Ferrow and this one"
+    )]
+    NoEntry,
+}
+
+/// A loaded function library.
+///
+/// It is never unloaded: a thread that has used one of its thread-locals would crash on exit.
+#[derive(Clone, Copy, Debug)]
+pub struct Library(Entry);
+
+impl Library {
+    /// Loads the library at `path`. This runs its initialisers, so it must be trusted code.
+    pub fn load(path: &Path) -> Result<Self, LoadError> {
+        Self::open(path, 0)
+    }
+
+    /// The library that this process has already loaded from `path`, even if the file is gone.
+    pub fn already_loaded(path: &Path) -> Option<Self> {
+        Self::open(path, libc::RTLD_NOLOAD).ok()
+    }
+
+    fn open(path: &Path, flags: i32) -> Result<Self, LoadError> {
+        // Local symbols keep libraries apart, although all export the same entry point.
+        let flags = flags | libc::RTLD_NOW | libc::RTLD_LOCAL | libc::RTLD_NODELETE;
+        // SAFETY: running the user's native code is the purpose of the call.
+        let library = unsafe { unix::Library::open(Some(path), flags) }.map_err(|error| {
+            LoadError::Refused(std::error::Error::source(&error).unwrap_or(&error).to_string())
+        })?;
+        // SAFETY: the symbol's name promises its type. NODELETE keeps its address valid.
+        let entry =
+            unsafe { library.get::<Entry>(ENTRY_SYMBOL) }.map_err(|_| LoadError::NoEntry)?;
+        Ok(Self(*entry))
+    }
+}
+
+/// One conversation with a library. Dropping it closes it.
+#[derive(Debug)]
+pub struct Session {
+    library: Library,
+    state: *mut c_void,
+}
+
+// SAFETY: a library's state is `Send`, and `&mut self` keeps calls from overlapping.
+unsafe impl Send for Session {}
+
+struct Receiver<'a> {
+    on_reply: &'a mut dyn FnMut(&[u8]) -> bool,
+    has_stopped: bool,
+    panic: Option<Box<dyn Any + Send>>,
+}
+
+impl Session {
+    /// A session that has had no request yet.
+    pub fn new(library: Library) -> Self {
+        Self { library, state: ptr::null_mut() }
+    }
+
+    /// Sends one request, and gives each reply to `on_reply` until that returns false.
+    pub fn call(&mut self, request: &[u8], mut on_reply: impl FnMut(&[u8]) -> bool) {
+        let mut receiver = Receiver { on_reply: &mut on_reply, has_stopped: false, panic: None };
+        let host = Host { context: (&raw mut receiver).cast(), reply: receive };
+        // SAFETY: the state, the request and the receiver all outlive the call, and nothing else
+        // can reach them during it.
+        unsafe { (self.library.0)(&raw mut self.state, request.as_ptr(), request.len(), host) };
+        if let Some(payload) = receiver.panic {
+            panic::resume_unwind(payload);
+        }
+    }
+}
+
+unsafe extern "C" fn receive(context: *mut c_void, message: *const u8, length: usize) -> bool {
+    // SAFETY: the library passes back the context of the running call, with a message that lives
+    // until this returns.
+    let (receiver, message) =
+        unsafe { (&mut *context.cast::<Receiver<'_>>(), slice::from_raw_parts(message, length)) };
+    if !receiver.has_stopped {
+        // A panic must not unwind into the library, so it waits until the call is over.
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| (receiver.on_reply)(message)));
+        receiver.has_stopped = !matches!(outcome, Ok(true));
+        receiver.panic = outcome.err();
+    }
+    !receiver.has_stopped
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        if !self.state.is_null() {
+            self.call(&Request::Close.encode(), |_| true);
+        }
+    }
+}

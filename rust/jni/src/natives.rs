@@ -1,0 +1,133 @@
+//! The exported JNI functions. Text crosses as UTF-8 bytes, because JNI's own strings are not.
+
+#![allow(unsafe_code)]
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::slice;
+
+use ferrow_host::Library;
+use ferrow_protocol::{Fault, Reply, Request};
+use jni::objects::{JByteArray, JClass, JObject, JValue};
+use jni::sys::{jboolean, jint, jlong};
+use jni::{Env, EnvUnowned, jni_sig, jni_str};
+
+use crate::boundary::{BridgeError, guard};
+use crate::sessions;
+
+/// Checks a stored signature against a job's types, without loading any user code.
+#[unsafe(no_mangle)]
+extern "system" fn Java_io_ferrow_internal_loading_Bridge_bind<'local>(
+    mut env: EnvUnowned<'local>,
+    _: JClass<'local>,
+    request: JByteArray<'local>,
+) -> JByteArray<'local> {
+    guard(&mut env, |env| {
+        let bound = match Request::decode(&env.convert_byte_array(&request)?) {
+            Ok(Request::Bind(signature, wiring)) => signature.bind(&wiring),
+            Ok(_) => {
+                Err(Fault::Failed("the bridge got a request that is for a library".to_owned()))
+            }
+            Err(error) => Err(error.into()),
+        };
+        let reply = bound.map_or_else(Reply::Fault, |bound| Reply::Bound(bound.projection));
+        Ok(env.byte_array_from_slice(&reply.encode())?)
+    })
+}
+
+/// Gives a handle on the library at `path`, or 0 if it is not loaded and `may_load` is false.
+#[unsafe(no_mangle)]
+extern "system" fn Java_io_ferrow_internal_loading_Bridge_open<'local>(
+    mut env: EnvUnowned<'local>,
+    _: JClass<'local>,
+    path: JByteArray<'local>,
+    may_load: jboolean,
+) -> jlong {
+    guard(&mut env, |env| {
+        let path = env.convert_byte_array(&path)?;
+        let path = Path::new(OsStr::from_bytes(&path));
+        let library =
+            if may_load { Some(Library::load(path)?) } else { Library::already_loaded(path) };
+        Ok(library.map_or(0, sessions::open))
+    })
+}
+
+/// Sends the first `length` bytes of `request`, and gives each reply to a `Consumer<ByteBuffer>`.
+#[unsafe(no_mangle)]
+extern "system" fn Java_io_ferrow_internal_loading_Bridge_call<'local>(
+    mut env: EnvUnowned<'local>,
+    _: JClass<'local>,
+    handle: jlong,
+    request: JByteArray<'local>,
+    length: jint,
+    replies: JObject<'local>,
+) {
+    guard(&mut env, |env| {
+        sessions::with(handle, |connection| {
+            let request = copy_in(env, &request, length, &mut connection.request)?;
+            let mut delivered = Ok(());
+            connection.session.call(request, |message| {
+                delivered = deliver(env, &replies, message);
+                delivered.is_ok()
+            });
+            delivered
+        })
+    });
+}
+
+/// Ends a handle. Ending it again does nothing.
+#[unsafe(no_mangle)]
+extern "system" fn Java_io_ferrow_internal_loading_Bridge_close<'local>(
+    mut env: EnvUnowned<'local>,
+    _: JClass<'local>,
+    handle: jlong,
+) {
+    guard(&mut env, |_| {
+        sessions::close(handle);
+        Ok(())
+    });
+}
+
+/// Counts the handles that are open, so that leaks can be seen.
+#[unsafe(no_mangle)]
+extern "system" fn Java_io_ferrow_internal_loading_Bridge_openHandles<'local>(
+    mut env: EnvUnowned<'local>,
+    _: JClass<'local>,
+) -> jlong {
+    guard(&mut env, |_| Ok(sessions::count() as jlong))
+}
+
+fn copy_in<'b>(
+    env: &Env<'_>,
+    array: &JByteArray<'_>,
+    length: jint,
+    buffer: &'b mut Vec<u8>,
+) -> Result<&'b [u8], BridgeError> {
+    let length = usize::try_from(length).map_err(|_| jni::errors::Error::IndexOutOfBounds)?;
+    if buffer.len() < length {
+        buffer.resize(length, 0);
+    }
+    // SAFETY: the buffer holds `length` bytes, and `i8` has the layout of `u8`.
+    array.get_region(env, 0, unsafe {
+        slice::from_raw_parts_mut(buffer.as_mut_ptr().cast(), length)
+    })?;
+    Ok(&buffer[..length])
+}
+
+fn deliver(env: &mut Env<'_>, replies: &JObject<'_>, message: &[u8]) -> Result<(), BridgeError> {
+    // One batch may have any number of replies, so each frees its own local references.
+    env.with_local_frame(4, |env| {
+        // SAFETY: the only consumer, `JniTransport`, copies the bytes out at once, and neither
+        // writes to the buffer nor keeps it.
+        let buffer =
+            unsafe { env.new_direct_byte_buffer(message.as_ptr().cast_mut(), message.len()) }?;
+        env.call_method(
+            replies,
+            jni_str!("accept"),
+            jni_sig!("(Ljava/lang/Object;)V"),
+            &[JValue::Object(&buffer)],
+        )?;
+        Ok(())
+    })
+}

@@ -1,0 +1,24 @@
+//! The one C function that a function library exports.
+
+use std::ffi::{CStr, c_void};
+
+/// The entry point's symbol. Its number changes only if the types below do.
+pub const ENTRY_SYMBOL: &CStr = c"ferrow_entry_v1";
+
+/// Handles one request, and sends every reply to `host` before it returns. It never unwinds.
+///
+/// `*session` starts null. An open request sets it, and a close request frees and clears it. One
+/// thread at a time may use a session.
+pub type Entry =
+    unsafe extern "C" fn(session: *mut *mut c_void, request: *const u8, length: usize, host: Host);
+
+/// Where replies go. It is valid during one call of the entry point, on the calling thread.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Host {
+    /// The first argument of `reply`.
+    pub context: *mut c_void,
+    /// Takes one message, which it must not keep. False asks the library to stop and return.
+    pub reply:
+        unsafe extern "C" fn(context: *mut c_void, message: *const u8, length: usize) -> bool,
+}

@@ -1,0 +1,21 @@
+//! The messages between Java and a function library, and the types of the C entry point.
+//!
+//! Packaged jars speak the version that they were built with for ever, so a change to any layout
+//! needs a new [`VERSION`]. `docs/protocol.md` gives the layouts. This crate is for Ferrow's own
+//! use, and its Rust API may change in any release.
+
+pub mod abi;
+mod batch;
+mod chunk;
+mod frame;
+mod reply;
+mod request;
+mod signature;
+mod tree;
+
+pub use batch::{Batch, Input};
+pub use chunk::Chunk;
+pub use frame::{ProtocolError, VERSION};
+pub use reply::{Fault, Reply};
+pub use request::{Open, Request};
+pub use signature::{Bound, Kind, Signature, Wiring};

@@ -1,0 +1,98 @@
+//! Messages to the host.
+
+use bytes::{Buf, BufMut};
+use ferrow_codec::Schema;
+
+use crate::Signature;
+use crate::frame::{
+    self, ProtocolError, Result, get_flag, get_list, get_str, kind, put_bytes, put_list,
+};
+use crate::tree::{get_schema, put_schema};
+
+/// A message to the host.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reply<'a> {
+    /// The library's functions. `ferrow package` stores this message in the jar.
+    Catalog(Vec<Signature>),
+    /// The function fits; holds the type of the records that batches must carry.
+    Bound(Schema),
+    /// The entries of a [`Chunk`](crate::Chunk).
+    Chunk(&'a [u8]),
+    /// A line for the host's log.
+    Log {
+        /// From 1 (error) to 5 (trace).
+        level: u8,
+        /// The Rust module that logged it.
+        target: &'a str,
+        /// The text.
+        message: &'a str,
+    },
+    /// The request failed as a whole.
+    Fault(Fault),
+}
+
+/// Why a request failed, in words for the user.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    /// The function does not fit the job's types.
+    #[error("{0}")]
+    Mismatch(String),
+    /// Anything else.
+    #[error("{0}")]
+    Failed(String),
+}
+
+impl From<ProtocolError> for Fault {
+    fn from(error: ProtocolError) -> Self {
+        Self::Failed(error.to_string())
+    }
+}
+
+impl<'a> Reply<'a> {
+    /// Reads a whole message.
+    pub fn decode(mut message: &'a [u8]) -> Result<Self> {
+        let input = &mut message;
+        let reply = match frame::get_header(input)? {
+            kind::CATALOG => Self::Catalog(get_list(input, Signature::get)?),
+            kind::BOUND => Self::Bound(get_schema(input)?),
+            kind::CHUNK => Self::Chunk(std::mem::take(input)),
+            kind::LOG => Self::Log {
+                level: input.try_get_u8()?,
+                target: get_str(input)?,
+                message: get_str(input)?,
+            },
+            kind::FAULT => {
+                let fault = if get_flag(input)? { Fault::Mismatch } else { Fault::Failed };
+                Self::Fault(fault(get_str(input)?.to_owned()))
+            }
+            _ => return Err(ProtocolError::Malformed("unknown reply")),
+        };
+        frame::finish(reply, input)
+    }
+
+    /// The message's bytes.
+    pub fn encode(&self) -> Vec<u8> {
+        let mut out = frame::begin(match self {
+            Self::Catalog(_) => kind::CATALOG,
+            Self::Bound(_) => kind::BOUND,
+            Self::Chunk(_) => kind::CHUNK,
+            Self::Log { .. } => kind::LOG,
+            Self::Fault(_) => kind::FAULT,
+        });
+        match self {
+            Self::Catalog(signatures) => put_list(signatures, &mut out, Signature::put),
+            Self::Bound(projection) => put_schema(projection, &mut out),
+            Self::Chunk(entries) => out.put_slice(entries),
+            Self::Log { level, target, message } => {
+                out.put_u8(*level);
+                put_bytes(target, &mut out);
+                put_bytes(message, &mut out);
+            }
+            Self::Fault(fault) => {
+                out.put_u8(matches!(fault, Fault::Mismatch(_)).into());
+                put_bytes(fault.to_string(), &mut out);
+            }
+        }
+        out
+    }
+}

@@ -1,0 +1,143 @@
+//! A function's types, and their check against a job's.
+
+use bytes::{Buf, BufMut};
+use ferrow_codec::Schema;
+use ferrow_codec::internal::{Layout, Matching, Shape, Usage, bind};
+
+use crate::Fault;
+use crate::frame::{
+    ProtocolError, Result, finish, get_bytes, get_flag, get_option, get_str, put_bytes, put_option,
+};
+use crate::tree::{get_schema, get_shape, put_schema, put_shape};
+
+/// What a function does with a record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Makes one output.
+    Map,
+    /// Makes any number of outputs.
+    FlatMap,
+    /// Keeps or drops the record.
+    Filter,
+}
+
+/// All that a job needs to know about a function without loading it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Signature {
+    /// The name that Java asks for.
+    pub name: String,
+    /// What it does with a record.
+    pub kind: Kind,
+    /// Whether it is set up from parameters.
+    pub has_setup: bool,
+    /// The type of one input.
+    pub input: Shape,
+    /// The type of one output; a filter has none.
+    pub output: Option<Shape>,
+}
+
+/// The Flink types on each side of a function in a job.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Wiring {
+    /// Whether the job asked for binding by position.
+    pub matching: Matching,
+    /// The stream's type.
+    pub input: Schema,
+    /// The result's type; a filter has none.
+    pub output: Option<Schema>,
+}
+
+/// A function that fits its job.
+#[derive(Clone, Debug)]
+pub struct Bound {
+    /// The part of the stream's type that the function reads, which is what batches hold.
+    pub projection: Schema,
+    /// Where the input type lies in the projection.
+    pub input: Layout,
+    /// Where the output type lies in the result's type.
+    pub output: Option<Layout>,
+}
+
+impl Signature {
+    /// Checks the function against a job: first while the job is built, and again on open.
+    pub fn bind(&self, wiring: &Wiring) -> std::result::Result<Bound, Fault> {
+        let refuse =
+            |problem: &str| Fault::Mismatch(format!("Rust function {} {problem}", self.name));
+        let (projection, input) =
+            bind(&wiring.input, &self.input, Usage::ReadProjection, wiring.matching).map_err(
+                |mismatch| refuse(&format!("does not fit its input stream.\n\n{mismatch}")),
+            )?;
+        let output = match (&self.output, &wiring.output) {
+            (None, None) => None,
+            (Some(Shape::Option(_)), _) => {
+                return Err(refuse(
+                    "outputs an Option, but a record cannot be null; to emit nothing for None, return the Option itself from a #[ferrow::flat_map]",
+                ));
+            }
+            (Some(shape), Some(schema)) => {
+                let (_, layout) =
+                    bind(schema, shape, Usage::Write, wiring.matching).map_err(|mismatch| {
+                        refuse(&format!("does not fit its output type.\n\n{mismatch}"))
+                    })?;
+                Some(layout)
+            }
+            (None, Some(_)) => {
+                return Err(refuse(
+                    "is a filter, so its output has the type of its input; remove .returning(...)",
+                ));
+            }
+            (Some(_), None) => {
+                return Err(refuse(
+                    "is not the filter that the job was built with; build the job again",
+                ));
+            }
+        };
+        Ok(Bound { projection, input, output })
+    }
+
+    pub(crate) fn get(input: &mut &[u8]) -> Result<Self> {
+        let input = &mut get_bytes(input)?;
+        let name = get_str(input)?.to_owned();
+        let kinds = [Kind::Map, Kind::FlatMap, Kind::Filter];
+        let kind = *kinds
+            .get(usize::from(input.try_get_u8()?))
+            .ok_or(ProtocolError::Malformed("unknown kind of function"))?;
+        let has_setup = get_flag(input)?;
+        get_option(input, get_schema)?;
+        finish(
+            Self {
+                name,
+                kind,
+                has_setup,
+                input: get_shape(input)?,
+                output: get_option(input, get_shape)?,
+            },
+            input,
+        )
+    }
+
+    pub(crate) fn put(&self, out: &mut Vec<u8>) {
+        let mut body = Vec::new();
+        put_bytes(&self.name, &mut body);
+        body.put_u8(self.kind as u8);
+        body.put_u8(self.has_setup.into());
+        // Java reads up to here, so that it knows the result's type even with no bridge.
+        put_option(self.output.as_ref().map(Shape::default_schema).as_ref(), &mut body, put_schema);
+        put_shape(&self.input, &mut body);
+        put_option(self.output.as_ref(), &mut body, put_shape);
+        put_bytes(body, out);
+    }
+}
+
+impl Wiring {
+    pub(crate) fn get(input: &mut &[u8]) -> Result<Self> {
+        let matching = if get_flag(input)? { Matching::ByPosition } else { Matching::ByName };
+        Ok(Self { matching, input: get_schema(input)?, output: get_option(input, get_schema)? })
+    }
+
+    pub(crate) fn put(&self, out: &mut Vec<u8>) {
+        out.put_u8((self.matching == Matching::ByPosition).into());
+        put_schema(&self.input, out);
+        put_option(self.output.as_ref(), out, put_schema);
+    }
+}

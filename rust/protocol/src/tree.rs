@@ -1,0 +1,173 @@
+//! Flink types and Rust shapes on the wire. Both are trees of one kind of node.
+
+use bytes::{Buf, BufMut};
+use ferrow_codec::internal::{MAX_DEPTH, Shape, StructShape};
+use ferrow_codec::{Field, Primitive, Schema};
+
+use crate::frame::{ProtocolError, Result, get_list, get_str, put_bytes, put_list};
+
+// Tags 0 to 7 are the primitives, in the order of `Primitive::ALL`.
+const STRING: u8 = 8;
+const PRIMITIVE_ARRAY: u8 = 9;
+const BASIC_ARRAY: u8 = 10;
+const OBJECT_ARRAY: u8 = 11;
+const LIST: u8 = 12;
+const MAP: u8 = 13;
+const TUPLE: u8 = 14;
+const ROW: u8 = 15;
+const POJO: u8 = 16;
+const PICKLED: u8 = 17;
+const KRYO: u8 = 18;
+const UNSUPPORTED: u8 = 19;
+// Only shapes have these.
+const BYTES: u8 = 128;
+const OPTION: u8 = 129;
+const ROW_WITH_KIND: u8 = 130;
+
+const BAD_NODE: ProtocolError =
+    ProtocolError::Malformed("a type has an unknown tag or the wrong parts");
+
+type Children<T> = Vec<(String, T)>;
+
+fn get_tree<T>(
+    input: &mut &[u8],
+    depth_left: usize,
+    build: fn(u8, String, Children<T>) -> Result<T>,
+) -> Result<T> {
+    let tag = input.try_get_u8()?;
+    let label = get_str(input)?.to_owned();
+    let children = get_list(input, |input| {
+        let depth_left =
+            depth_left.checked_sub(1).ok_or(ProtocolError::Malformed("a type nests too deep"))?;
+        Ok((get_str(input)?.to_owned(), get_tree(input, depth_left, build)?))
+    })?;
+    build(tag, label, children)
+}
+
+fn put_node<T>(
+    tag: u8,
+    label: &str,
+    children: &[(&str, &T)],
+    out: &mut Vec<u8>,
+    put: fn(&T, &mut Vec<u8>),
+) {
+    out.put_u8(tag);
+    put_bytes(label, out);
+    put_list(children, out, |(name, child), out| {
+        put_bytes(name, out);
+        put(child, out);
+    });
+}
+
+fn unnamed<T>(children: Children<T>) -> Vec<T> {
+    children.into_iter().map(|(_, child)| child).collect()
+}
+
+fn only<T>(children: Children<T>) -> Result<Box<T>> {
+    let [child] = unnamed(children).try_into().map_err(|_| BAD_NODE)?;
+    Ok(Box::new(child))
+}
+
+fn pair<T>(children: Children<T>) -> Result<[Box<T>; 2]> {
+    Ok(<[T; 2]>::try_from(unnamed(children)).map_err(|_| BAD_NODE)?.map(Box::new))
+}
+
+fn primitive(tag: u8) -> Result<Primitive> {
+    Primitive::ALL.get(usize::from(tag)).copied().ok_or(BAD_NODE)
+}
+
+pub(crate) fn get_schema(input: &mut &[u8]) -> Result<Schema> {
+    get_tree(input, MAX_DEPTH, |tag, label, children| {
+        let fields = |children: Children<Schema>| {
+            children.into_iter().map(|(name, schema)| Field::new(name, schema)).collect()
+        };
+        Ok(match tag {
+            STRING => Schema::String,
+            PRIMITIVE_ARRAY => match *only(children)? {
+                Schema::Primitive(element) => Schema::PrimitiveArray(element),
+                _ => return Err(BAD_NODE),
+            },
+            BASIC_ARRAY => Schema::BasicArray(only(children)?),
+            OBJECT_ARRAY => Schema::ObjectArray(only(children)?),
+            LIST => Schema::List(only(children)?),
+            MAP => pair(children).map(|[key, value]| Schema::Map(key, value))?,
+            TUPLE => Schema::Tuple(unnamed(children)),
+            ROW => Schema::Row(fields(children)),
+            POJO => Schema::Pojo { class: label, fields: fields(children) },
+            PICKLED => Schema::Pickled,
+            KRYO => Schema::Kryo(label),
+            UNSUPPORTED => Schema::Unsupported(label),
+            _ => Schema::Primitive(primitive(tag)?),
+        })
+    })
+}
+
+pub(crate) fn put_schema(schema: &Schema, out: &mut Vec<u8>) {
+    fn named(fields: &[Field]) -> Vec<(&str, &Schema)> {
+        fields.iter().map(|field| (field.name.as_str(), &field.schema)).collect()
+    }
+    let mut node = |tag, label: &str, children: &[(&str, &Schema)]| {
+        put_node(tag, label, children, out, put_schema)
+    };
+    match schema {
+        Schema::Primitive(primitive) => node(*primitive as u8, "", &[]),
+        Schema::String => node(STRING, "", &[]),
+        Schema::PrimitiveArray(element) => {
+            node(PRIMITIVE_ARRAY, "", &[("", &Schema::Primitive(*element))])
+        }
+        Schema::BasicArray(element) => node(BASIC_ARRAY, "", &[("", element)]),
+        Schema::ObjectArray(element) => node(OBJECT_ARRAY, "", &[("", element)]),
+        Schema::List(element) => node(LIST, "", &[("", element)]),
+        Schema::Map(key, value) => node(MAP, "", &[("", key), ("", value)]),
+        Schema::Tuple(fields) => {
+            node(TUPLE, "", &fields.iter().map(|field| ("", field)).collect::<Vec<_>>())
+        }
+        Schema::Row(fields) => node(ROW, "", &named(fields)),
+        Schema::Pojo { class, fields } => node(POJO, class, &named(fields)),
+        Schema::Pickled => node(PICKLED, "", &[]),
+        Schema::Kryo(class) => node(KRYO, class, &[]),
+        other => node(UNSUPPORTED, &other.to_string(), &[]),
+    }
+}
+
+pub(crate) fn get_shape(input: &mut &[u8]) -> Result<Shape> {
+    // Each level may have an Option round it.
+    get_tree(input, 2 * MAX_DEPTH + 1, |tag, name, children| {
+        Ok(match tag {
+            STRING => Shape::String,
+            BYTES => Shape::Bytes,
+            OPTION => Shape::Option(only(children)?),
+            LIST => Shape::Vec(only(children)?),
+            MAP => pair(children).map(|[key, value]| Shape::Map(key, value))?,
+            TUPLE => Shape::Tuple(unnamed(children)),
+            ROW | ROW_WITH_KIND => Shape::Struct(StructShape {
+                name,
+                fields: children,
+                has_kind: tag == ROW_WITH_KIND,
+            }),
+            _ => Shape::Primitive(primitive(tag)?),
+        })
+    })
+}
+
+pub(crate) fn put_shape(shape: &Shape, out: &mut Vec<u8>) {
+    let mut node = |tag, label: &str, children: &[(&str, &Shape)]| {
+        put_node(tag, label, children, out, put_shape)
+    };
+    match shape {
+        Shape::Primitive(primitive) => node(*primitive as u8, "", &[]),
+        Shape::String => node(STRING, "", &[]),
+        Shape::Bytes => node(BYTES, "", &[]),
+        Shape::Option(inner) => node(OPTION, "", &[("", inner)]),
+        Shape::Vec(element) => node(LIST, "", &[("", element)]),
+        Shape::Map(key, value) => node(MAP, "", &[("", key), ("", value)]),
+        Shape::Tuple(fields) => {
+            node(TUPLE, "", &fields.iter().map(|field| ("", field)).collect::<Vec<_>>())
+        }
+        Shape::Struct(StructShape { name, fields, has_kind }) => {
+            let fields: Vec<_> =
+                fields.iter().map(|(name, shape)| (name.as_str(), shape)).collect();
+            node(if *has_kind { ROW_WITH_KIND } else { ROW }, name, &fields);
+        }
+    }
+}
