@@ -62,7 +62,7 @@ fn glue(kind: Kind, is_batch: bool, function: &ItemFn) -> Result<TokenStream> {
         Kind::FlatMap => (
             quote!(FlatMap),
             quote! {
-                for __item in __result {
+                for __item in ::core::iter::IntoIterator::into_iter(__result) {
                     __outputs.emit(&::ferrow::__outcome!(__item)?)?;
                 }
                 ::core::result::Result::Ok(())

@@ -22,6 +22,10 @@
 //!
 //! To read and write Flink's bytes outside a job, see [`Decoder`], [`Encoder`] and [`Value`].
 
+// Lets this crate's own tests use the macros, whose code names `::ferrow`.
+#[cfg(test)]
+extern crate self as ferrow;
+
 mod engine;
 mod export;
 mod setup;
@@ -70,7 +74,9 @@ pub mod internal {
     pub use ferrow_protocol::abi::Host;
 
     pub use crate::engine::entry::serve;
-    pub use crate::engine::function::{Export, Function, NoState, Runner, Shapes, item_of, runner};
+    pub use crate::engine::function::{
+        Export, Function, NoState, Runner, Shapes, item_of, runner, signature,
+    };
     pub use crate::engine::outcome;
 
     /// The result of reading or writing a record.

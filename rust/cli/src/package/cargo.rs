@@ -36,8 +36,10 @@ pub(super) fn build(options: &Options) -> Result<BuiltLibrary> {
 
 fn package_at(manifest: &Path) -> Result<Package> {
     let metadata = MetadataCommand::new().manifest_path(manifest).no_deps().exec();
-    let mut packages =
-        metadata.with_context(|| format!("Cargo cannot read {manifest:?}"))?.packages.into_iter();
+    let mut packages = metadata
+        .with_context(|| WrongCall(format!("Cargo cannot read {manifest:?}")))?
+        .packages
+        .into_iter();
     let package = packages
         .find(|package| package.manifest_path.canonicalize().is_ok_and(|path| path == manifest));
     Ok(package.ok_or_else(|| {

@@ -94,7 +94,8 @@ impl Export {
     }
 }
 
-fn signature<F: Function>() -> Signature {
+/// What a job needs to know about `F`.
+pub fn signature<F: Function>() -> Signature {
     let Shapes(input, output) = F::shapes();
     let output = (F::KIND != Kind::Filter).then_some(output);
     Signature { name: F::NAME.to_owned(), kind: F::KIND, has_setup: F::HAS_SETUP, input, output }

@@ -1,0 +1,81 @@
+# Every target does its own set-up. It needs Rust, a JDK (17 or later) and make.
+
+CARGO ?= cargo
+GRADLE ?= gradle/run
+JAVA := $(if $(JAVA_HOME),"$(JAVA_HOME)/bin/java",java)
+NAME ?= weblogs
+EXAMPLES := $(notdir $(wildcard examples/*))
+
+# The recipes below look for Cargo's output here.
+export CARGO_TARGET_DIR := $(CURDIR)/target
+# A path is taken as typed, even if it holds a $.
+override INPUT := $(value INPUT)
+export INPUT
+
+rust_cfg = $(shell rustc --print cfg | sed -n 's/^target_$(1)="\(.*\)"/\1/p')
+OS := $(call rust_cfg,os)
+PLATFORM := $(OS)-$(call rust_cfg,arch)
+BRIDGE := target/release/libferrow_bridge.$(if $(filter macos,$(OS)),dylib,so)
+
+# $(call package,CRATE,JAR[,FLAGS])
+package = target/release/ferrow package --manifest-path $(1)/Cargo.toml --out build/functions/$(2).jar $(3)
+
+.NOTPARALLEL:
+.PHONY: demo example test test-rust test-java lint format dist bench clean native
+
+demo: launcher-weblogs ## Run the main example on an embedded Flink; INPUT=path reads your own log
+	@$(JAVA) @build/launch/weblogs.args demo $${INPUT:+"$$INPUT"}
+
+example: launcher-$(NAME) ## Run examples/NAME and its Java twin, and fail if they differ
+	@$(JAVA) @build/launch/$(NAME).args compare $${INPUT:+"$$INPUT"}
+
+test: test-rust test-java $(EXAMPLES:%=compare-%) ## Run every test
+
+test-rust:
+	$(CARGO) test --workspace --locked
+
+test-java: native
+	$(CARGO) build --release --locked -p ferrow-interop
+	$(call package,tests-interop/functions,fixtures)
+	$(call package,tests-interop/greeter,greeter)
+	$(call package,tests-interop/greeter,greeter-french,--features french)
+	$(GRADLE) test
+
+lint: native ## Check formatting, and run the linters and compilers with warnings as errors
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --workspace --all-targets --all-features --locked -- -D warnings
+	RUSTDOCFLAGS='-D warnings' $(CARGO) doc --workspace --no-deps --locked --quiet
+	$(GRADLE) lint
+
+format: ## Format Rust and Java
+	$(CARGO) fmt --all
+	$(GRADLE) --quiet format
+
+dist: native ## Build dist/ferrow and dist/ferrow.jar
+	$(GRADLE) --quiet :ferrow:jar
+	mkdir -p dist
+	install target/release/ferrow dist/ferrow
+	install -m 644 java/build/libs/ferrow.jar dist/ferrow.jar
+
+bench: native ## Measure against Java, and write build/bench.json
+	$(CARGO) build --release --locked -p ferrow-bench --bins
+	$(call package,tests-interop/bench,bench)
+	$(GRADLE) --quiet :tests-interop:launcher
+	@$(JAVA) @build/launch/bench.args target/release/codec-bench build/bench.json $(ONLY)
+
+clean:
+	rm -rf build dist target .gradle java/build tests-interop/build examples/*/build
+
+# The command and the bridge.
+native:
+	$(CARGO) build --release --locked -p ferrow-cli -p ferrow-jni
+	@mkdir -p build/bridge
+	@cp $(BRIDGE) build/bridge/$(PLATFORM)
+
+launcher-%: native
+	@test -d examples/$* || { echo "There is no example '$*'. Choose from: $(EXAMPLES)" >&2; exit 2; }
+	$(call package,examples/$*/rust,$*)
+	$(GRADLE) --quiet :$*:launcher
+
+compare-%: launcher-%
+	@$(JAVA) @build/launch/$*.args compare

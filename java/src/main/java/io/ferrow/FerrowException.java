@@ -1,0 +1,16 @@
+package io.ferrow;
+
+/** A Rust function could not be loaded, set up or run. The message says why, and what to change. */
+public class FerrowException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  /** An exception with no Java cause. */
+  public FerrowException(String message) {
+    super(message);
+  }
+
+  /** An exception that explains a Java one. */
+  public FerrowException(String message, Throwable cause) {
+    super(message, cause);
+  }
+}

@@ -1,0 +1,138 @@
+package io.ferrow;
+
+import static java.util.Objects.requireNonNull;
+import static org.apache.flink.util.Preconditions.checkArgument;
+
+import io.ferrow.internal.loading.PackagedLibrary;
+import io.ferrow.internal.operator.Attachment;
+import io.ferrow.internal.operator.Settings;
+import io.ferrow.internal.protocol.ByteSink;
+import io.ferrow.internal.protocol.Signature;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.tuple.Tuple2;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.util.OutputTag;
+
+/**
+ * A Rust function, ready to be applied to a stream.
+ *
+ * <p>The operator keeps the order of records and watermarks, and gives each output its input's
+ * timestamp and RowKind. It holds no record across a checkpoint, so the job's delivery guarantee is
+ * unchanged. As with any Flink function, records since the last checkpoint run again after a
+ * failure.
+ *
+ * <p>Instances are immutable: each option returns a new function.
+ */
+public final class RustFunction {
+  private static final int MAX_BATCH_ROWS = 1 << 20;
+  private static final int MAX_BATCH_BYTES = 1 << 28;
+  private static final Duration MAX_FLUSH_DELAY = Duration.ofDays(1);
+
+  private final PackagedLibrary library;
+  private final Signature signature;
+  private final Settings settings;
+
+  RustFunction(PackagedLibrary library, Signature signature, Settings settings) {
+    this.library = library;
+    this.signature = signature;
+    this.settings = settings;
+  }
+
+  /**
+   * Adds the function to the job. The result's type comes from the Rust type, or from {@link
+   * #returning}; a filter keeps the type of its input.
+   *
+   * @param <R> the class of the result's records: {@code Row} for a Rust struct
+   * @throws SchemaMismatchException if the function does not fit the stream
+   */
+  public <R> SingleOutputStreamOperator<R> applyTo(DataStream<?> input) {
+    return Attachment.attach(input, library.name(), signature, settings);
+  }
+
+  /** Gives a value to the function's {@code Setup}, which parses it with {@code Params::get}. */
+  public RustFunction withParameter(String name, String value) {
+    return withParameter(name, ByteSink.utf8(value));
+  }
+
+  /** Gives bytes, such as a model, to the function's {@code Setup}. */
+  public RustFunction withParameter(String name, byte[] value) {
+    checkArgument(
+        signature.hasSetup(),
+        "Rust function %s takes no parameters; give it a first argument that implements"
+            + " ferrow::Setup",
+        signature.name());
+    return with(copy -> copy.parameters.put(requireNonNull(name), value.clone()));
+  }
+
+  /**
+   * Pairs fields in order wherever only one side has names, as with a Tuple and a struct. Where
+   * both have names, the names still decide.
+   */
+  public RustFunction byPosition() {
+    return with(copy -> copy.byPosition = true);
+  }
+
+  /** Chooses the result's type in place of the Rust type's default. It binds by the same rule. */
+  public RustFunction returning(TypeInformation<?> type) {
+    return with(copy -> copy.outputType = requireNonNull(type));
+  }
+
+  /**
+   * Sends each record that fails to a side output, whole and with its error, instead of failing the
+   * job. A panic, or a Java value of the wrong class, still fails the job.
+   *
+   * @param tag a tag from {@link #failureTag}
+   */
+  public <T> RustFunction withFailuresTo(OutputTag<Tuple2<T, String>> tag) {
+    // A plain copy, because an anonymous subclass would drag its outer object into the job.
+    return with(copy -> copy.failureTag = new OutputTag<>(tag.getId(), tag.getTypeInfo()));
+  }
+
+  /** A tag for {@link #withFailuresTo}, whose records pair an input of this type with its error. */
+  public static <T> OutputTag<Tuple2<T, String>> failureTag(
+      String id, TypeInformation<T> inputType) {
+    return new OutputTag<>(id, Types.TUPLE(inputType, Types.STRING));
+  }
+
+  /** Sends a batch to Rust once it has this many records. The default is 256. */
+  public RustFunction withBatchRows(int rows) {
+    checkArgument(
+        rows >= 1 && rows <= MAX_BATCH_ROWS,
+        "A batch holds 1 to %s rows, not %s",
+        MAX_BATCH_ROWS,
+        rows);
+    return with(copy -> copy.batchRows = rows);
+  }
+
+  /** Sends a batch to Rust once it has this many bytes. The default is 256 KiB. */
+  public RustFunction withBatchBytes(int bytes) {
+    checkArgument(
+        bytes >= 1 && bytes <= MAX_BATCH_BYTES,
+        "A batch holds 1 to %s bytes, not %s",
+        MAX_BATCH_BYTES,
+        bytes);
+    return with(copy -> copy.batchBytes = bytes);
+  }
+
+  /**
+   * Sends a batch that is not full after this long. The default is 10 ms. Zero, or anything under a
+   * millisecond, sends each record at once.
+   */
+  public RustFunction withFlushDelay(Duration delay) {
+    checkArgument(
+        !delay.isNegative() && delay.compareTo(MAX_FLUSH_DELAY) <= 0,
+        "The flush delay is from zero to one day, not %s",
+        delay);
+    return with(copy -> copy.flushDelayMillis = delay.toMillis());
+  }
+
+  private RustFunction with(Consumer<Settings> change) {
+    Settings copy = settings.copy();
+    change.accept(copy);
+    return new RustFunction(library, signature, copy);
+  }
+}

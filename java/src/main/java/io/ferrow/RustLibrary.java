@@ -1,0 +1,47 @@
+package io.ferrow;
+
+import io.ferrow.internal.loading.PackagedLibrary;
+import io.ferrow.internal.operator.Settings;
+
+/**
+ * The functions in a jar that {@code ferrow package} wrote.
+ *
+ * <pre>{@code
+ * RustLibrary lib = RustLibrary.fromResource("pricing");
+ * SingleOutputStreamOperator<Row> priced = lib.function("price").applyTo(orders);
+ * }</pre>
+ *
+ * <p>Building a job reads only the signatures in the jar. The Rust code is loaded when an operator
+ * opens, from the job's class loader.
+ */
+public final class RustLibrary {
+  private final PackagedLibrary library;
+
+  private RustLibrary(PackagedLibrary library) {
+    this.library = library;
+  }
+
+  /**
+   * Finds a library through the thread's context class loader, which is the job's.
+   *
+   * @param name the crate's library name
+   * @throws FerrowException if there is no such library, or it is from a newer Ferrow
+   */
+  public static RustLibrary fromResource(String name) {
+    return fromResource(name, Thread.currentThread().getContextClassLoader());
+  }
+
+  /** Like {@link #fromResource(String)}, through the given class loader. */
+  public static RustLibrary fromResource(String name, ClassLoader classLoader) {
+    return new RustLibrary(PackagedLibrary.find(name, classLoader));
+  }
+
+  /**
+   * One of the functions that the library lists in {@code ferrow::export!}.
+   *
+   * @throws FerrowException if there is none of this name
+   */
+  public RustFunction function(String name) {
+    return new RustFunction(library, library.signature(name), new Settings());
+  }
+}

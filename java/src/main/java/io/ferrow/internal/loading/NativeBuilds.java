@@ -1,0 +1,114 @@
+package io.ferrow.internal.loading;
+
+import io.ferrow.FerrowException;
+import io.ferrow.internal.protocol.Messages;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TreeMap;
+import org.apache.flink.util.StringUtils;
+
+/** A folder of resources with one native library, built for one or more platforms. */
+final class NativeBuilds {
+  static final String MANIFEST = "library.properties";
+
+  /** The newest layout of the folder that this release knows. It reads every older one. */
+  private static final int FORMAT = 1;
+
+  private static final String BUILD_PREFIX = "build.";
+
+  private final String description;
+  private final String folder;
+  private final ClassLoader classLoader;
+  private final Map<String, String> hashByPlatform = new TreeMap<>();
+
+  /** Reads the folder's manifest; {@code description} names the library in messages. */
+  NativeBuilds(String description, String folder, ClassLoader classLoader) {
+    this.description = description;
+    this.folder = folder;
+    this.classLoader = classLoader;
+    Properties manifest = new Properties();
+    try {
+      manifest.load(new ByteArrayInputStream(read(MANIFEST)));
+      checkVersion(manifest, "format", FORMAT);
+      checkVersion(manifest, "protocol", Messages.VERSION);
+    } catch (IOException | IllegalArgumentException e) {
+      throw damaged(MANIFEST + " cannot be read", e);
+    }
+    for (String key : manifest.stringPropertyNames()) {
+      if (key.startsWith(BUILD_PREFIX)) {
+        hashByPlatform.put(key.substring(BUILD_PREFIX.length()), manifest.getProperty(key));
+      }
+    }
+  }
+
+  private void checkVersion(Properties manifest, String key, int newestKnown) {
+    int version = Integer.parseInt(manifest.getProperty(key));
+    if (version > newestKnown) {
+      throw new FerrowException(
+          String.format(
+              "Version mismatch: %s was packaged by Ferrow %s with %s version %d, and this"
+                  + " ferrow.jar knows up to %d; upgrade ferrow.jar",
+              description, manifest.getProperty("ferrow"), key, version, newestKnown));
+    }
+  }
+
+  String description() {
+    return description;
+  }
+
+  boolean coversThisPlatform() {
+    return hashByPlatform.containsKey(Platform.current());
+  }
+
+  /** The SHA-256 of the build for this machine. */
+  String hash() {
+    if (!coversThisPlatform()) {
+      throw new FerrowException(
+          String.format(
+              "There is no build of %s for this platform, %s. Its jar has builds for %s; build it"
+                  + " on %2$s",
+              description, Platform.current(), hashByPlatform.keySet()));
+    }
+    return hashByPlatform.get(Platform.current());
+  }
+
+  /** The build for this machine. It is checked, since loading a damaged one can crash the JVM. */
+  byte[] code() {
+    byte[] code = read(Platform.current() + "/" + hash() + ".bin");
+    try {
+      if (!StringUtils.byteToHexString(MessageDigest.getInstance("SHA-256").digest(code))
+          .equals(hash())) {
+        throw damaged("its code does not match its hash", null);
+      }
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every JVM has SHA-256", e);
+    }
+    return code;
+  }
+
+  byte[] read(String name) {
+    try (InputStream in = classLoader.getResourceAsStream(folder + name)) {
+      if (in == null) {
+        throw damaged(folder + name + " is missing", null);
+      }
+      return in.readAllBytes();
+    } catch (IOException e) {
+      throw damaged(folder + name + " cannot be read", e);
+    }
+  }
+
+  FerrowException damaged(String problem, Throwable cause) {
+    return new FerrowException(
+        "The jar of "
+            + description
+            + " is damaged: "
+            + problem
+            + ". Build it again, and let no shading or resource filter change META-INF/ferrow",
+        cause);
+  }
+}

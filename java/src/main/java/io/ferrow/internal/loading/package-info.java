@@ -1,0 +1,2 @@
+/** Finds native code in jars, loads it, and calls it through JNI. */
+package io.ferrow.internal.loading;

@@ -1,0 +1,83 @@
+package io.ferrow.internal.operator;
+
+import io.ferrow.SchemaMismatchException;
+import io.ferrow.internal.loading.Bridge;
+import io.ferrow.internal.loading.NativeDirectory;
+import io.ferrow.internal.protocol.Signature;
+import io.ferrow.internal.rows.FlinkTypes;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.operators.ChainingStrategy;
+import org.apache.flink.streaming.api.transformations.OneInputTransformation;
+import org.apache.flink.streaming.api.transformations.PartitionTransformation;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Checks a function against a stream while the job is being built, and adds its operator. */
+public final class Attachment {
+  private static final Logger LOG = LoggerFactory.getLogger(Attachment.class);
+
+  private Attachment() {}
+
+  /** Implements {@link io.ferrow.RustFunction#applyTo}. */
+  public static <T, R> SingleOutputStreamOperator<R> attach(
+      DataStream<T> input, String library, Signature signature, Settings settings) {
+    TypeInformation<?> outputType = settings.outputType;
+    if (outputType == null && signature.defaultOutput() != null) {
+      outputType = FlinkTypes.build(signature.defaultOutput());
+    }
+    Plan<T> plan = new Plan<>(library, signature.name(), input.getType(), outputType, settings);
+
+    NativeDirectory directory =
+        NativeDirectory.from(input.getExecutionEnvironment().getConfiguration());
+    if (!Bridge.tryCheck(signature, plan.wiring(), directory)) {
+      LOG.warn(
+          "ferrow.jar has no bridge for this platform, so Rust function {} is checked against its"
+              + " stream only when the job starts",
+          plan.function);
+    }
+    checkFailureTag(plan);
+
+    @SuppressWarnings("unchecked")
+    TypeInformation<R> resultType =
+        (TypeInformation<R>) (plan.isFilter() ? plan.inputType : outputType);
+    SingleOutputStreamOperator<R> result =
+        withoutChainCopy(input)
+            .transform(library + "::" + plan.function, resultType, new RustOperator<>(plan));
+    // Set here and not on the operator, which cannot do it in Flink 2.
+    ((OneInputTransformation<?, ?>) result.getTransformation())
+        .setChainingStrategy(ChainingStrategy.ALWAYS);
+    return result;
+  }
+
+  private static void checkFailureTag(Plan<?> plan) {
+    if (plan.settings.failureTag == null) {
+      return;
+    }
+    TypeInformation<?> given = plan.settings.failureTag.getTypeInfo();
+    TypeInformation<?> needed = Types.TUPLE(plan.inputType, Types.STRING);
+    // Flink's own equality ignores the names of a Row's fields.
+    if (!given.equals(needed) || !FlinkTypes.describe(given).equals(FlinkTypes.describe(needed))) {
+      throw new SchemaMismatchException(
+          plan.report(
+              "sends failures as "
+                  + needed
+                  + ", but their tag has "
+                  + given
+                  + "; make it with RustFunction.failureTag(id, stream.getType())"));
+    }
+  }
+
+  /**
+   * Gives the stream an {@link UncopiedType}. A partition step adds no node to the job, and with no
+   * partitioner it leaves the choice to the steps before it, or to Flink.
+   */
+  private static <T> DataStream<T> withoutChainCopy(DataStream<T> input) {
+    Transformation<T> retyped = new PartitionTransformation<>(input.getTransformation(), null);
+    retyped.setOutputType(new UncopiedType<>(input.getType()));
+    return new DataStream<>(input.getExecutionEnvironment(), retyped);
+  }
+}

@@ -1,0 +1,49 @@
+package io.ferrow.internal.operator;
+
+import io.ferrow.internal.protocol.Wiring;
+import io.ferrow.internal.rows.FlinkTypes;
+import java.io.Serializable;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+
+/** One use of a function in a job: all that travels from the client to the TaskManagers. */
+final class Plan<T> implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  final String library;
+  final String function;
+  final TypeInformation<T> inputType;
+
+  /** Null for a filter. */
+  final TypeInformation<?> outputType;
+
+  final Settings settings;
+
+  Plan(
+      String library,
+      String function,
+      TypeInformation<T> inputType,
+      TypeInformation<?> outputType,
+      Settings settings) {
+    this.library = library;
+    this.function = function;
+    this.inputType = inputType;
+    this.outputType = outputType;
+    this.settings = settings;
+  }
+
+  boolean isFilter() {
+    return outputType == null;
+  }
+
+  Wiring wiring() {
+    return new Wiring(
+        settings.byPosition,
+        FlinkTypes.describe(inputType),
+        isFilter() ? null : FlinkTypes.describe(outputType));
+  }
+
+  /** A sentence about the function, for the job's error. */
+  String report(String predicate) {
+    return "Rust function " + function + " " + predicate;
+  }
+}

@@ -1,0 +1,105 @@
+package io.ferrow.internal.protocol;
+
+import io.ferrow.FerrowException;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** One Rust function, open for one subtask, over any {@link Transport}. */
+public final class Session implements AutoCloseable {
+  private static final byte OUTPUT = 0;
+  private static final byte FORWARD = 1;
+  private static final byte FAILURE = 2;
+  private static final byte WATERMARK = 3;
+  private static final byte END = 4;
+
+  private final Transport transport;
+  private final RustLog log;
+  private WireType projection;
+  private boolean isClosed;
+
+  /** Takes over {@code transport}, which reaches the library of this name. */
+  public Session(Transport transport, String library) {
+    this.transport = transport;
+    this.log = new RustLog(library);
+  }
+
+  /**
+   * Binds the function and sets it up.
+   *
+   * @param chunkBytes the size at which Rust sends on the outputs that it has so far
+   * @return the part of the input type that the function reads, which is what batches must hold
+   */
+  public WireType open(
+      String function, Wiring wiring, Map<String, byte[]> parameters, int chunkBytes) {
+    ByteSink request = Messages.begin(Messages.OPEN);
+    request.writeText(function);
+    wiring.write(request);
+    request.writeByte(log.level());
+    request.writeInt(chunkBytes);
+    request.writeInt(parameters.size());
+    parameters.forEach(
+        (name, value) -> {
+          request.writeText(name);
+          request.writeBytes(value);
+        });
+    exchange(request, Messages.BOUND, reply -> projection = WireType.read(reply));
+    return projection;
+  }
+
+  /** Runs the function on a batch. */
+  public void run(Batch batch, Results results) {
+    exchange(batch.message(), Messages.CHUNK, chunk -> readChunk(chunk, results));
+  }
+
+  @Override
+  public void close() {
+    if (!isClosed) {
+      isClosed = true;
+      try (transport) {
+        // The function's state may log, or panic, as it is dropped.
+        exchange(Messages.begin(Messages.CLOSE), Messages.LOG, reply -> {});
+      }
+    }
+  }
+
+  private void exchange(ByteSink request, byte expected, Consumer<ByteSource> onExpected) {
+    transport.exchange(
+        request,
+        reply -> {
+          byte kind = Messages.readHeader(reply);
+          if (kind == Messages.LOG) {
+            log.write(reply);
+          } else {
+            Messages.expect(expected, kind);
+            onExpected.accept(reply);
+          }
+        });
+  }
+
+  private static void readChunk(ByteSource chunk, Results results) {
+    while (chunk.remaining() > 0) {
+      byte entry = chunk.readByte();
+      switch (entry) {
+        case OUTPUT:
+          chunk.skip(1); // The output tag: every function has just its main output.
+          results.output(chunk.readInt(), chunk, chunk.readInt());
+          break;
+        case FORWARD:
+          chunk.skip(1);
+          results.forward(chunk.readInt());
+          break;
+        case FAILURE:
+          results.failure(chunk.readInt(), chunk.readText());
+          break;
+        case WATERMARK:
+          results.watermark(chunk.readLong());
+          break;
+        case END:
+          results.end(chunk.readLong());
+          break;
+        default:
+          throw new FerrowException("Rust sent an entry of unknown kind " + entry);
+      }
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package io.ferrow.internal.protocol;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** What a jar says about one function. Java reads the start of it, and the bridge the rest. */
+public final class Signature {
+  private final byte[] encoded;
+  private final String name;
+  private final boolean hasSetup;
+  private final WireType defaultOutput;
+
+  private Signature(byte[] encoded) {
+    this.encoded = encoded;
+    ByteSource in = new ByteSource(encoded);
+    name = in.readText();
+    in.skip(1); // The kind of function: to Java, only whether it has an output matters.
+    hasSetup = in.readBoolean();
+    defaultOutput = in.readBoolean() ? WireType.read(in) : null;
+  }
+
+  /** Reads a catalog message. */
+  public static List<Signature> readCatalog(byte[] message) {
+    ByteSource in = new ByteSource(message);
+    Messages.expect(Messages.CATALOG, Messages.readHeader(in));
+    List<Signature> signatures = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      signatures.add(new Signature(in.readBytes()));
+    }
+    return signatures;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public boolean hasSetup() {
+    return hasSetup;
+  }
+
+  /** The Flink type that the function's output has by default, or null for a filter. */
+  public WireType defaultOutput() {
+    return defaultOutput;
+  }
+
+  /** Has {@code binder} answer a bind request, and throws if the function does not fit. */
+  public void check(Wiring wiring, UnaryOperator<byte[]> binder) {
+    ByteSink request = Messages.begin(Messages.BIND);
+    request.writeBytes(encoded);
+    wiring.write(request);
+    byte[] reply = binder.apply(Arrays.copyOf(request.array(), request.size()));
+    Messages.expect(Messages.BOUND, Messages.readHeader(new ByteSource(reply)));
+  }
+}

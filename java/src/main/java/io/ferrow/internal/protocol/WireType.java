@@ -1,0 +1,102 @@
+package io.ferrow.internal.protocol;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** A Flink type as the protocol carries it. Unlike {@code RowTypeInfo}, its equality sees names. */
+public final class WireType {
+  /** The sort of a type. The ordinals go on the wire. */
+  public enum Tag {
+    BOOLEAN,
+    BYTE,
+    SHORT,
+    INTEGER,
+    LONG,
+    FLOAT,
+    DOUBLE,
+    CHARACTER,
+    STRING,
+    PRIMITIVE_ARRAY,
+    BASIC_ARRAY,
+    OBJECT_ARRAY,
+    LIST,
+    MAP,
+    TUPLE,
+    ROW,
+    POJO,
+    PICKLED,
+    KRYO,
+    UNSUPPORTED
+  }
+
+  private final Tag tag;
+  private final String label;
+  private final List<String> names;
+  private final List<WireType> parts;
+
+  /**
+   * Describes a type.
+   *
+   * @param label a class name, or Flink's text for an unsupported type; otherwise empty
+   * @param names one for each part, and empty for a part that is not a Row's or POJO's field
+   */
+  public WireType(Tag tag, String label, List<String> names, List<WireType> parts) {
+    this.tag = tag;
+    this.label = label;
+    this.names = List.copyOf(names);
+    this.parts = List.copyOf(parts);
+  }
+
+  public Tag tag() {
+    return tag;
+  }
+
+  public List<String> names() {
+    return names;
+  }
+
+  /** An element; a key and a value; or fields. */
+  public List<WireType> parts() {
+    return parts;
+  }
+
+  static WireType read(ByteSource in) {
+    Tag tag = Tag.values()[in.readByte()];
+    String label = in.readText();
+    List<String> names = new ArrayList<>();
+    List<WireType> parts = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      names.add(in.readText());
+      parts.add(read(in));
+    }
+    return new WireType(tag, label, names, parts);
+  }
+
+  void write(ByteSink out) {
+    out.writeByte(tag.ordinal());
+    out.writeText(label);
+    out.writeInt(parts.size());
+    for (int i = 0; i < parts.size(); i++) {
+      out.writeText(names.get(i));
+      parts.get(i).write(out);
+    }
+  }
+
+  @Override
+  public boolean equals(Object object) {
+    if (!(object instanceof WireType)) {
+      return false;
+    }
+    WireType other = (WireType) object;
+    return tag == other.tag
+        && label.equals(other.label)
+        && names.equals(other.names)
+        && parts.equals(other.parts);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(tag, label, names, parts);
+  }
+}

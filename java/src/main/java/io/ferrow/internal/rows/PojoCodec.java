@@ -1,0 +1,84 @@
+package io.ferrow.internal.rows;
+
+import io.ferrow.internal.protocol.ByteSink;
+import io.ferrow.internal.protocol.ByteSource;
+import io.ferrow.internal.protocol.WireType;
+import java.lang.reflect.Field;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.java.typeutils.PojoTypeInfo;
+
+/** {@code PojoSerializer}'s layout: a header, then each field after a flag that marks null. */
+final class PojoCodec extends RecordCodec {
+  private static final byte NULL = 1;
+  private static final byte DECLARED_CLASS = 2;
+
+  private final Class<?> pojoClass;
+  private final Instantiator instantiator;
+  private final Field[] members;
+
+  PojoCodec(TypeInformation<?> type, WireType projection) {
+    super(type, projection);
+    pojoClass = type.getTypeClass();
+    instantiator = new Instantiator(pojoClass);
+    members = new Field[fields.length];
+    for (int i = 0; i < members.length; i++) {
+      members[i] = member(type, positions[i]);
+    }
+  }
+
+  static Field member(TypeInformation<?> type, int position) {
+    Field member = ((PojoTypeInfo<?>) type).getPojoFieldAt(position).getField();
+    member.setAccessible(true);
+    return member;
+  }
+
+  static Object get(Field member, Object pojo) {
+    try {
+      return member.get(pojo);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException("The field was made accessible", e);
+    }
+  }
+
+  @Override
+  public void writePresent(Object value, ByteSink out) {
+    if (pojoClass.cast(value).getClass() != pojoClass) {
+      throw BadValueException.uncarriable(
+          "the value is a "
+              + value.getClass().getName()
+              + ", which would be cut down to the declared "
+              + pojoClass.getName()
+              + "; declare the subclass, or convert it");
+    }
+    out.writeByte(DECLARED_CLASS);
+    for (int i = 0; i < fields.length; i++) {
+      Object field = get(members[i], value);
+      out.writeBoolean(field == null);
+      if (field != null) {
+        writeField(i, field, out);
+      }
+    }
+  }
+
+  @Override
+  public void writeNull(ByteSink out) {
+    out.writeByte(NULL);
+  }
+
+  @Override
+  public Object read(ByteSource in) {
+    if (in.readByte() == NULL) {
+      return null;
+    }
+    Object pojo = instantiator.newInstance();
+    for (int i = 0; i < fields.length; i++) {
+      Object field = in.readBoolean() ? null : fields[i].read(in);
+      try {
+        members[i].set(pojo, field);
+      } catch (IllegalAccessException | IllegalArgumentException e) {
+        throw BadValueException.uncarriable(e.getMessage()).inField(members[i].getName());
+      }
+    }
+    return pojo;
+  }
+}

@@ -1,0 +1,82 @@
+package io.ferrow.internal.rows;
+
+import io.ferrow.internal.protocol.ByteSink;
+import io.ferrow.internal.protocol.ByteSource;
+import io.ferrow.internal.protocol.WireType;
+import java.util.LinkedHashMap;
+import java.util.Set;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.types.Row;
+import org.apache.flink.types.RowKind;
+import org.apache.flink.types.RowUtils;
+
+/** {@code RowSerializer}'s layout: a mask of the kind and the null fields, then the others. */
+final class RowCodec extends RecordCodec {
+  /** Indexed by the mask's top two bits, which hold the kind with its low bit first. */
+  private static final RowKind[] KINDS = {
+    RowKind.INSERT, RowKind.UPDATE_AFTER, RowKind.UPDATE_BEFORE, RowKind.DELETE
+  };
+
+  private final LinkedHashMap<String, Integer> positionByName = new LinkedHashMap<>();
+  private final int maskLength;
+  private final RowFields unrolled;
+
+  RowCodec(TypeInformation<?> type, WireType projection) {
+    super(type, projection);
+    names.forEach(name -> positionByName.put(name, positionByName.size()));
+    maskLength = RowFields.maskLength(fields.length);
+    unrolled = new RowFields(fields, positions, names);
+  }
+
+  @Override
+  public void writePresent(Object value, ByteSink out) {
+    Row row = positional((Row) value);
+    int mask = out.size();
+    int kind = row.getKind().toByteValue();
+    out.writeByte((kind & 1) << 7 | (kind & 2) << 5);
+    for (int i = 1; i < maskLength; i++) {
+      out.writeByte(0);
+    }
+    unrolled.write(row, mask, out);
+  }
+
+  private Row positional(Row row) {
+    Set<String> given = row.getFieldNames(false);
+    if (given != null) {
+      return fromNames(row, given);
+    }
+    if (row.getArity() != names.size()) {
+      throw BadValueException.mistyped(
+          "the Row has "
+              + row.getArity()
+              + " fields, but its type declares "
+              + names.size()
+              + ": "
+              + names);
+    }
+    return row;
+  }
+
+  private Row fromNames(Row row, Set<String> given) {
+    Row positional = new Row(row.getKind(), names.size());
+    for (String name : given) {
+      Integer position = positionByName.get(name);
+      if (position == null) {
+        throw BadValueException.mistyped(
+                "the Row sets this field, but its type declares only " + names)
+            .inField(name);
+      }
+      positional.setField(position, row.getField(name));
+    }
+    return positional;
+  }
+
+  @Override
+  public Object read(ByteSource in) {
+    int mask = in.skip(maskLength);
+    Object[] values = new Object[fields.length];
+    unrolled.read(values, mask, in);
+    return RowUtils.createRowWithNamedPositions(
+        KINDS[(in.array()[mask] >> 6) & 3], values, positionByName);
+  }
+}

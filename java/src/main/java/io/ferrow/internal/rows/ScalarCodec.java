@@ -1,0 +1,112 @@
+package io.ferrow.internal.rows;
+
+import io.ferrow.internal.protocol.ByteSink;
+import io.ferrow.internal.protocol.ByteSource;
+
+/** The scalars, named as their tags are. Each has a class of its own, so the JIT can inline it. */
+enum ScalarCodec implements Codec {
+  BOOLEAN {
+    @Override
+    public void writePresent(Object value, ByteSink out) {
+      out.writeBoolean((Boolean) value);
+    }
+
+    @Override
+    public Object read(ByteSource in) {
+      return in.readBoolean();
+    }
+  },
+  BYTE {
+    @Override
+    public void writePresent(Object value, ByteSink out) {
+      out.writeByte((Byte) value);
+    }
+
+    @Override
+    public Object read(ByteSource in) {
+      return in.readByte();
+    }
+  },
+  SHORT {
+    @Override
+    public void writePresent(Object value, ByteSink out) {
+      out.writeShort((Short) value);
+    }
+
+    @Override
+    public Object read(ByteSource in) {
+      return in.readShort();
+    }
+  },
+  INTEGER {
+    @Override
+    public void writePresent(Object value, ByteSink out) {
+      out.writeInt((Integer) value);
+    }
+
+    @Override
+    public Object read(ByteSource in) {
+      return in.readInt();
+    }
+  },
+  LONG {
+    @Override
+    public void writePresent(Object value, ByteSink out) {
+      out.writeLong((Long) value);
+    }
+
+    @Override
+    public Object read(ByteSource in) {
+      return in.readLong();
+    }
+  },
+  FLOAT {
+    @Override
+    public void writePresent(Object value, ByteSink out) {
+      out.writeFloat((Float) value);
+    }
+
+    @Override
+    public Object read(ByteSource in) {
+      return in.readFloat();
+    }
+  },
+  DOUBLE {
+    @Override
+    public void writePresent(Object value, ByteSink out) {
+      out.writeDouble((Double) value);
+    }
+
+    @Override
+    public Object read(ByteSource in) {
+      return in.readDouble();
+    }
+  },
+  CHARACTER {
+    @Override
+    public void writePresent(Object value, ByteSink out) {
+      out.writeChar((Character) value);
+    }
+
+    @Override
+    public Object read(ByteSource in) {
+      return in.readChar();
+    }
+  },
+  STRING {
+    @Override
+    public void writePresent(Object value, ByteSink out) {
+      Strings.write((String) value, out);
+    }
+
+    @Override
+    public void writeNull(ByteSink out) {
+      out.writeByte(Strings.NULL);
+    }
+
+    @Override
+    public Object read(ByteSource in) {
+      return Strings.read(in);
+    }
+  }
+}

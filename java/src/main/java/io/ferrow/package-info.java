@@ -1,0 +1,7 @@
+/**
+ * Rust functions inside Flink jobs. Start at {@link io.ferrow.RustLibrary}.
+ *
+ * <p>This package is the whole public API. Anything under {@code io.ferrow.internal} may change in
+ * any release.
+ */
+package io.ferrow;

@@ -1,0 +1,113 @@
+//! The Rust side of the job benchmarks. `JavaFunctions` does the same work in Java.
+
+mod event;
+
+use std::borrow::Cow;
+
+use event::Event;
+use ferrow::{Params, Setup, SetupError};
+use regex::{CaptureLocations, Regex};
+
+#[derive(ferrow::Row)]
+struct Order<'a> {
+    id: i64,
+    user: &'a str,
+    amount: f64,
+    qty: i32,
+}
+
+#[derive(ferrow::Row)]
+struct Priced {
+    id: i64,
+    user: String,
+    total: f64,
+}
+
+#[ferrow::map]
+fn light(order: Order<'_>) -> Priced {
+    Priced {
+        id: order.id,
+        user: order.user.to_uppercase(),
+        total: order.amount * f64::from(order.qty),
+    }
+}
+
+/// An event again, so that every field crosses in both directions.
+#[derive(ferrow::Row)]
+struct Updated<'a> {
+    id: i64,
+    user: String,
+    ts: i64,
+    amount: f64,
+    qty: i32,
+    flag: bool,
+    url: &'a str,
+    note: Option<&'a str>,
+}
+
+#[ferrow::map]
+fn light_whole(event: Event<'_>) -> Updated<'_> {
+    let Event { id, user, ts, amount, qty, flag, url, note } = event;
+    Updated {
+        id,
+        user: user.to_uppercase(),
+        ts,
+        amount: amount * f64::from(qty),
+        qty,
+        flag,
+        url,
+        note,
+    }
+}
+
+#[derive(serde::Deserialize)]
+struct Payload<'a> {
+    #[serde(borrow)]
+    country: Cow<'a, str>,
+    #[serde(borrow)]
+    referrer: Cow<'a, str>,
+    items: Vec<Item>,
+}
+
+#[derive(serde::Deserialize)]
+struct Item {
+    price: f64,
+    count: i32,
+}
+
+#[derive(ferrow::Row)]
+struct Enriched<'a> {
+    id: i64,
+    user: &'a str,
+    country: Cow<'a, str>,
+    campaign: Option<String>,
+    total: f64,
+}
+
+struct Campaigns(Regex, CaptureLocations);
+
+impl Setup for Campaigns {
+    fn setup(params: &Params) -> Result<Self, SetupError> {
+        let pattern: Regex = params.get("pattern")?;
+        let groups = pattern.capture_locations();
+        Ok(Self(pattern, groups))
+    }
+}
+
+#[ferrow::map]
+fn heavy<'a>(campaigns: &mut Campaigns, event: Event<'a>) -> serde_json::Result<Enriched<'a>> {
+    let Payload { country, referrer, items } =
+        serde_json::from_str(event.note.unwrap_or_default())?;
+    let Campaigns(pattern, groups) = campaigns;
+    let campaign = pattern.captures_read(groups, &referrer).and_then(|_| groups.get(1));
+    let campaign = campaign.map(|(start, end)| referrer[start..end].to_owned());
+    let total = items.iter().map(|item| item.price * f64::from(item.count)).sum();
+    Ok(Enriched { id: event.id, user: event.user, country, campaign, total })
+}
+
+#[ferrow::flat_map]
+fn explode(event: Event<'_>) -> impl Iterator<Item = Event<'_>> {
+    (0..event.id).map(move |id| Event { id, ..event })
+}
+
+ferrow::export!(light, light_whole, heavy, explode);

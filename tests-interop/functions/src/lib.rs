@@ -1,0 +1,31 @@
+//! The functions that the Java tests call.
+
+mod binding;
+mod failing;
+mod kinds;
+
+ferrow::export!(
+    binding::price,
+    binding::route,
+    binding::locate,
+    binding::echo_all,
+    binding::swap,
+    binding::is_paid,
+    binding::odd_names,
+    binding::labels,
+    kinds::shout,
+    kinds::double,
+    kinds::words,
+    kinds::count_to,
+    kinds::is_bulk,
+    kinds::invert,
+    kinds::batch_size,
+    kinds::extract,
+    kinds::model_prefix,
+    kinds::chatty,
+    kinds::maybe,
+    failing::check,
+    failing::explode,
+    failing::short_batch,
+    failing::panic_on_drop,
+);

@@ -1,0 +1,62 @@
+package io.ferrow.bench;
+
+import io.ferrow.RustFunction;
+import io.ferrow.RustLibrary;
+import java.util.function.Consumer;
+import org.apache.flink.api.common.functions.FlatMapFunction;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
+import org.apache.flink.types.Row;
+import org.apache.flink.util.Collector;
+
+/** The parts of the benchmark jobs, which run at parallelism 1 with default settings. */
+final class Jobs {
+  private static Row[] events;
+  private static Consumer<Row> observer;
+
+  private Jobs() {}
+
+  /** Ready-made rows in a tight loop, so that the source hides as little as it can. */
+  static DataStream<Row> source(Row[] rows, long passes) {
+    events = rows;
+    return StreamExecutionEnvironment.createLocalEnvironment(1)
+        .fromSequence(1, passes)
+        .flatMap(
+            (Long pass, Collector<Row> out) -> {
+              for (Row event : events) {
+                out.collect(event);
+              }
+            },
+            Events.TYPE);
+  }
+
+  /** Applies the Rust function named {@code work}, or its twin if the language is "java". */
+  static DataStream<Row> apply(String work, String language, DataStream<Row> input) {
+    boolean isJava = language.equals("java");
+    RustFunction rust = RustLibrary.fromResource("bench").function(work);
+    switch (work) {
+      case "light":
+        return isJava
+            ? input.map(new JavaFunctions.Light(), JavaFunctions.PRICED)
+            : rust.applyTo(input);
+      case "light_whole":
+        return isJava
+            ? input.map(new JavaFunctions.LightWhole(), Events.TYPE)
+            : rust.applyTo(input);
+      default:
+        return isJava
+            ? input.map(new JavaFunctions.Heavy(), JavaFunctions.ENRICHED)
+            : rust.withParameter("pattern", JavaFunctions.CAMPAIGN_PATTERN).applyTo(input);
+    }
+  }
+
+  /** Runs the job in this JVM, showing each result to {@code onRow} on the task's thread. */
+  static void run(DataStream<Row> results, Consumer<Row> onRow) throws Exception {
+    observer = onRow;
+    FlatMapFunction<Row, Long> observe = (row, out) -> observer.accept(row);
+    results.flatMap(observe, Types.LONG).sinkTo(new DiscardingSink<>());
+    results.getExecutionEnvironment().execute();
+  }
+}
