@@ -15,7 +15,7 @@ export INPUT
 rust_cfg = $(shell rustc --print cfg | sed -n 's/^target_$(1)="\(.*\)"/\1/p')
 OS := $(call rust_cfg,os)
 PLATFORM := $(OS)-$(call rust_cfg,arch)
-BRIDGE := target/release/libferrow_bridge.$(if $(filter macos,$(OS)),dylib,so)
+BRIDGE := target/bridge/libferrow_bridge.$(if $(filter macos,$(OS)),dylib,so)
 
 # $(call package,CRATE,JAR[,FLAGS])
 package = target/release/ferrow package --manifest-path $(1)/Cargo.toml --out build/functions/$(2).jar $(3)
@@ -68,7 +68,8 @@ clean:
 
 # The command and the bridge.
 native:
-	$(CARGO) build --release --locked -p ferrow-cli -p ferrow-jni
+	$(CARGO) build --release --locked -p ferrow-cli
+	$(CARGO) build --profile bridge --locked -p ferrow-jni
 	@mkdir -p build/bridge
 	@cp $(BRIDGE) build/bridge/$(PLATFORM)
 

@@ -88,3 +88,16 @@ pub fn check(schema: &Schema, json: &Json, bytes: &[u8]) -> Result<Vec<u8>, Stri
     expected.encode(schema, &mut encoded).map_err(|error| format!("cannot encode: {error}"))?;
     Ok(encoded)
 }
+
+/// Compiles and runs the Rust code in the manual.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../../README.md")]
+    struct Readme;
+
+    #[doc = include_str!("../../../docs/functions.md")]
+    struct Functions;
+
+    #[doc = include_str!("../../../docs/codec.md")]
+    struct Codec;
+}

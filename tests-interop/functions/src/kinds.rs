@@ -3,6 +3,8 @@
 use ferrow::{Params, RowKind, Setup, SetupError};
 use regex::Regex;
 
+type Fallible<T> = Result<T, &'static str>;
+
 #[ferrow::map]
 pub(crate) fn shout(text: &str) -> String {
     text.to_uppercase()
@@ -39,7 +41,7 @@ pub(crate) struct Quantity {
 }
 
 #[ferrow::filter]
-pub(crate) fn is_bulk(order: Quantity) -> Result<bool, &'static str> {
+pub(crate) fn is_bulk(order: Quantity) -> Fallible<bool> {
     if order.qty < 0 { Err("the quantity is negative") } else { Ok(order.qty >= 10) }
 }
 
@@ -63,9 +65,7 @@ pub(crate) fn invert(change: Change<'_>) -> Change<'_> {
 
 /// Pairs each number with the size of its batch. Zero fails alone, and a negative fails them all.
 #[ferrow::map(batch)]
-pub(crate) fn batch_size(
-    numbers: &[i64],
-) -> Result<Vec<Result<(i64, i32), &'static str>>, &'static str> {
+pub(crate) fn batch_size(numbers: &[i64]) -> Fallible<Vec<Fallible<(i64, i32)>>> {
     if numbers.iter().any(|number| *number < 0) {
         return Err("a negative in the batch");
     }

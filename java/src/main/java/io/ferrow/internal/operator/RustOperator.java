@@ -13,6 +13,8 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.apache.flink.util.OutputTag;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Runs a Rust function in a job, and decides when a batch must go even though it is not full.
@@ -22,6 +24,7 @@ import org.apache.flink.util.OutputTag;
 final class RustOperator<T, R> extends AbstractStreamOperator<R>
     implements OneInputStreamOperator<T, R> {
   private static final long serialVersionUID = 1L;
+  private static final Logger LOG = LoggerFactory.getLogger(RustOperator.class);
 
   private final Plan<T> plan;
 

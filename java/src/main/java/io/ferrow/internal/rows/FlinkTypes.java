@@ -105,7 +105,7 @@ public final class FlinkTypes {
     } else if (type instanceof GenericTypeInfo) {
       return Tag.KRYO;
     }
-    // By name, because the class is PyFlink's and not in every Flink version's core.
+    // By name, because the class is in flink-python, which most jobs do not have.
     return type.getClass().getSimpleName().equals("PickledByteArrayTypeInfo")
         ? Tag.PICKLED
         : Tag.UNSUPPORTED;

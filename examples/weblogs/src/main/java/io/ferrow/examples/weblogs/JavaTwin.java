@@ -19,8 +19,26 @@ import org.apache.flink.util.Collector;
 final class JavaTwin extends ProcessFunction<Row, Row> {
   static final TypeInformation<Row> HIT =
       Types.ROW_NAMED(
-          new String[] {"line", "client", "epoch_millis", "method", "path", "status", "bytes", "browser", "referrer"},
-          Types.LONG, Types.STRING, Types.LONG, Types.STRING, Types.STRING, Types.INT, Types.LONG, Types.STRING, Types.STRING);
+          new String[] {
+            "line",
+            "client",
+            "epoch_millis",
+            "method",
+            "path",
+            "status",
+            "bytes",
+            "browser",
+            "referrer"
+          },
+          Types.LONG,
+          Types.STRING,
+          Types.LONG,
+          Types.STRING,
+          Types.STRING,
+          Types.INT,
+          Types.LONG,
+          Types.STRING,
+          Types.STRING);
 
   private static final long serialVersionUID = 1L;
 
@@ -28,7 +46,10 @@ final class JavaTwin extends ProcessFunction<Row, Row> {
   private static final String QUOTED = "\"((?:[^\"\\\\]++|\\\\.)*+)\"";
   private static final Pattern FORMAT =
       Pattern.compile(
-          String.format("([^ ]+) [^ ]+ [^\\[]+ \\[([^\\]]+)\\] %1$s ([0-9]{3}) ([0-9]{1,18}|-)(?: %1$s %1$s)?(?: |$)", QUOTED),
+          String.format(
+              "([^ ]+) [^ ]+ [^\\[]+ \\[([^\\]]+)\\] %1$s ([0-9]{3}) ([0-9]{1,18}|-)(?: %1$s"
+                  + " %1$s)?(?: |$)",
+              QUOTED),
           Pattern.UNIX_LINES);
   private static final DateTimeFormatter TIME =
       new DateTimeFormatterBuilder()
@@ -37,8 +58,15 @@ final class JavaTwin extends ProcessFunction<Row, Row> {
           .toFormatter(Locale.ENGLISH)
           .withResolverStyle(ResolverStyle.STRICT);
   private static final String[][] BROWSERS = {
-    {"bot", "crawler"}, {"spider", "crawler"}, {"curl/", "script"}, {"wget/", "script"}, {"python", "script"},
-    {"edg/", "Edge"}, {"firefox/", "Firefox"}, {"chrome/", "Chrome"}, {"safari/", "Safari"}
+    {"bot", "crawler"},
+    {"spider", "crawler"},
+    {"curl/", "script"},
+    {"wget/", "script"},
+    {"python", "script"},
+    {"edg/", "Edge"},
+    {"firefox/", "Firefox"},
+    {"chrome/", "Chrome"},
+    {"safari/", "Safari"}
   };
 
   @Override

@@ -18,7 +18,8 @@ import org.apache.flink.util.Collector;
 
 /** Reads a log file, plain or gzipped, as numbered lines on an embedded Flink. */
 final class LogFile {
-  static final TypeInformation<Row> LINE = Types.ROW_NAMED(new String[] {"number", "text"}, Types.LONG, Types.STRING);
+  static final TypeInformation<Row> LINE =
+      Types.ROW_NAMED(new String[] {"number", "text"}, Types.LONG, Types.STRING);
 
   private LogFile() {}
 

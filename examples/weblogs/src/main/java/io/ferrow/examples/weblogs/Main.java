@@ -25,9 +25,14 @@ public final class Main {
   public static void main(String[] args) throws Exception {
     String path = args.length > 1 ? args[1] : "examples/weblogs/access.log";
     // A shell does not always expand ~ in a make variable.
-    File file = new File(path.startsWith("~/") ? System.getProperty("user.home") + path.substring(1) : path);
+    File file =
+        new File(
+            path.startsWith("~/") ? System.getProperty("user.home") + path.substring(1) : path);
     if (!file.isFile() || !file.canRead()) {
-      System.err.println("Cannot read the file " + Report.printable(file) + ". Give INPUT the path of an access log.");
+      System.err.println(
+          "Cannot read the file "
+              + Report.printable(file)
+              + ". Give INPUT the path of an access log.");
       System.exit(2);
     }
     boolean isFine = args[0].equals("demo") ? demo(file) : compare(file);
@@ -35,16 +40,22 @@ public final class Main {
   }
 
   private static boolean demo(File file) throws Exception {
-    OUT.printf("%nRunning %s through a Rust function on an embedded Flink.%n", Report.printable(file));
+    OUT.printf(
+        "%nRunning %s through a Rust function on an embedded Flink.%n", Report.printable(file));
     Report report = new Report();
     run(WeblogsJob.parse(LogFile.lines(file)), report::addHit, report::addReject);
     report.print(OUT);
     if (report.isAllRejected()) {
-      System.err.println("\nNo line could be parsed. The file must be UTF-8 text in the Common or Combined Log Format.");
+      System.err.println(
+          "\n"
+              + "No line could be parsed. The file must be UTF-8 text in the Common or Combined Log"
+              + " Format.");
       return false;
     }
 
-    OUT.printf("%nNow the same function on a stream of another type. The job is refused as it is built:%n%n");
+    OUT.printf(
+        "%nNow the same function on a stream of another type. The job is refused as it is"
+            + " built:%n%n");
     try {
       WeblogsJob.parse(WeblogsJob.misdeclare(LogFile.lines(file)));
       OUT.println("It was not refused, which is a fault in Ferrow.");
@@ -57,25 +68,33 @@ public final class Main {
 
   private static boolean compare(File file) throws Exception {
     Map<Long, Object> rust = resultsByLine(WeblogsJob.parse(LogFile.lines(file)));
-    Map<Long, Object> java = resultsByLine(LogFile.lines(file).process(new JavaTwin(), JavaTwin.HIT));
+    Map<Long, Object> java =
+        resultsByLine(LogFile.lines(file).process(new JavaTwin(), JavaTwin.HIT));
     if (rust.equals(java)) {
       OUT.println("weblogs: Rust and its Java twin agree on all " + rust.size() + " lines.");
       return true;
     }
-    OUT.println("weblogs: Rust has " + rust.size() + " results and Java " + java.size() + ". They differ:");
+    OUT.println(
+        "weblogs: Rust has " + rust.size() + " results and Java " + java.size() + ". They differ:");
     java.keySet().stream()
         .filter(line -> !java.get(line).equals(rust.get(line)))
         .limit(10)
-        .forEach(line -> OUT.println(Report.printable("line " + line + ": Rust " + rust.get(line) + ", Java " + java.get(line))));
+        .forEach(
+            line ->
+                OUT.println(
+                    Report.printable(
+                        "line " + line + ": Rust " + rust.get(line) + ", Java " + java.get(line))));
     return false;
   }
 
-  private static Map<Long, Object> resultsByLine(SingleOutputStreamOperator<Row> hits) throws Exception {
+  private static Map<Long, Object> resultsByLine(SingleOutputStreamOperator<Row> hits)
+      throws Exception {
     Map<Long, Object> results = new TreeMap<>();
     run(
         hits,
         hit -> results.merge(hit.getFieldAs("line"), hit, Tuple2::of),
-        (line, error) -> results.merge(line.getFieldAs("number"), Tuple2.of(line, reason(error)), Tuple2::of));
+        (line, error) ->
+            results.merge(line.getFieldAs("number"), Tuple2.of(line, reason(error)), Tuple2::of));
     return results;
   }
 
@@ -85,9 +104,13 @@ public final class Main {
   }
 
   /** Runs the job, and brings both of its outputs to this thread. */
-  private static void run(SingleOutputStreamOperator<Row> hits, Consumer<Row> onHit, BiConsumer<Row, String> onReject) throws Exception {
-    TypeInformation<Either<Row, Tuple2<Row, String>>> type = Types.EITHER(hits.getType(), WeblogsJob.REJECTED.getTypeInfo());
-    DataStream<Either<Row, Tuple2<Row, String>>> rejects = hits.getSideOutput(WeblogsJob.REJECTED).map(Either::Right, type);
+  private static void run(
+      SingleOutputStreamOperator<Row> hits, Consumer<Row> onHit, BiConsumer<Row, String> onReject)
+      throws Exception {
+    TypeInformation<Either<Row, Tuple2<Row, String>>> type =
+        Types.EITHER(hits.getType(), WeblogsJob.REJECTED.getTypeInfo());
+    DataStream<Either<Row, Tuple2<Row, String>>> rejects =
+        hits.getSideOutput(WeblogsJob.REJECTED).map(Either::Right, type);
     hits.map(Either::Left, type)
         .union(rejects)
         .executeAndCollect()

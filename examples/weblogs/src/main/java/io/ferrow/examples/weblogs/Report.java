@@ -37,7 +37,9 @@ final class Report {
     }
     for (String field : List.of("browser", "path", "referrer", "status")) {
       if (hit.getField(field) != null) {
-        countsByField.computeIfAbsent(field, name -> new TreeMap<>()).merge(hit.getField(field).toString(), 1L, Long::sum);
+        countsByField
+            .computeIfAbsent(field, name -> new TreeMap<>())
+            .merge(hit.getField(field).toString(), 1L, Long::sum);
       }
     }
   }
@@ -57,10 +59,21 @@ final class Report {
     lines.add("Rust parsed " + hits + " lines and rejected " + rejects + ".");
     if (hits > 0) {
       lines.add("");
-      lines.add(String.format(COLUMNS, "line", "time", "client", "request", "status", "bytes", "browser", "came from"));
+      lines.add(
+          String.format(
+              COLUMNS,
+              "line",
+              "time",
+              "client",
+              "request",
+              "status",
+              "bytes",
+              "browser",
+              "came from"));
       lines.addAll(firstHits);
       lines.add("");
-      countsByField.forEach((field, counts) -> lines.add(String.format("Top %-9s %s", field, top(counts))));
+      countsByField.forEach(
+          (field, counts) -> lines.add(String.format("Top %-9s %s", field, top(counts))));
     }
     if (rejects > 0) {
       lines.addAll(List.of("", "Rejected lines went to a side output, each with its error:"));

@@ -12,7 +12,8 @@ import org.apache.flink.util.OutputTag;
 /** The job: log lines go to Rust as Rows, and come back as hits or as failures. */
 final class WeblogsJob {
   static final String SITE = "shop.example";
-  static final OutputTag<Tuple2<Row, String>> REJECTED = RustFunction.failureTag("rejected", LogFile.LINE);
+  static final OutputTag<Tuple2<Row, String>> REJECTED =
+      RustFunction.failureTag("rejected", LogFile.LINE);
 
   private WeblogsJob() {}
 
@@ -28,6 +29,7 @@ final class WeblogsJob {
   static DataStream<Row> misdeclare(DataStream<Row> lines) {
     return lines.map(
         line -> Row.of(line.<Long>getFieldAs("number").intValue(), line.getField("text"), "web-1"),
-        Types.ROW_NAMED(new String[] {"number", "Text", "host"}, Types.INT, Types.STRING, Types.STRING));
+        Types.ROW_NAMED(
+            new String[] {"number", "Text", "host"}, Types.INT, Types.STRING, Types.STRING));
   }
 }

@@ -1,0 +1,241 @@
+package io.ferrow;
+
+import static io.ferrow.testing.Cluster.collect;
+import static io.ferrow.testing.Cluster.environment;
+import static io.ferrow.testing.Fixtures.function;
+import static io.ferrow.testing.Fixtures.row;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.ferrow.testing.Cluster;
+import io.ferrow.testing.LogCapture;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.tuple.Tuple2;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.Metric;
+import org.apache.flink.runtime.testutils.InMemoryReporter;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
+import org.apache.flink.streaming.api.graph.StreamEdge;
+import org.apache.flink.test.junit5.MiniClusterExtension;
+import org.apache.flink.types.Row;
+import org.apache.flink.types.RowKind;
+import org.apache.flink.util.Collector;
+import org.apache.flink.util.OutputTag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Whole jobs on one TaskManager, which must outlive every failure here. */
+@Timeout(120)
+@SuppressWarnings("try")
+class JobTest {
+  private static final InMemoryReporter METRICS = InMemoryReporter.createWithRetainedMetrics();
+
+  @RegisterExtension
+  static final MiniClusterExtension CLUSTER =
+      Cluster.start(METRICS.addToConfiguration(new Configuration()));
+
+  private static final BlockingQueue<Long> ARRIVED = new LinkedBlockingQueue<>();
+
+  @Test
+  void itIsChainedAndOneLibraryMayFollowItself() throws Exception {
+    StreamExecutionEnvironment env = environment();
+    DataStream<Long> counts = function("count_to").applyTo(env.fromSequence(1, 300));
+    DataStream<Long> doubled = function("double").applyTo(counts);
+    assertThat(env.getStreamGraph(false).getJobGraph().getNumberOfVertices()).isEqualTo(1);
+    assertThat(collect(doubled)).hasSize(300 * 301 / 2).startsWith(2L, 2L, 4L).endsWith(598L, 600L);
+  }
+
+  @Test
+  void itLeavesPartitioningAsAJavaMapWould() {
+    List<UnaryOperator<DataStream<Long>>> steps =
+        List.of(
+            s -> s,
+            s -> s.keyBy(i -> i),
+            DataStream::broadcast,
+            DataStream::rescale,
+            s -> s.union(s.shuffle()));
+    for (UnaryOperator<DataStream<Long>> step : steps) {
+      for (int parallelism : List.of(1, 2)) {
+        StreamExecutionEnvironment env = environment();
+        DataStream<Long> input = step.apply(env.fromSequence(0, 1));
+        DataStream<Long> java = input.map(i -> i).setParallelism(parallelism);
+        DataStream<Long> rust = function("double").<Long>applyTo(input).setParallelism(parallelism);
+        assertThat(partitioners(rust)).isEqualTo(partitioners(java)).isNotEmpty();
+      }
+    }
+  }
+
+  private static List<String> partitioners(DataStream<?> operator) {
+    List<StreamEdge> edges =
+        operator
+            .getExecutionEnvironment()
+            .getStreamGraph(false)
+            .getStreamNode(operator.getId())
+            .getInEdges();
+    return edges.stream()
+        .map(edge -> edge.getPartitioner().toString())
+        .collect(Collectors.toList());
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"STREAMING", "BATCH"})
+  void itRunsBehindAShuffle(RuntimeExecutionMode mode) throws Exception {
+    DataStream<Long> keyed =
+        environment()
+            .setRuntimeMode(mode)
+            .setParallelism(2)
+            .fromSequence(1, 1000)
+            .keyBy(i -> i % 7);
+    List<Long> doubled = collect(function("double").<Long>applyTo(keyed));
+    assertThat(doubled)
+        .hasSize(1000)
+        .doesNotHaveDuplicates()
+        .allMatch(i -> i % 2 == 0 && i <= 2000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFilterAndItsFailuresEmitWholeOriginalsThoughUpstreamReusesThem(boolean objectReuse)
+      throws Exception {
+    StreamExecutionEnvironment env = environment();
+    if (objectReuse) {
+      env.getConfig().enableObjectReuse();
+    }
+    TypeInformation<Row> type = row("unread", Types.GENERIC(StringBuilder.class), "qty", Types.INT);
+    DataStream<Row> orders =
+        env.fromSequence(0, 0)
+            .flatMap(
+                (Long ignored, Collector<Row> out) -> {
+                  StringBuilder unread = new StringBuilder();
+                  Row reused = Row.ofKind(RowKind.DELETE, unread, 0);
+                  for (int qty : new int[] {10, -1, 5, 20}) {
+                    unread.append('x');
+                    reused.setField(1, qty);
+                    out.collect(reused);
+                  }
+                },
+                type);
+    OutputTag<Tuple2<Row, String>> tag = RustFunction.failureTag("failed", type);
+    SingleOutputStreamOperator<Row> bulk = function("is_bulk").withFailuresTo(tag).applyTo(orders);
+    DataStream<String> failed =
+        bulk.getSideOutput(tag).map(pair -> pair.f0 + pair.f1.replaceAll(".*:", ""));
+    assertThat(collect(bulk.map(Row::toString).union(failed)))
+        .containsExactlyInAnyOrder(
+            "-D[x, 10]", "-D[xxxx, 20]", "-D[xx, -1] the quantity is negative");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aWrongClassNamesItsFieldInAChain(boolean objectReuse) {
+    StreamExecutionEnvironment env = environment();
+    if (objectReuse) {
+      env.getConfig().enableObjectReuse();
+    }
+    DataStream<Row> invoices =
+        env.fromSequence(0, 0).map(i -> Row.of(1, 0), row("id", Types.INT, "paid", Types.BOOLEAN));
+    assertThatThrownBy(() -> collect(function("is_paid").applyTo(invoices)))
+        .rootCause()
+        .hasMessageContainingAll("paid", "Boolean", "Integer");
+  }
+
+  @Test
+  void aPanicFailsItsJobAndTheTaskManagerRunsTheNext() throws Exception {
+    assertThatThrownBy(
+            () -> collect(function("explode").applyTo(environment().fromData("fine", "bad"))))
+        .rootCause()
+        .isInstanceOf(FerrowException.class)
+        .hasMessageContainingAll("explode", "failing.rs", "boom: bad");
+    assertThat(collect(function("explode").applyTo(environment().fromData("fine"))))
+        .containsExactly("fine");
+  }
+
+  @Test
+  void anExceptionDownstreamComesBackThroughRustUnchanged() {
+    DataStream<Long> endless = function("count_to").applyTo(environment().fromData(Long.MAX_VALUE));
+    assertThatThrownBy(() -> collect(endless.filter(i -> 1 / (i - 100_000) > 1)))
+        .rootCause()
+        .isInstanceOf(ArithmeticException.class);
+  }
+
+  /** A legacy source also calls the operator from a thread other than the one that opened it. */
+  @Test
+  @SuppressWarnings("deprecation")
+  void aRowFollowedBySilenceLeaves() throws Exception {
+    DataStream<Long> lone = environment().addSource(new LoneRowSource());
+    DataStream<Long> doubled = function("double").applyTo(lone);
+    assertThat(collect(doubled.filter(i -> ARRIVED.add(i)))).containsExactly(42L);
+  }
+
+  @SuppressWarnings("deprecation")
+  private static final class LoneRowSource
+      implements org.apache.flink.streaming.api.functions.source.SourceFunction<Long> {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public void run(SourceContext<Long> context) throws InterruptedException {
+      synchronized (context.getCheckpointLock()) {
+        context.collect(21L);
+      }
+      ARRIVED.take();
+    }
+
+    @Override
+    public void cancel() {}
+  }
+
+  @Test
+  void metricsCountBatchesRowsBytesTimeAndErrors() throws Exception {
+    StreamExecutionEnvironment env = environment();
+    RustFunction check =
+        function("check")
+            .withBatchRows(2)
+            .withFlushDelay(Duration.ofHours(1))
+            .withFailuresTo(RustFunction.failureTag("unread", Types.STRING));
+    check.applyTo(env.fromData("1", "x", "3")).sinkTo(new DiscardingSink<>());
+    try (LogCapture log = new LogCapture("io.ferrow.internal.operator.RustOperator")) {
+      env.execute();
+      assertThat(log.lines()).singleElement().asString().contains("will be dropped", "\"unread\"");
+    }
+
+    Map<String, Metric> metrics =
+        METRICS.getMetricsByGroup(METRICS.findGroup("fixtures::check.*ferrow$").orElseThrow());
+    Map<String, Long> counts =
+        metrics.keySet().stream()
+            .collect(
+                Collectors.toMap(name -> name, name -> ((Counter) metrics.get(name)).getCount()));
+    assertThat(counts.remove("rustNanos")).isPositive();
+    // Three records of 2 bytes with 5 of framing, and the last watermark's 9.
+    assertThat(counts)
+        .isEqualTo(
+            Map.of(
+                "batches",
+                2L,
+                "rowsIn",
+                3L,
+                "rowsOut",
+                2L,
+                "bytesIn",
+                30L,
+                "bytesOut",
+                16L,
+                "errors",
+                1L));
+  }
+}

@@ -1,0 +1,82 @@
+package io.ferrow.internal.loading;
+
+import io.ferrow.internal.protocol.Batch;
+import io.ferrow.internal.protocol.ByteSource;
+import io.ferrow.internal.protocol.Results;
+import io.ferrow.internal.protocol.Session;
+import io.ferrow.internal.protocol.WireType;
+import io.ferrow.internal.protocol.Wiring;
+import io.ferrow.internal.rows.FlinkTypes;
+import java.util.Map;
+import java.util.function.LongConsumer;
+import java.util.function.ToLongFunction;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.configuration.Configuration;
+
+/** Calls a function with no job around it. Tests load this class into class loaders of its own. */
+public final class Probe implements ToLongFunction<String> {
+  private static final WireType LONG = FlinkTypes.describe(Types.LONG);
+
+  /** Prints the outcome of a load through the directory given. */
+  public static void main(String[] args) {
+    System.out.println("calls: " + new Probe().applyAsLong(args[0]));
+  }
+
+  /** Loads the greeter library through a directory, and returns its count of calls in this JVM. */
+  @Override
+  public long applyAsLong(String directory) {
+    Configuration configuration = new Configuration();
+    configuration.setString("ferrow.native.dir", directory);
+    long[] calls = new long[1];
+    try (Session session = open("greeter", "count_calls", NativeDirectory.from(configuration))) {
+      call(session, 0, count -> calls[0] = count);
+    }
+    return calls[0];
+  }
+
+  static Session open(String library, String function, NativeDirectory directory) {
+    Session session =
+        new Session(
+            JniTransport.connect(
+                PackagedLibrary.find(library, Probe.class.getClassLoader()), directory),
+            library);
+    try {
+      session.open(function, new Wiring(false, LONG, LONG), Map.of(), 1024);
+    } catch (RuntimeException e) {
+      session.close();
+      throw e;
+    }
+    return session;
+  }
+
+  static void call(Session session, long input, LongConsumer outputs) {
+    Batch batch = new Batch(1);
+    batch.addRecord(input, false, 0, (value, out) -> out.writeLong(value));
+    session.run(
+        batch,
+        new Results() {
+          @Override
+          public void output(int index, ByteSource record, int length) {
+            outputs.accept(record.readLong());
+          }
+
+          @Override
+          public void forward(int index) {
+            throw new AssertionError("not a filter");
+          }
+
+          @Override
+          public void failure(int index, String message) {
+            throw new AssertionError(message);
+          }
+
+          @Override
+          public void watermark(long timestamp) {
+            throw new AssertionError("none was sent");
+          }
+
+          @Override
+          public void end(long nanos) {}
+        });
+  }
+}

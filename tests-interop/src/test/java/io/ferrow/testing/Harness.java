@@ -1,0 +1,80 @@
+package io.ferrow.testing;
+
+import io.ferrow.RustFunction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.flink.api.common.serialization.SerializerConfigImpl;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.transformations.OneInputTransformation;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
+import org.apache.flink.util.InstantiationUtil;
+
+/** A function's operator in Flink's own test harness, where the test moves the clock. */
+@SuppressWarnings("try")
+public final class Harness<T> extends OneInputStreamOperatorTestHarness<T, Object> {
+  private Harness(OneInputStreamOperator<T, Object> operator) throws Exception {
+    super(operator);
+  }
+
+  /** Applies the function as a job would, ships the operator as Flink would, and opens it. */
+  @SuppressWarnings("unchecked")
+  public static <T> Harness<T> open(RustFunction function, TypeInformation<T> input)
+      throws Exception {
+    DataStream<Object> result = function.applyTo(Fixtures.streamOf(input));
+    OneInputStreamOperator<T, Object> operator =
+        ((OneInputTransformation<T, Object>) result.getTransformation()).getOperator();
+    Harness<T> harness = new Harness<>(InstantiationUtil.clone(operator));
+    harness.setup(result.getType().createSerializer(new SerializerConfigImpl()));
+    try {
+      harness.open();
+    } catch (Exception e) {
+      harness.close();
+      throw e;
+    }
+    return harness;
+  }
+
+  /** The function's outputs for these inputs. */
+  @SafeVarargs
+  public static <T> List<Object> run(RustFunction function, TypeInformation<T> input, T... values)
+      throws Exception {
+    try (Harness<T> harness = open(function, input)) {
+      for (T value : values) {
+        harness.send(value);
+      }
+      harness.flush();
+      return harness.values();
+    }
+  }
+
+  public void send(T value) throws Exception {
+    processElement(new StreamRecord<>(value));
+  }
+
+  public void flush() throws Exception {
+    prepareSnapshotPreBarrier(0);
+  }
+
+  /** Every record, watermark and status so far, in order. */
+  public List<Object> events() {
+    return new ArrayList<>(getOutput());
+  }
+
+  public List<Object> values() {
+    return getRecordOutput().stream().map(StreamRecord::getValue).collect(Collectors.toList());
+  }
+
+  @Override
+  public void close() throws Exception {
+    // As after a failure or a cancellation: no finish(), which would flush.
+    try {
+      getOperator().close();
+    } finally {
+      getEnvironment().close();
+    }
+  }
+}
