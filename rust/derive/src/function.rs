@@ -1,8 +1,8 @@
 //! Writes the `Function` impl for `#[map]`, `#[flat_map]` and `#[filter]`.
 //!
 //! The user's function stays as it is. Beside it goes a hidden type of the same name, which is
-//! what `export!` refers to. Input and output types are left to inference, so aliases, lifetimes
-//! and `impl Trait` all work.
+//! what `export!` refers to. Input and output types are left to inference, so a returned alias
+//! or `impl Trait` works.
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
@@ -10,6 +10,8 @@ use syn::ext::IdentExt;
 use syn::parse::Parser;
 use syn::spanned::Spanned;
 use syn::{Error, FnArg, ItemFn, Result, Signature, Type};
+
+use crate::types::{borrows_input, ungrouped};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -69,7 +71,7 @@ fn glue(kind: Kind, is_batch: bool, function: &ItemFn) -> Result<TokenStream> {
             },
         ),
     };
-    let result = call(if is_lent(input, is_batch) { quote!(&__input) } else { quote!(__input) });
+    let result = call(argument(input, is_batch));
     let run = if is_batch {
         quote! {
             __work.all_at_once(|__input, __pending| {
@@ -132,6 +134,10 @@ fn parameters(signature: &Signature) -> Result<(Option<&Type>, &Type)> {
         )),
     });
     match types.collect::<Result<Vec<_>>>()?[..] {
+        [.., Type::Reference(input)] if input.mutability.is_some() => Err(Error::new(
+            input.span(),
+            "the input cannot be `&mut`; take it by value, and return the changed one",
+        )),
         [input] => Ok((None, input)),
         [Type::Reference(state), input] => Ok((Some(&state.elem), input)),
         _ => Err(Error::new(
@@ -141,26 +147,15 @@ fn parameters(signature: &Signature) -> Result<(Option<&Type>, &Type)> {
     }
 }
 
-/// Whether the function takes a reference to the decoded value. `&str` and `&[u8]` are themselves
-/// the decoded value.
-fn is_lent(input: &Type, is_batch: bool) -> bool {
-    let Type::Reference(reference) = input else {
-        return false;
-    };
-    match ungrouped(&reference.elem) {
-        Type::Slice(_) => is_batch,
-        other => !is_named(other, "str"),
-    }
-}
-
-fn is_named(ty: &Type, name: &str) -> bool {
-    matches!(ungrouped(ty), Type::Path(path) if path.path.is_ident(name))
-}
-
-/// A type that came through a declarative macro is wrapped in an invisible group.
-fn ungrouped(ty: &Type) -> &Type {
-    match ty {
-        Type::Group(group) => ungrouped(&group.elem),
-        other => other,
+/// The argument that gives the decoded `__input` to a parameter of this type.
+fn argument(parameter: &Type, is_batch: bool) -> TokenStream {
+    match parameter {
+        Type::Reference(reference) if is_batch || !borrows_input(reference) => {
+            match ungrouped(&reference.elem) {
+                Type::Slice(_) => quote!(::std::vec::Vec::as_slice(&__input)),
+                _ => quote!(&__input),
+            }
+        }
+        _ => quote!(__input),
     }
 }

@@ -3,6 +3,7 @@
 mod function;
 mod row;
 mod row_input;
+mod types;
 
 use function::Kind;
 use proc_macro::TokenStream;

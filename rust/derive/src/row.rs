@@ -4,9 +4,10 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 use syn::visit::Visit;
-use syn::{DeriveInput, Generics, Lifetime, Result, parse_quote};
+use syn::{DeriveInput, Generics, Lifetime, Result, Type, parse_quote};
 
 use crate::row_input::RowInput;
+use crate::types::borrows_input;
 
 pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
     let row = RowInput::parse(item)?;
@@ -50,23 +51,42 @@ fn typed(item: &DeriveInput, row: &RowInput<'_>) -> TokenStream {
     }
 }
 
-/// The lifetimes that fields borrow for, `'static` included.
-struct Lifetimes<'a>(Vec<&'a Lifetime>);
+/// What the fields' types ask of `Decode`.
+#[derive(Default)]
+struct Needs<'a> {
+    /// The lifetimes that fields borrow for, `'static` included.
+    lifetimes: Vec<&'a Lifetime>,
+    /// References and arrays that can only be written.
+    write_only: Vec<&'a Type>,
+}
 
-impl<'a> Visit<'a> for Lifetimes<'a> {
+impl<'a> Visit<'a> for Needs<'a> {
     fn visit_lifetime(&mut self, lifetime: &'a Lifetime) {
-        if !self.0.contains(&lifetime) {
-            self.0.push(lifetime);
+        if !self.lifetimes.contains(&lifetime) {
+            self.lifetimes.push(lifetime);
         }
+    }
+
+    fn visit_type(&mut self, ty: &'a Type) {
+        if matches!(ty, Type::Reference(reference) if !borrows_input(reference))
+            || matches!(ty, Type::Array(_))
+        {
+            self.write_only.push(ty);
+        }
+        syn::visit::visit_type(self, ty);
     }
 }
 
 fn decode(item: &DeriveInput, row: &RowInput<'_>) -> TokenStream {
-    let mut borrowed = Lifetimes(Vec::new());
-    row.fields.iter().for_each(|field| borrowed.visit_type(field.ty));
-    let borrowed = borrowed.0;
+    let mut needs = Needs::default();
+    row.fields.iter().for_each(|field| needs.visit_type(field.ty));
+    let Needs { lifetimes, write_only } = needs;
     let mut generics = item.generics.clone();
-    generics.params.insert(0, parse_quote!('__de: #(#borrowed)+*));
+    generics.params.insert(0, parse_quote!('__de: #(#lifetimes)+*));
+    // These bounds cannot be met, so such a struct is an error only if it is used as an input.
+    for ty in write_only {
+        generics.make_where_clause().predicates.push(parse_quote!(#ty: ::ferrow::Decode<'__de>));
+    }
     let header = header(item, generics, quote!(::ferrow::Decode<'__de>));
 
     let arity = row.fields.len();

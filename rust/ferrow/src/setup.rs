@@ -87,7 +87,7 @@ impl Params {
         let param = self.0.get(name).ok_or_else(|| ParamError {
             name: name.to_owned(),
             problem: format!(
-                "is missing; add .withParameter({name:?}, ...) to the job, which gives {self:?}"
+                "is missing; add .withParameter({name:?}, ...) to the job, whose parameters are {self:?}"
             ),
         })?;
         param.was_read.store(true, Ordering::Relaxed);

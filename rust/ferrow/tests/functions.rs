@@ -38,6 +38,24 @@ fn r#length(bytes: &[u8]) -> i64 {
     bytes.len() as i64
 }
 
+#[derive(ferrow::Row)]
+struct Summary<'a> {
+    rest: &'a [f64],
+    first: Option<&'a f64>,
+    digest: [u8; 8],
+    unit: std::sync::Arc<str>,
+}
+
+#[ferrow::map]
+fn summarise(values: &[f64]) -> Summary<'_> {
+    Summary {
+        rest: &values[1..],
+        first: values.first(),
+        digest: values[0].to_be_bytes(),
+        unit: "m".into(),
+    }
+}
+
 struct Dictionary(HashMap<String, String>);
 
 impl Setup for Dictionary {
@@ -64,6 +82,7 @@ fn types_are_inferred_through_aliases_results_and_iterators() {
     assert_eq!(types::<letters>(), "letters: Word -> char");
     assert_eq!(types::<longest>(), "longest: Word -> kept");
     assert_eq!(types::<length>(), "length: Vec<u8> -> i64");
+    assert_eq!(types::<summarise>(), "summarise: Vec<f64> -> Summary");
     assert_eq!(types::<translate>(), "translate: Word -> Word");
 }
 
@@ -84,7 +103,20 @@ fn a_bad_parameter_is_named_but_not_shown() {
     );
     assert_eq!(
         params.bytes("Limit").unwrap_err().to_string(),
-        r#"parameter "Limit" is missing; add .withParameter("Limit", ...) to the job, which gives ["limit"]"#
+        r#"parameter "Limit" is missing; add .withParameter("Limit", ...) to the job, whose parameters are ["limit"]"#
     );
     assert_eq!(params.optional::<i32>("other").unwrap(), None);
+}
+
+#[test]
+fn an_output_may_hold_slices_arrays_and_references() {
+    let schema = <Summary as ferrow::Typed>::schema();
+    assert_eq!(
+        schema.to_string(),
+        "Row(rest: List<Double>, first: Double, digest: byte[], unit: String)"
+    );
+    let mut out = Vec::new();
+    ferrow::Encoder::new(&schema).unwrap().encode(&summarise(&[2.0, 0.0]), &mut out).unwrap();
+    let expected = "00 00000001 0000000000000000 4000000000000000 00000008 4000000000000000 026d";
+    assert_eq!(hex::encode(out), expected.replace(' ', ""));
 }

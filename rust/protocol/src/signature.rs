@@ -69,11 +69,6 @@ impl Signature {
             )?;
         let output = match (&self.output, &wiring.output) {
             (None, None) => None,
-            (Some(Shape::Option(_)), _) => {
-                return Err(refuse(
-                    "outputs an Option, but a record cannot be null; to emit nothing for None, return the Option itself from a #[ferrow::flat_map]",
-                ));
-            }
             (Some(shape), Some(schema)) => {
                 let (_, layout) =
                     bind(schema, shape, Usage::Write, wiring.matching).map_err(|mismatch| {

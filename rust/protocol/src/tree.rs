@@ -96,8 +96,8 @@ pub(crate) fn get_schema(input: &mut &[u8]) -> Result<Schema> {
             POJO => Schema::Pojo { class: label, fields: fields(children) },
             PICKLED => Schema::Pickled,
             KRYO => Schema::Kryo(label),
-            UNSUPPORTED => Schema::Unsupported(label),
-            _ => Schema::Primitive(primitive(tag)?),
+            // A later Java may have more tags. Such a type matters only if the function reads it.
+            _ => primitive(tag).map_or(Schema::Unsupported(label), Schema::Primitive),
         })
     })
 }

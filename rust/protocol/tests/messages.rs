@@ -102,6 +102,12 @@ fn chunk_entries() {
 }
 
 #[test]
+fn a_tag_from_a_later_release_is_an_unsupported_type() {
+    let message = bytes(&format!("0182 40 0000000154 00000001 00000000 {LONG}"));
+    assert_eq!(Reply::decode(&message), Ok(Reply::Bound(Schema::Unsupported("T".into()))));
+}
+
+#[test]
 fn a_type_that_nests_without_end_is_refused() {
     let message = bytes(&format!("0182{}", "0c 00000000 00000001 00000000".repeat(10_000)));
     assert_eq!(

@@ -15,11 +15,6 @@ pub(crate) fn double(number: i64) -> i64 {
     number * 2
 }
 
-#[ferrow::map]
-pub(crate) fn maybe(number: i64) -> Option<i64> {
-    number.checked_sub(1)
-}
-
 #[derive(ferrow::Row)]
 pub(crate) struct Text<'a> {
     text: &'a str,

@@ -23,7 +23,6 @@ ferrow::export!(
     kinds::extract,
     kinds::model_prefix,
     kinds::chatty,
-    kinds::maybe,
     failing::check,
     failing::explode,
     failing::short_batch,

@@ -37,7 +37,7 @@ impl Setup for Parser {
     fn setup(params: &Params) -> Result<Self, SetupError> {
         let quoted = r#""((?:[^"\\]|\\.)*)""#;
         let format = format!(
-            r#"^([^ ]+) [^ ]+ [^\[]+ \[([^\]]+)\] {quoted} ([0-9]{{3}}) ([0-9]{{1,18}}|-)(?: {quoted} {quoted})?(?: |$)"#
+            r#"^([^ ]+) [^ ]+ [^\[]+ \[([^\]]+)\] {quoted} ([0-9]{{3}}) ([0-9]{{1,18}}|-)(?:$| {quoted} {quoted}(?: |$))"#
         );
         Ok(Self { format: Regex::new(&format)?, own_site: params.get("site")? })
     }
@@ -100,6 +100,14 @@ mod tests {
         let hit =
             parse_text(r#"::1 - - [01/Jan/1970:00:00:00 +0000] "HEAD / HTTP/1.0" 304 -"#).unwrap();
         assert_eq!((hit.bytes, hit.browser, hit.referrer), (None, "unknown", None));
+    }
+
+    #[test]
+    fn refuses_a_line_that_is_cut_in_its_last_fields() {
+        assert!(
+            parse_text(r#"::1 - - [01/Jan/1970:00:00:00 +0000] "GET / HTTP/1.0" 200 1 "-" "cur"#)
+                .is_err()
+        );
     }
 
     #[test]

@@ -9,16 +9,30 @@ fn advice(problem: impl Into<String>, fix: impl Into<String>) -> Advice {
     Advice { problem: problem.into(), fix: fix.into() }
 }
 
-pub(super) fn other_type(schema: &Schema, shape: &Shape) -> Advice {
+pub(super) fn other_type(schema: &Schema, shape: &Shape, is_whole_record: bool) -> Advice {
     let declaration = declaration(&shape.default_schema());
     match schema {
         Schema::Pickled => advice(
             "PyFlink pickles this value, because no type was declared for it",
-            format!("declare it where it is made, as in output_type={}", declaration.python),
+            match is_whole_record {
+                true => {
+                    format!("declare it where it is made, as in output_type={}", declaration.python)
+                }
+                false => format!("declare this part of the output_type as {}", declaration.python),
+            },
         ),
-        Schema::Kryo(_) => advice(
+        Schema::Kryo(class) => advice(
             "Flink falls back to Kryo for this value, because it could not tell its type",
-            format!("declare it where it is made, as in .returns({})", declaration.java),
+            if matches!(shape, Shape::Struct(_)) && class != "org.apache.flink.types.Row" {
+                "make the class a POJO: public, with a public constructor that takes no arguments, and public fields or getters and setters".to_owned()
+            } else if is_whole_record {
+                format!("declare it where it is made, as in .returns({})", declaration.java)
+            } else {
+                format!(
+                    "declare this part as {}, inside .returns(Types.ROW_NAMED(...)) or .returns(Types.POJO(class, fields))",
+                    declaration.java
+                )
+            },
         ),
         Schema::Unsupported(_) => advice(
             format!("Ferrow cannot carry {schema}"),
@@ -77,10 +91,11 @@ pub(super) fn names_only_in_rust(shape: &Shape) -> Advice {
     )
 }
 
-pub(super) fn names_only_in_flink() -> Advice {
+pub(super) fn names_only_in_flink(is_pojo: bool) -> Advice {
+    let order = if is_pojo { ", which takes a POJO's fields sorted by name" } else { "" };
     advice(
         "the Flink type names its fields and the Rust tuple does not, so their order cannot be checked",
-        format!("use a struct that derives ferrow::Row, {BY_POSITION}"),
+        format!("use a struct that derives ferrow::Row, {BY_POSITION}{order}"),
     )
 }
 

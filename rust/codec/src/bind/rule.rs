@@ -64,7 +64,7 @@ impl Binder {
     fn value(&mut self, schema: &Schema, shape: &Shape) -> (Schema, Layout) {
         self.line(heading(schema), shape.to_string());
         let (wire, mut layout) = self.parts(schema, shape.required()).unwrap_or_else(|| {
-            self.report.blame(advice::other_type(schema, shape.required()));
+            self.report.blame(advice::other_type(schema, shape.required(), self.path.is_empty()));
             (schema.clone(), Layout::LEAF)
         });
         layout.null = BareNull::of(schema);
@@ -180,7 +180,8 @@ impl Binder {
     ) -> Vec<Option<usize>> {
         let one_sided = match shape {
             Shape::Struct(_) => Some(advice::names_only_in_rust(shape)),
-            _ => has_names(record, flink).then(advice::names_only_in_flink),
+            _ => has_names(record, flink)
+                .then(|| advice::names_only_in_flink(record == Record::Pojo)),
         };
         match one_sided {
             Some(advice) if self.matching == Matching::ByName => self.report.blame(advice),

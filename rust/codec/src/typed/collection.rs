@@ -9,13 +9,42 @@ use crate::error::Result;
 use crate::wire::Reader;
 use crate::wire::collection::{read_map, write_map};
 
-impl<T: Typed> Typed for Vec<T> {
+impl<T: Typed> Typed for [T] {
     const DEPTH: usize = depth_around(&[T::DEPTH]);
 
     fn shape() -> Shape {
         Shape::Vec(Box::new(T::shape()))
     }
 }
+
+/// A vector or an array is written as its slice is, which for `u8` is as bytes.
+macro_rules! as_slice {
+    ($type:ty $(, $length:ident)?) => {
+        impl<T $(, const $length: usize)?> Typed for $type
+        where
+            [T]: Typed,
+        {
+            const DEPTH: usize = <[T]>::DEPTH;
+
+            fn shape() -> Shape {
+                <[T]>::shape()
+            }
+        }
+
+        impl<T $(, const $length: usize)?> Encode for $type
+        where
+            [T]: Encode,
+        {
+            #[inline]
+            fn encode(&self, out: &mut Vec<u8>, layout: &Layout) -> Result<()> {
+                self[..].encode(out, layout)
+            }
+        }
+    };
+}
+
+as_slice!(Vec<T>);
+as_slice!([T; N], N);
 
 impl<'de, T: Decode<'de>> Decode<'de> for Vec<T> {
     fn decode(reader: &mut Reader<'de>, layout: &Layout) -> Result<Self> {
@@ -24,7 +53,7 @@ impl<'de, T: Decode<'de>> Decode<'de> for Vec<T> {
     }
 }
 
-impl<T: Encode> Encode for Vec<T> {
+impl<T: Encode> Encode for [T] {
     fn encode(&self, out: &mut Vec<u8>, layout: &Layout) -> Result<()> {
         let element = &layout.children[0];
         layout.sequence.write(self, out, T::is_null, |value, out| value.encode(out, element))

@@ -17,7 +17,8 @@ use crate::wire::Reader;
 /// A Rust type that stands for a Flink type. Derive it with `ferrow::Row`; do not implement it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no Flink type",
-    note = "use bool, i8 to i64, f32, f64, char, text, bytes, Option, Vec, a map, a tuple, or a struct with #[derive(ferrow::Row)]"
+    note = "use bool, i8 to i64, f32, f64, char, text, bytes, Option, Vec, a map, a tuple, or a struct with #[derive(ferrow::Row)]",
+    note = "Java has no unsigned numbers, and a RowKind field needs #[ferrow(kind)]"
 )]
 pub trait Typed {
     /// Being a constant, this makes a type that contains itself a compile error.

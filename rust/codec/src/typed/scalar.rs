@@ -1,6 +1,7 @@
 //! Numbers, text and bytes.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::{Decode, Encode, Typed};
 use crate::bind::{Layout, Shape};
@@ -64,11 +65,13 @@ readable!(char, |reader| {
         .ok_or_else(|| Error::new(ErrorKind::LoneSurrogate, start))
 });
 
-writable!(str, String, Cow<'_, str> => Shape::String, |text, out| string::write_str(text, out));
+writable!(str, String, Cow<'_, str>, Box<str>, Arc<str> => Shape::String, |text, out| string::write_str(text, out));
 readable!(&'a str where 'a, |reader| string::read_str(reader));
 readable!(Cow<'a, str> where 'a, |reader| string::read_cow(reader));
 readable!(String, |reader| string::read_cow(reader).map(Cow::into_owned));
+readable!(Box<str>, |reader| string::read_cow(reader).map(Box::from));
+readable!(Arc<str>, |reader| string::read_cow(reader).map(Arc::from));
 
-writable!([u8], Vec<u8> => Shape::Bytes, |bytes, out| write_bytes(bytes, out));
+writable!([u8] => Shape::Bytes, |bytes, out| write_bytes(bytes, out));
 readable!(&'a [u8] where 'a, |reader| read_packed(reader, 1));
 readable!(Vec<u8>, |reader| read_packed(reader, 1).map(<[u8]>::to_vec));

@@ -7,6 +7,7 @@
 use std::error::Error;
 use std::fmt::{Display, Write};
 use std::marker::PhantomData;
+use std::ops::Deref;
 
 use ferrow_protocol::ProtocolError;
 
@@ -29,12 +30,11 @@ impl From<ProtocolError> for Stop {
 
 #[cold]
 fn returned(error: impl Display) -> Stop {
-    // The alternate form makes `anyhow` and `eyre` show their causes.
-    Stop::Record(format!("returned an error: {error:#}"))
+    Stop::Record(format!("returned an error: {error}"))
 }
 
 /// An error's text, followed by that of each cause that it does not already tell.
-pub(super) fn with_causes(error: &dyn Error) -> String {
+pub(super) fn with_causes(error: &(impl Error + ?Sized)) -> String {
     let mut text = error.to_string();
     for cause in std::iter::successors(error.source(), |cause| (*cause).source()) {
         if !text.contains(&cause.to_string()) {
@@ -51,9 +51,8 @@ macro_rules! __outcome {
     ($value:expr) => {
         match $value {
             value => {
-                #[allow(unused_imports)]
-                use $crate::internal::outcome::{ErrorResult as _, OtherResult as _, Plain as _};
-                (&&&$crate::internal::outcome::probe(&value)).ferrow_outcome(value)
+                use $crate::internal::outcome::*;
+                (&&&&$crate::internal::outcome::probe(&value)).ferrow_outcome(value)
             }
         }
     };
@@ -77,7 +76,18 @@ pub trait ErrorResult<T, E: Error> {
     }
 }
 
-impl<T, E: Error> ErrorResult<T, E> for &&Probe<Result<T, E>> {}
+impl<T, E: Error> ErrorResult<T, E> for &&&Probe<Result<T, E>> {}
+
+/// Chosen for a `Result` whose error points to one with causes, as `Box<dyn Error>` does.
+pub trait BoxedResult<T, E: Deref<Target: Error>> {
+    /// Converts the value.
+    #[inline(always)]
+    fn ferrow_outcome(&self, value: Result<T, E>) -> Result<T, Stop> {
+        value.map_err(|error| returned(with_causes(&*error)))
+    }
+}
+
+impl<T, E: Deref<Target: Error>> BoxedResult<T, E> for &&Probe<Result<T, E>> {}
 
 /// Chosen for any other `Result`.
 pub trait OtherResult<T, E> {

@@ -2,7 +2,7 @@
 
 use ferrow_codec::Scratch;
 use ferrow_codec::internal::{Layout, Shape};
-use ferrow_protocol::{Batch, Chunk, Fault, Open, Reply, Request};
+use ferrow_protocol::{Batch, Chunk, Fault, Kind, Open, Reply, Request, Signature};
 
 use super::function::{Export, Runner};
 use super::outcome::{Stop, with_causes};
@@ -60,14 +60,24 @@ pub(super) fn handle(
 }
 
 fn describe(exports: &[Export], sink: Sink<'_>) -> Result<(), Fault> {
-    for (index, export) in exports.iter().enumerate() {
-        if exports[..index].iter().any(|earlier| earlier.name == export.name) {
-            return Err(Fault::Failed(
-                export.report("has the name of another exported function; rename one"),
-            ));
+    let mut catalog: Vec<Signature> = Vec::new();
+    for export in exports {
+        let signature = (export.signature)();
+        let refuse = |problem| Err(Fault::Failed(export.report(problem)));
+        if catalog.iter().any(|earlier| earlier.name == signature.name) {
+            return refuse("has the name of another exported function; rename one");
         }
+        if matches!(signature.output, Some(Shape::Option(_))) {
+            return refuse(match signature.kind {
+                Kind::Map => {
+                    "returns an Option, but a record cannot be null; to emit nothing for None, use #[ferrow::flat_map]"
+                }
+                _ => "yields Options, but a record cannot be null; drop the Nones with .flatten()",
+            });
+        }
+        catalog.push(signature);
     }
-    sink(&Reply::Catalog(exports.iter().map(|export| (export.signature)()).collect()).encode());
+    sink(&Reply::Catalog(catalog).encode());
     Ok(())
 }
 

@@ -163,8 +163,9 @@ fn pickle_and_kryo_are_refused_where_they_are_read() {
     assert_blames(
         &refusal::<(Vec<i32>,)>("Java Tuple1<GenericType<java.util.List>>"),
         &["f0"],
-        ".returns(Types.LIST(Types.INT))",
+        "this part as Types.LIST(Types.INT),",
     );
+    assert_blames(&refusal::<Point>("GenericType<a.Point>"), &[""], "make the class a POJO");
 }
 
 #[test]

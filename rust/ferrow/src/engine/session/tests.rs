@@ -87,3 +87,30 @@ fn bad_requests_get_faults() {
             .contains("another exported function")
     );
 }
+
+#[test]
+fn a_null_record_is_refused_when_packaging() {
+    #[crate::map]
+    fn maybe(number: i64) -> Option<i64> {
+        number.checked_sub(1)
+    }
+    let refusal = fault(&[Export::of::<maybe>()], &mut None, &Request::Describe.encode());
+    assert!(refusal.ends_with("use #[ferrow::flat_map]"), "{refusal}");
+}
+
+#[test]
+fn every_sort_of_error_shows_its_causes() {
+    #[derive(Debug, thiserror::Error)]
+    #[error("outer")]
+    struct Outer(#[source] std::fmt::Error);
+
+    let boxed: Box<dyn std::error::Error + Send + Sync> = Outer(std::fmt::Error).into();
+    let outcomes = [
+        crate::__outcome!(Err::<(), _>(Outer(std::fmt::Error))),
+        crate::__outcome!(Err::<(), _>(boxed)),
+    ];
+    for outcome in outcomes {
+        let expected = format!("returned an error: outer: {}", std::fmt::Error);
+        assert!(matches!(&outcome, Err(Stop::Record(text)) if *text == expected), "{outcome:?}");
+    }
+}

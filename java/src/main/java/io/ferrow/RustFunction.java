@@ -55,7 +55,8 @@ public final class RustFunction {
 
   /** Gives a value to the function's {@code Setup}, which parses it with {@code Params::get}. */
   public RustFunction withParameter(String name, String value) {
-    return withParameter(name, ByteSink.utf8(value));
+    return withParameter(
+        name, ByteSink.utf8(requireNonNull(value, "The parameter's value is null")));
   }
 
   /** Gives bytes, such as a model, to the function's {@code Setup}. */
@@ -70,7 +71,7 @@ public final class RustFunction {
 
   /**
    * Pairs fields in order wherever only one side has names, as with a Tuple and a struct. Where
-   * both have names, the names still decide.
+   * both have names, the names still decide. A POJO's order is Flink's: sorted by name.
    */
   public RustFunction byPosition() {
     return with(copy -> copy.byPosition = true);
@@ -83,7 +84,7 @@ public final class RustFunction {
 
   /**
    * Sends each record that fails to a side output, whole and with its error, instead of failing the
-   * job. A panic, or a Java value of the wrong class, still fails the job.
+   * job. A panic, or a Java value that does not fit its declared type, still fails the job.
    *
    * @param tag a tag from {@link #failureTag}
    */

@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple0;
@@ -43,6 +44,9 @@ class BindingTest {
     public int count;
     public String label;
   }
+
+  /** A POJO to Flink, but not a class that can be made. */
+  public abstract static class AbstractLabel extends Label {}
 
   private static void assertRefused(
       RustFunction function, TypeInformation<?> type, String... words) {
@@ -247,7 +251,11 @@ class BindingTest {
 
   @Test
   void optionsThatCannotWorkAreRefused() {
-    assertRefused(function("maybe"), Types.LONG, "#[ferrow::flat_map]");
+    assertRefused(
+        function("labels").returning(Types.POJO(AbstractLabel.class)),
+        Types.INT,
+        "cannot output",
+        "AbstractLabel");
     assertRefused(function("is_bulk").returning(ORDER), ORDER, "is a filter");
     assertRefused(
         function("is_bulk").withFailuresTo(new OutputTag<Tuple2<Row, String>>("kryo") {}),
@@ -262,5 +270,59 @@ class BindingTest {
     assertThatThrownBy(() -> function("price").withBatchRows(0)).hasMessageContaining("not 0");
     assertThatThrownBy(() -> function("Price"))
         .hasMessageContainingAll("no function \"Price\"", "price, route");
+  }
+
+  @Test
+  void aUnionMustAgreeOnNames() {
+    DataStream<Row> first = streamOf(row("src", Types.STRING, "dst", Types.STRING));
+    DataStream<Row> swapped = first.map(hop -> hop, row("dst", Types.STRING, "src", Types.STRING));
+    assertThat(function("route").applyTo(first.union(first).rebalance()).getType())
+        .isEqualTo(Types.STRING);
+    assertThatThrownBy(
+            () -> function("route").applyTo(first.union(first.union(swapped)).rebalance()))
+        .isInstanceOf(SchemaMismatchException.class)
+        .hasMessageContainingAll("union", "Row(dst: String, src: String)");
+  }
+
+  @Test
+  void flinksReturnsCannotRelabelTheResult() {
+    DataStream<Row> same =
+        function("price")
+            .<Row>applyTo(streamOf(ORDER))
+            .returns(row("id", Types.LONG, "user", Types.STRING, "total", Types.DOUBLE));
+    assertThat(same.getExecutionEnvironment().getStreamGraph().getStreamNodes()).hasSize(3);
+    DataStream<Row> other =
+        function("price")
+            .<Row>applyTo(streamOf(ORDER))
+            .returns(row("total", Types.LONG, "user", Types.STRING, "id", Types.DOUBLE));
+    assertThatThrownBy(other.getExecutionEnvironment()::getStreamGraph)
+        .isInstanceOf(SchemaMismatchException.class)
+        .hasMessageContaining(".returning(...)");
+  }
+
+  @Test
+  void aRowsOwnNamesMayDifferButNotBeSwapped() throws Exception {
+    TypeInformation<Row> declared = row("src", Types.STRING, "dst", Types.STRING);
+    SerializerConfigImpl config = new SerializerConfigImpl();
+    Row renamed =
+        row("from", Types.STRING, "dst", Types.STRING)
+            .createSerializer(config)
+            .copy(Row.of("a", "b"));
+    Row swapped =
+        row("dst", Types.STRING, "src", Types.STRING)
+            .createSerializer(config)
+            .copy(Row.of("b", "a"));
+    assertThat(run(function("route"), declared, renamed)).containsExactly("a to b");
+    assertThatThrownBy(() -> run(function("route"), declared, renamed, swapped))
+        .hasMessageContaining("own fields are [dst, src]");
+  }
+
+  @Test
+  void aFilteredNameBasedRowAnswersBothWays() throws Exception {
+    Row order = Row.withNames();
+    order.setField("qty", 10);
+    Row kept = (Row) run(function("is_bulk"), ORDER, order).get(0);
+    assertThat(Arrays.asList(kept.getField(3), kept.getField("qty"), kept.getField(0)))
+        .containsExactly(10, 10, null);
   }
 }

@@ -8,6 +8,9 @@ import static io.ferrow.testing.Harness.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ferrow.BindingTest.Hop;
+import io.ferrow.BindingTest.Label;
+import io.ferrow.BindingTest.LongHop;
 import io.ferrow.testing.Harness;
 import java.util.Arrays;
 import java.util.List;
@@ -155,20 +158,44 @@ class FailureTest {
   }
 
   @Test
-  void aNullThatJavaCannotWriteKeepsItsPlaceAmongTheFailures() throws Exception {
-    OutputTag<Tuple2<Tuple2<String, Integer>, String>> tag = failureTag("failed", PAIR);
-    try (Harness<Tuple2<String, Integer>> harness =
-        Harness.open(function("swap").withFailuresTo(tag), PAIR)) {
-      harness.processElement(Tuple2.of("\ud800", 1), 1);
-      harness.processElement(Tuple2.of("b", null), 2);
-      harness.processElement(Tuple2.of("c", 3), 3);
+  void aRecordThatNoStreamCanHoldIsNeverDiverted() {
+    assertFails(
+            function("swap").withFailuresTo(failureTag("failed", PAIR)), PAIR, Tuple2.of("a", null))
+        .hasMessageContaining("field f1");
+    TypeInformation<Row> type = row("qty", Types.INT, "unread", row("a", Types.INT));
+    assertFails(function("is_bulk"), type, Row.of(1, Row.of(1, 2)))
+        .hasMessageContainingAll("is_bulk", "arity");
+  }
+
+  @Test
+  void whatJavaCannotCarryInOrOutIsDivertedInOrder() throws Exception {
+    TypeInformation<Hop> hops = Types.POJO(Hop.class);
+    OutputTag<Tuple2<Hop, String>> hopTag = failureTag("failed", hops);
+    try (Harness<Hop> harness = Harness.open(function("route").withFailuresTo(hopTag), hops)) {
+      Hop nowhere = new Hop();
+      nowhere.dst = null;
+      harness.processElement(nowhere, 1);
+      harness.processElement(new LongHop(), 2);
+      harness.processElement(new Hop(), 3);
       harness.flush();
-      assertThat(harness.values()).containsExactly(Tuple2.of(3, "c"));
+      assertThat(harness.values()).containsExactly("a to b");
+      assertThat(harness.getSideOutput(hopTag))
+          .map(record -> record.getValue().f0.getClass().getSimpleName() + record.getTimestamp())
+          .containsExactly("Hop1", "LongHop2");
+    }
+
+    OutputTag<Tuple2<Integer, String>> tag = failureTag("failed", Types.INT);
+    try (Harness<Integer> harness =
+        Harness.open(
+            function("labels").returning(Types.POJO(Label.class)).withFailuresTo(tag), Types.INT)) {
+      harness.processElement(0, 1);
+      harness.processElement(5, 2);
+      harness.flush();
+      assertThat(harness.values()).map(label -> ((Label) label).count).containsExactly(5);
       assertThat(failures(harness, tag))
-          .hasSize(2)
-          .last()
+          .singleElement()
           .asString()
-          .startsWith("(b,null)@2 cannot take a record: field f1");
+          .startsWith("0@1 made an output that Java cannot hold: field count");
     }
   }
 

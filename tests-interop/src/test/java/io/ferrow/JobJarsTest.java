@@ -10,6 +10,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -57,10 +58,18 @@ class JobJarsTest {
     }
   }
 
-  private CompletableFuture<JobResult> submit(DataStream<String> results, Path... jars) {
+  private static JobGraph recording(DataStream<String> results) {
     results.filter(result -> RESULTS.add(result));
-    JobGraph job = results.getExecutionEnvironment().getStreamGraph().getJobGraph();
+    return results.getExecutionEnvironment().getStreamGraph().getJobGraph();
+  }
+
+  private CompletableFuture<JobResult> submit(DataStream<String> results, Path... jars) {
+    JobGraph job = recording(results);
     Stream.of(jars).forEach(jar -> job.addJar(new org.apache.flink.core.fs.Path(jar.toUri())));
+    return submit(job);
+  }
+
+  private CompletableFuture<JobResult> submit(JobGraph job) {
     return cluster
         .submitJob(job)
         .thenCompose(submitted -> cluster.requestJobResult(job.getJobID()));
@@ -118,5 +127,17 @@ class JobJarsTest {
         greet(StreamExecutionEnvironment.getExecutionEnvironment(configuration).fromData("ann"));
     assertThatThrownBy(() -> await(submit(greetings, ENGLISH, FERROW)))
         .hasStackTraceContaining("a file: it is not writable");
+  }
+
+  @Test
+  void aJarThatIsReplacedAtItsPathRunsItsNewCode(@TempDir Path temp) throws Exception {
+    Path jar = temp.resolve("greeter.jar");
+    for (Path build : List.of(ENGLISH, FRENCH)) {
+      Files.copy(build, jar, StandardCopyOption.REPLACE_EXISTING);
+      JobGraph job = recording(greet(Cluster.environment().fromData("ann")));
+      job.setClasspaths(List.of(jar.toUri().toURL()));
+      await(submit(job));
+    }
+    assertThat(RESULTS).containsExactly("hello ann", "bonjour ann");
   }
 }

@@ -16,13 +16,13 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.metrics.Counter;
-import org.apache.flink.metrics.Metric;
 import org.apache.flink.runtime.testutils.InMemoryReporter;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
@@ -209,19 +209,20 @@ class JobTest {
             .withFlushDelay(Duration.ofHours(1))
             .withFailuresTo(RustFunction.failureTag("unread", Types.STRING));
     check.applyTo(env.fromData("1", "x", "3")).sinkTo(new DiscardingSink<>());
+    JobID job;
     try (LogCapture log = new LogCapture("io.ferrow.internal.operator.RustOperator")) {
-      env.execute();
+      job = env.execute().getJobID();
       assertThat(log.lines()).singleElement().asString().contains("will be dropped", "\"unread\"");
     }
 
-    Map<String, Metric> metrics =
-        METRICS.getMetricsByGroup(METRICS.findGroup("fixtures::check.*ferrow$").orElseThrow());
     Map<String, Long> counts =
-        metrics.keySet().stream()
+        METRICS.findJobMetricGroups(job, "").stream()
+            .filter(
+                metric -> metric.f0.getMetricIdentifier(metric.f1).endsWith(".ferrow." + metric.f1))
             .collect(
-                Collectors.toMap(name -> name, name -> ((Counter) metrics.get(name)).getCount()));
+                Collectors.toMap(metric -> metric.f1, metric -> ((Counter) metric.f2).getCount()));
     assertThat(counts.remove("rustNanos")).isPositive();
-    // Three records of 2 bytes with 5 of framing, and the last watermark's 9.
+    // Three records of 2 bytes with 13 of timestamp and framing, and the last watermark's 9.
     assertThat(counts)
         .isEqualTo(
             Map.of(
@@ -232,7 +233,7 @@ class JobTest {
                 "rowsOut",
                 2L,
                 "bytesIn",
-                30L,
+                54L,
                 "bytesOut",
                 16L,
                 "errors",

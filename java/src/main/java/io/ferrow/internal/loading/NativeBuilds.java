@@ -5,6 +5,8 @@ import io.ferrow.internal.protocol.Messages;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URL;
+import java.net.URLConnection;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Map;
@@ -92,11 +94,17 @@ final class NativeBuilds {
   }
 
   byte[] read(String name) {
-    try (InputStream in = classLoader.getResourceAsStream(folder + name)) {
-      if (in == null) {
-        throw damaged(folder + name + " is missing", null);
+    URL resource = classLoader.getResource(folder + name);
+    if (resource == null) {
+      throw damaged(folder + name + " is missing", null);
+    }
+    try {
+      // The JVM's cache would keep the jar open after its job, and serve it after it is replaced.
+      URLConnection connection = resource.openConnection();
+      connection.setUseCaches(false);
+      try (InputStream in = connection.getInputStream()) {
+        return in.readAllBytes();
       }
-      return in.readAllBytes();
     } catch (IOException e) {
       throw damaged(folder + name + " cannot be read", e);
     }

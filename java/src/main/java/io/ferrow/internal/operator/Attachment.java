@@ -5,6 +5,7 @@ import io.ferrow.internal.loading.Bridge;
 import io.ferrow.internal.loading.NativeDirectory;
 import io.ferrow.internal.protocol.Signature;
 import io.ferrow.internal.rows.FlinkTypes;
+import java.util.Optional;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.dag.Transformation;
@@ -13,6 +14,7 @@ import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.operators.ChainingStrategy;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.streaming.api.transformations.PartitionTransformation;
+import org.apache.flink.streaming.api.transformations.UnionTransformation;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,11 +41,12 @@ public final class Attachment {
               + " stream only when the job starts",
           plan.function);
     }
+    checkUnions(plan, input.getTransformation());
+    checkOutputClasses(plan);
     checkFailureTag(plan);
 
     @SuppressWarnings("unchecked")
-    TypeInformation<R> resultType =
-        (TypeInformation<R>) (plan.isFilter() ? plan.inputType : outputType);
+    TypeInformation<R> resultType = (TypeInformation<R>) plan.resultType();
     SingleOutputStreamOperator<R> result =
         withoutChainCopy(input)
             .transform(library + "::" + plan.function, resultType, new RustOperator<>(plan));
@@ -53,14 +56,44 @@ public final class Attachment {
     return result;
   }
 
+  /** Flink unites Rows whatever their names, and reads them all under those of the first stream. */
+  private static void checkUnions(Plan<?> plan, Transformation<?> step) {
+    if (!FlinkTypes.areSame(step.getOutputType(), plan.inputType)) {
+      throw new SchemaMismatchException(
+          plan.report(
+              "reads a union whose streams name their fields differently, which Flink pairs by"
+                  + " position:\n\n"
+                  + "  "
+                  + plan.inputType
+                  + "\n  "
+                  + step.getOutputType()
+                  + "\n\nfix: map them to one type before the union"));
+    }
+    if (step instanceof UnionTransformation || step instanceof PartitionTransformation) {
+      step.getInputs().forEach(earlier -> checkUnions(plan, earlier));
+    }
+  }
+
+  private static void checkOutputClasses(Plan<?> plan) {
+    Optional<Class<?>> unmakeable =
+        Optional.ofNullable(plan.outputType).flatMap(FlinkTypes::findUnmakeable);
+    if (unmakeable.isPresent()) {
+      throw new SchemaMismatchException(
+          plan.report(
+              "cannot output "
+                  + unmakeable.get().getName()
+                  + "; use a Row, or a concrete class with a public constructor that takes no"
+                  + " arguments"));
+    }
+  }
+
   private static void checkFailureTag(Plan<?> plan) {
     if (plan.settings.failureTag == null) {
       return;
     }
     TypeInformation<?> given = plan.settings.failureTag.getTypeInfo();
     TypeInformation<?> needed = Types.TUPLE(plan.inputType, Types.STRING);
-    // Flink's own equality ignores the names of a Row's fields.
-    if (!given.equals(needed) || !FlinkTypes.describe(given).equals(FlinkTypes.describe(needed))) {
+    if (!FlinkTypes.areSame(given, needed)) {
       throw new SchemaMismatchException(
           plan.report(
               "sends failures as "

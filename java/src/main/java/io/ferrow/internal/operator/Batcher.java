@@ -32,6 +32,7 @@ final class Batcher<T, R> implements Results {
   private final Output<StreamRecord<R>> output;
   private final RustMetrics metrics;
   private final Batch batch;
+  private final Codec codec;
   private final BiConsumer<T, ByteSink> writer;
   private final Codec reader;
   private final OutputTag<Tuple2<T, String>> failureTag;
@@ -61,7 +62,7 @@ final class Batcher<T, R> implements Results {
     int chunkBytes = Math.min(settings.batchBytes, MAX_CHUNK_BYTES);
     WireType projection =
         session.open(plan.function, plan.wiring(), settings.parameters, chunkBytes);
-    Codec codec = Codec.of(plan.inputType, projection);
+    codec = Codec.of(plan.inputType, projection);
     if (plan.isFilter() || failureTag != null) {
       writer =
           (value, out) -> {
@@ -86,8 +87,12 @@ final class Batcher<T, R> implements Results {
       batch.addRecord(value, record.hasTimestamp(), record.getTimestamp(), writer);
     } catch (BadValueException e) {
       refuse(record, e);
-    } catch (ClassCastException e) {
-      refuse(record, ClassCheck.explain(plan.inputType, value, e));
+    } catch (RuntimeException e) {
+      metrics.errors.inc();
+      // A found field replaces the cause, so that it is what Flink shows as the root.
+      throw ClassCheck.explain(plan.inputType, value)
+          .map(found -> new FerrowException(cannotTake(found.getMessage())))
+          .orElseGet(() -> new FerrowException(cannotTake(e.toString()), e));
     }
     if (batch.rows() == plan.settings.batchRows || batch.bytes() >= plan.settings.batchBytes) {
       flush();
@@ -135,14 +140,20 @@ final class Batcher<T, R> implements Results {
     }
   }
 
+  /** Flink's copy of a positional Row answers by name too. */
+  @SuppressWarnings("unchecked")
   private T copyOf(T value) {
-    return value == null ? null : inputSerializer.copy(value);
+    return value == null ? null : inputSerializer.copy((T) codec.positional(value));
+  }
+
+  private String cannotTake(String problem) {
+    return plan.report("cannot take a record: " + problem);
   }
 
   /** Deals with a record that cannot be written into the batch. */
   private void refuse(StreamRecord<T> record, BadValueException problem) {
     metrics.errors.inc();
-    String message = plan.report("cannot take a record: " + problem.getMessage());
+    String message = cannotTake(problem.getMessage());
     if (failureTag == null || problem.breaksType()) {
       throw new FerrowException(message);
     }
@@ -155,12 +166,14 @@ final class Batcher<T, R> implements Results {
   @Override
   public void output(int index, ByteSource record, int length) {
     metrics.bytesOut.inc(length);
+    int end = record.position() + length;
     Object value;
     try {
       value = reader.read(record);
     } catch (BadValueException e) {
-      throw new FerrowException(
-          plan.report("made an output that Java cannot hold: " + e.getMessage()));
+      record.skip(end - record.position());
+      failure(index, plan.report("made an output that Java cannot hold: " + e.getMessage()));
+      return;
     }
     emit(index, value);
   }

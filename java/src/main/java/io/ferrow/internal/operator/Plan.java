@@ -35,6 +35,10 @@ final class Plan<T> implements Serializable {
     return outputType == null;
   }
 
+  TypeInformation<?> resultType() {
+    return isFilter() ? inputType : outputType;
+  }
+
   Wiring wiring() {
     return new Wiring(
         settings.byPosition,

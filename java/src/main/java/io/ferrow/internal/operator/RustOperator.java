@@ -1,12 +1,17 @@
 package io.ferrow.internal.operator;
 
+import io.ferrow.SchemaMismatchException;
 import io.ferrow.internal.loading.JniTransport;
 import io.ferrow.internal.loading.NativeDirectory;
 import io.ferrow.internal.loading.PackagedLibrary;
 import io.ferrow.internal.protocol.Session;
+import io.ferrow.internal.rows.FlinkTypes;
+import org.apache.flink.api.common.ExecutionConfig;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.operators.OutputTypeConfigurable;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.RecordAttributes;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -22,7 +27,7 @@ import org.slf4j.LoggerFactory;
  * <p>It has no state to checkpoint, because it is empty whenever a barrier passes.
  */
 final class RustOperator<T, R> extends AbstractStreamOperator<R>
-    implements OneInputStreamOperator<T, R> {
+    implements OneInputStreamOperator<T, R>, OutputTypeConfigurable<R> {
   private static final long serialVersionUID = 1L;
   private static final Logger LOG = LoggerFactory.getLogger(RustOperator.class);
 
@@ -34,6 +39,20 @@ final class RustOperator<T, R> extends AbstractStreamOperator<R>
 
   RustOperator(Plan<T> plan) {
     this.plan = plan;
+  }
+
+  /** Flink's {@code returns(...)} relabels a stream with no check, which could swap its fields. */
+  @Override
+  public void setOutputType(TypeInformation<R> declared, ExecutionConfig config) {
+    if (!FlinkTypes.areSame(declared, plan.resultType())) {
+      throw new SchemaMismatchException(
+          plan.report(
+              "outputs "
+                  + plan.resultType()
+                  + ", but .returns(...) declares "
+                  + declared
+                  + "; remove that, or call .returning(...) before applyTo to convert by name"));
+    }
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.ferrow.internal.rows;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.java.tuple.Tuple;
 import org.apache.flink.types.Row;
@@ -15,17 +16,14 @@ import org.apache.flink.types.Row;
 public final class ClassCheck {
   private ClassCheck() {}
 
-  /**
-   * Names the first part of {@code value} with a wrong class; if none has, rethrows {@code cast}.
-   */
-  public static BadValueException explain(
-      TypeInformation<?> type, Object value, ClassCastException cast) {
+  /** Names the first part of {@code value} that has a wrong class, if there is one. */
+  public static Optional<BadValueException> explain(TypeInformation<?> type, Object value) {
     try {
       check(type, value);
+      return Optional.empty();
     } catch (BadValueException found) {
-      return found;
+      return Optional.of(found);
     }
-    throw cast;
   }
 
   private static void check(TypeInformation<?> type, Object value) {

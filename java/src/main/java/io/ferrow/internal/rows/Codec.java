@@ -61,9 +61,14 @@ public interface Codec {
 
   /** Writes a null, if this type has bytes of its own for one. */
   default void writeNull(ByteSink out) {
-    throw BadValueException.uncarriable(
+    throw BadValueException.mistyped(
         "the value is null, and Flink cannot write a null here; put it in a Row or an object"
             + " array");
+  }
+
+  /** The same value, but if it is a name-based Row, with its fields in their positions. */
+  default Object positional(Object value) {
+    return value;
   }
 
   /** Reads a value from bytes that Rust wrote. */

@@ -3,9 +3,12 @@ package io.ferrow.internal.rows;
 import io.ferrow.FerrowException;
 import io.ferrow.internal.protocol.WireType;
 import io.ferrow.internal.protocol.WireType.Tag;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.typeinfo.BasicArrayTypeInfo;
 import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -58,6 +61,24 @@ public final class FlinkTypes {
             : Collections.nCopies(parts.size(), "");
     String className = tag == Tag.POJO || tag == Tag.KRYO ? type.getTypeClass().getName() : "";
     return new WireType(tag, tag == Tag.UNSUPPORTED ? type.toString() : className, names, parts);
+  }
+
+  /** Flink's own equality ignores the names of a Row's fields. This does not. */
+  public static boolean areSame(TypeInformation<?> one, TypeInformation<?> other) {
+    return one.equals(other) && describe(one).equals(describe(other));
+  }
+
+  /** The first Tuple or POJO class in a type that cannot be made empty and then filled, if any. */
+  public static Optional<Class<?>> findUnmakeable(TypeInformation<?> type) {
+    Class<?> made = type.getTypeClass();
+    boolean isMade = tagOf(type) == Tag.TUPLE || tagOf(type) == Tag.POJO;
+    if (isMade
+        && (Modifier.isAbstract(made.getModifiers())
+            || Stream.of(made.getConstructors())
+                .noneMatch(each -> each.getParameterCount() == 0))) {
+      return Optional.of(made);
+    }
+    return partsOf(type).stream().flatMap(part -> findUnmakeable(part).stream()).findFirst();
   }
 
   /** Builds a Rust type's default Flink type. */

@@ -21,6 +21,9 @@ final class RowCodec extends RecordCodec {
   private final int maskLength;
   private final RowFields unrolled;
 
+  /** Rows from one serializer share one set of names, so each set is checked once. */
+  private Set<String> agreeingNames;
+
   RowCodec(TypeInformation<?> type, WireType projection) {
     super(type, projection);
     names.forEach(name -> positionByName.put(name, positionByName.size()));
@@ -30,7 +33,7 @@ final class RowCodec extends RecordCodec {
 
   @Override
   public void writePresent(Object value, ByteSink out) {
-    Row row = positional((Row) value);
+    Row row = positional(value);
     int mask = out.size();
     int kind = row.getKind().toByteValue();
     out.writeByte((kind & 1) << 7 | (kind & 2) << 5);
@@ -40,7 +43,9 @@ final class RowCodec extends RecordCodec {
     unrolled.write(row, mask, out);
   }
 
-  private Row positional(Row row) {
+  @Override
+  public Row positional(Object value) {
+    Row row = (Row) value;
     Set<String> given = row.getFieldNames(false);
     if (given != null) {
       return fromNames(row, given);
@@ -54,7 +59,25 @@ final class RowCodec extends RecordCodec {
               + ": "
               + names);
     }
+    Set<String> ownNames = row.getFieldNames(true);
+    if (ownNames != agreeingNames && ownNames != null) {
+      checkAgree(ownNames);
+    }
     return row;
+  }
+
+  /** A Row may be declared under new names, but one of its own in another place is a swap. */
+  private void checkAgree(Set<String> ownNames) {
+    int position = 0;
+    for (String name : ownNames) {
+      int declared = positionByName.getOrDefault(name, position);
+      if (declared != position++) {
+        throw BadValueException.mistyped(
+                "the Row's own fields are " + ownNames + ", but its type declares " + names)
+            .inField(name);
+      }
+    }
+    agreeingNames = ownNames;
   }
 
   private Row fromNames(Row row, Set<String> given) {

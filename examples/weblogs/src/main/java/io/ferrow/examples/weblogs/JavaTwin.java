@@ -47,8 +47,8 @@ final class JavaTwin extends ProcessFunction<Row, Row> {
   private static final Pattern FORMAT =
       Pattern.compile(
           String.format(
-              "([^ ]+) [^ ]+ [^\\[]+ \\[([^\\]]+)\\] %1$s ([0-9]{3}) ([0-9]{1,18}|-)(?: %1$s"
-                  + " %1$s)?(?: |$)",
+              "([^ ]+) [^ ]+ [^\\[]+ \\[([^\\]]+)\\] %1$s ([0-9]{3}) ([0-9]{1,18}|-)(?:$| %1$s"
+                  + " %1$s(?: |$))",
               QUOTED),
           Pattern.UNIX_LINES);
   private static final DateTimeFormatter TIME =
