@@ -43,7 +43,7 @@ class ExactlyOnceTest {
 
   @TempDir Path output;
 
-  /** Fails after a checkpoint has completed, and holds the stream back until it has done so. */
+  /** Fails in the middle of a batch's results, once checkpoints have completed. */
   private static final class Saboteur implements MapFunction<Long, Long>, CheckpointListener {
     private static final long serialVersionUID = 1L;
 
@@ -52,12 +52,9 @@ class ExactlyOnceTest {
 
     @Override
     public Long map(Long value) throws Exception {
-      if (FAILED.get() < FAILURES) {
-        Thread.sleep(1);
-        if (++rows % 50 == 0 && checkpointsWithRows >= 2) {
-          FAILED.incrementAndGet();
-          throw new IOException("injected");
-        }
+      if (++rows % 50 == 0 && checkpointsWithRows >= 2 && FAILED.get() < FAILURES) {
+        FAILED.incrementAndGet();
+        throw new IOException("injected");
       }
       return value;
     }
@@ -70,7 +67,18 @@ class ExactlyOnceTest {
 
   @Test
   void acrossFailures() throws Exception {
-    commit(DOUBLE.<Long>applyTo(checkpointed().fromSequence(1, 100_000)).map(new Saboteur()));
+    // Rows trickle in until the last failure, so that barriers meet batches that are part full.
+    DataStream<Long> rows =
+        checkpointed()
+            .fromSequence(1, 100_000)
+            .filter(
+                row -> {
+                  if (FAILED.get() < FAILURES) {
+                    Thread.sleep(1);
+                  }
+                  return true;
+                });
+    commit(DOUBLE.<Long>applyTo(rows).map(new Saboteur()));
     assertThat(FAILED).hasValue(FAILURES);
     assertThat(committed())
         .isEqualTo(
