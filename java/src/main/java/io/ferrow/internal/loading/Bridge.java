@@ -22,6 +22,10 @@ public final class Bridge {
         "Ferrow's bridge", "META-INF/ferrow/bridge/", Bridge.class.getClassLoader());
   }
 
+  private static synchronized boolean isAvailable() {
+    return isLoaded || builds().coversThisPlatform();
+  }
+
   static synchronized void load(NativeDirectory directory) {
     if (!isLoaded) {
       isLoaded =
@@ -40,7 +44,7 @@ public final class Bridge {
    * @return false if nothing was checked, because ferrow.jar has no bridge for this platform
    */
   public static boolean tryCheck(Signature signature, Wiring wiring, NativeDirectory directory) {
-    if (!builds().coversThisPlatform()) {
+    if (!isAvailable()) {
       return false;
     }
     load(directory);

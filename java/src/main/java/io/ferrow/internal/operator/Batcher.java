@@ -41,7 +41,7 @@ final class Batcher<T, R> implements Results {
   private final List<T> originals = new ArrayList<>();
 
   /** Why a batch was left half done. */
-  private Throwable failure;
+  private Throwable brokenBy;
 
   @SuppressWarnings("unchecked") // The tag's type was checked when the job was built.
   Batcher(
@@ -126,7 +126,7 @@ final class Batcher<T, R> implements Results {
       if (e instanceof FerrowException) {
         metrics.errors.inc();
       }
-      failure = e;
+      brokenBy = e;
       throw e;
     }
     batch.clear();
@@ -135,8 +135,8 @@ final class Batcher<T, R> implements Results {
 
   /** An upstream function may swallow an exception. Going on would then lose or repeat records. */
   private void checkNotFailed() {
-    if (failure != null) {
-      ExceptionUtils.rethrow(failure);
+    if (brokenBy != null) {
+      ExceptionUtils.rethrow(brokenBy);
     }
   }
 

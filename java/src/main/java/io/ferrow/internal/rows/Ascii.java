@@ -60,7 +60,7 @@ final class Ascii {
     return word;
   }
 
-  /** Two words on. The clamp keeps the JIT from unrolling, which costs more than it saves here. */
+  /** Two words on, but never past the last word. */
   private static int next(int at, int last) {
     return Math.min(at + 2 * Long.BYTES, last);
   }

@@ -12,7 +12,7 @@ public final class BadValueException extends RuntimeException {
     this.breaksType = breaksType;
   }
 
-  /** A value that is not of its declared type at all, so no stream of that type can hold it. */
+  /** A value that no stream of its declared type can hold, such as a null in a List. */
   static BadValueException mistyped(String problem) {
     return new BadValueException(problem, true);
   }

@@ -11,7 +11,8 @@ import org.apache.flink.types.Row;
 /**
  * Finds the value behind a {@link ClassCastException}, which names no field.
  *
- * <p>Codecs and Flink's serializers just cast. This walk runs only after a cast has failed.
+ * <p>Codecs and Flink's serializers just cast. This walk runs only after a write or a copy has
+ * failed.
  */
 public final class ClassCheck {
   private ClassCheck() {}
