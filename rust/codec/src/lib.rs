@@ -14,7 +14,7 @@ mod wire;
 
 pub use bind::Mismatch;
 pub use error::{Error, ErrorKind};
-pub use schema::{Field, ParseSchemaError, Primitive, Schema};
+pub use schema::{Field, ParseSchemaError, Primitive, Scalar, Schema, SqlType};
 pub use typed::{Decode, Decoder, Encode, Encoder, Typed};
 pub use value::Value;
 pub use wire::{Reader, RowKind, Scratch};
@@ -23,7 +23,7 @@ pub use wire::{Reader, RowKind, Scratch};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bind::{Layout, Matching, Shape, StructShape, Usage, bind};
-    pub use crate::schema::MAX_DEPTH;
+    pub use crate::schema::{Form, MAX_DEPTH, SqlKind};
     pub use crate::typed::{
         DirectReader, DirectWriter, FieldReader, FieldWriter, decode_record, depth_around,
         encode_record,

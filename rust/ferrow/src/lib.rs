@@ -32,7 +32,7 @@ mod setup;
 
 pub use ferrow_codec::{
     Decode, Decoder, Encode, Encoder, Error, ErrorKind, Field, Mismatch, ParseSchemaError,
-    Primitive, Reader, RowKind, Schema, Scratch, Typed, Value,
+    Primitive, Reader, RowKind, Scalar, Schema, Scratch, SqlType, Typed, Value,
 };
 /// Fields bind to Flink's by name, in any order, and `Option` admits null.
 ///

@@ -1,17 +1,21 @@
 //! Flink's types, as far as they decide a record's bytes and names.
 
+mod form;
 mod parse;
 mod print;
+mod sql;
 
+pub use form::Form;
 pub use parse::ParseSchemaError;
+pub use sql::{SqlKind, SqlType};
 
 use crate::path::default_name;
-use crate::wire::Sequence;
 
 /// The deepest nesting of types that Ferrow takes.
 pub const MAX_DEPTH: usize = 100;
 
-/// A Flink type. It prints and parses as `TypeInformation.toString()` spells it.
+/// A Flink type. It prints as `TypeInformation.toString()` does, and parses from that text, from
+/// SQL, and from the source code that declares a type.
 ///
 /// ```
 /// # use ferrow_codec::Schema;
@@ -53,6 +57,69 @@ pub enum Schema {
     Kryo(String),
     /// Any other type; holds Flink's text for it.
     Unsupported(String),
+    /// A big number, a date or time, or `Void`.
+    Scalar(Scalar),
+    /// `Types.ENUM(class)`.
+    Enum {
+        /// The Java class name.
+        class: String,
+        /// The constants in order. Flink's own text leaves them out, and then there are none.
+        constants: Vec<String>,
+    },
+    /// `Types.EITHER(left, right)`.
+    Either(Box<Schema>, Box<Schema>),
+    /// A `MultisetTypeInfo`: a map from each element to its count.
+    Multiset(Box<Schema>),
+    /// Flink 2's `Types.SET(t)`.
+    Set(Box<Schema>),
+    /// What Flink 2 extracts from a Java `List`.
+    NullableList(Box<Schema>),
+    /// What Flink 2 extracts from a Java `Set`.
+    NullableSet(Box<Schema>),
+    /// What Flink 2 extracts from a Java `Map`.
+    NullableMap(Box<Schema>, Box<Schema>),
+    /// A Row as Flink wrote it before 1.11, with no kind in its mask.
+    LegacyRow(Vec<Field>),
+    /// A SQL type, in the layout that the Table API uses.
+    Table(SqlType),
+}
+
+/// A type with no parts, other than the primitives and `String`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs, reason = "each is named after its Java class")]
+#[non_exhaustive]
+pub enum Scalar {
+    Void,
+    BigInteger,
+    BigDecimal,
+    /// `java.util.Date` or `java.sql.Date`, which have the same bytes.
+    Date,
+    Time,
+    Timestamp,
+    Instant,
+    LocalDate,
+    LocalTime,
+    LocalDateTime,
+}
+
+impl Scalar {
+    /// All of them, in the order of declaration.
+    #[doc(hidden)]
+    pub const ALL: [Self; 10] = {
+        use Scalar::*;
+        [
+            Void,
+            BigInteger,
+            BigDecimal,
+            Date,
+            Time,
+            Timestamp,
+            Instant,
+            LocalDate,
+            LocalTime,
+            LocalDateTime,
+        ]
+    };
 }
 
 /// One of Java's eight primitive types.
@@ -105,7 +172,7 @@ impl Primitive {
         }
     }
 
-    fn schema(self) -> &'static Schema {
+    pub(crate) fn schema(self) -> &'static Schema {
         match self {
             Self::Boolean => &Schema::Primitive(Self::Boolean),
             Self::Byte => &Schema::Primitive(Self::Byte),
@@ -116,24 +183,6 @@ impl Primitive {
             Self::Double => &Schema::Primitive(Self::Double),
             Self::Character => &Schema::Primitive(Self::Character),
         }
-    }
-}
-
-impl Schema {
-    /// The layout and element type of a list or array.
-    pub(crate) fn as_sequence(&self) -> Option<(Sequence, &Schema)> {
-        Some(match self {
-            Self::List(element) => (Sequence::List, element),
-            Self::PrimitiveArray(element) => (Sequence::BareArray, element.schema()),
-            // String[] has a serializer of its own, which writes no flags.
-            Self::BasicArray(element) if **element == Self::String => {
-                (Sequence::BareArray, element)
-            }
-            Self::BasicArray(element) | Self::ObjectArray(element) => {
-                (Sequence::FlaggedArray, element)
-            }
-            _ => return None,
-        })
     }
 }
 

@@ -2,8 +2,11 @@
 
 use std::fmt::{self, Display};
 
-use super::{Field, Primitive, Schema};
-use crate::path::{Name, Printable};
+use super::sql::UNBOUNDED;
+use super::{Field, Primitive, Scalar, Schema, SqlKind, SqlType};
+use crate::path::{Name, Printable, Quoted};
+
+const EXTERNAL_SERIALIZER: &str = "org.apache.flink.table.runtime.typeutils.ExternalSerializer";
 
 impl Primitive {
     /// The boxed class's name and the Java keyword.
@@ -21,41 +24,157 @@ impl Primitive {
     }
 }
 
+impl Display for Scalar {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
+
 impl Display for Schema {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Primitive(primitive) => f.write_str(primitive.java_names().0),
             Self::String => f.write_str("String"),
+            Self::Scalar(scalar) => scalar.fmt(f),
             Self::PrimitiveArray(element) => write!(f, "{}[]", element.java_names().1),
-            Self::BasicArray(element) => write!(f, "BasicArrayTypeInfo<{element}>"),
-            Self::ObjectArray(element) => write!(f, "ObjectArrayTypeInfo<{element}>"),
-            Self::List(element) => write!(f, "List<{element}>"),
-            Self::Map(key, value) => write!(f, "Map<{key}, {value}>"),
+            Self::BasicArray(element) => write!(f, "BasicArrayTypeInfo<{}>", Part(element)),
+            Self::ObjectArray(element) => write!(f, "ObjectArrayTypeInfo<{}>", Part(element)),
+            Self::List(element) => write!(f, "List<{}>", Part(element)),
+            Self::Set(element) => write!(f, "Set<{}>", Part(element)),
+            Self::Multiset(element) => write!(f, "Multiset<{}>", Part(element)),
+            Self::NullableList(element) => write!(f, "NullableList<{}>", Part(element)),
+            Self::NullableSet(element) => write!(f, "NullableSet<{}>", Part(element)),
+            Self::Map(key, value) => write!(f, "Map<{}, {}>", Part(key), Part(value)),
+            Self::NullableMap(key, value) => {
+                write!(f, "NullableMap<{}, {}>", Part(key), Part(value))
+            }
+            Self::Either(left, right) => write!(f, "Either <{}, {}>", Part(left), Part(right)),
             Self::Tuple(fields) if fields.is_empty() => f.write_str("Java Tuple0"),
-            Self::Tuple(fields) => write!(f, "Java Tuple{}<{}>", fields.len(), Commas(fields)),
+            Self::Tuple(fields) => {
+                write!(f, "Java Tuple{}<{}>", fields.len(), Commas(fields.iter().map(Part)))
+            }
             Self::Row(fields) if fields.is_empty() => f.write_str("Row"),
-            Self::Row(fields) => write!(f, "Row({})", Commas(fields)),
+            Self::Row(fields) => write!(f, "Row({})", Commas(fields.iter())),
+            Self::LegacyRow(fields) => write!(f, "LegacyRow({})", Commas(fields.iter())),
             Self::Pojo { class, fields } => {
-                write!(f, "PojoType<{}, fields = [{}]>", Printable(class), Commas(fields))
+                write!(f, "PojoType<{}, fields = [{}]>", Printable(class), Commas(fields.iter()))
+            }
+            Self::Enum { class, constants } if constants.is_empty() => {
+                write!(f, "EnumTypeInfo<{}>", Printable(class))
+            }
+            Self::Enum { class, constants } => {
+                let constants = Commas(constants.iter().map(|constant| Name(constant)));
+                write!(f, "EnumTypeInfo<{}, constants = [{constants}]>", Printable(class))
             }
             Self::Pickled => f.write_str("PickledByteArrayTypeInfo"),
             Self::Kryo(class) => write!(f, "GenericType<{}>", Printable(class)),
             Self::Unsupported(text) => Printable(text).fmt(f),
+            Self::Table(sql) => sql.fmt(f),
         }
     }
 }
 
 impl Display for Field {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", Name(&self.name), self.schema)
+        write!(f, "{}: {}", Name(&self.name), Part(&self.schema))
     }
 }
 
-struct Commas<'a, T>(&'a [T]);
-
-impl<T: Display> Display for Commas<'_, T> {
+impl Display for SqlType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, item) in self.0.iter().enumerate() {
+        write!(f, "{}{}", self.kind, if self.is_nullable { "" } else { " NOT NULL" })
+    }
+}
+
+impl Display for SqlKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Boolean => f.write_str("BOOLEAN"),
+            Self::TinyInt => f.write_str("TINYINT"),
+            Self::SmallInt => f.write_str("SMALLINT"),
+            Self::Int => f.write_str("INT"),
+            Self::BigInt => f.write_str("BIGINT"),
+            Self::Float => f.write_str("FLOAT"),
+            Self::Double => f.write_str("DOUBLE"),
+            Self::Char(length) => write!(f, "CHAR({length})"),
+            Self::VarChar(UNBOUNDED) => f.write_str("STRING"),
+            Self::VarChar(length) => write!(f, "VARCHAR({length})"),
+            Self::Binary(length) => write!(f, "BINARY({length})"),
+            Self::VarBinary(UNBOUNDED) => f.write_str("BYTES"),
+            Self::VarBinary(length) => write!(f, "VARBINARY({length})"),
+            Self::Decimal { precision, scale } => write!(f, "DECIMAL({precision}, {scale})"),
+            Self::Date => f.write_str("DATE"),
+            Self::Time(precision) => write!(f, "TIME({precision})"),
+            Self::Timestamp(precision) => write!(f, "TIMESTAMP({precision})"),
+            Self::TimestampLtz(precision) => write!(f, "TIMESTAMP_LTZ({precision})"),
+            Self::IntervalYearMonth => f.write_str("INTERVAL YEAR TO MONTH"),
+            Self::IntervalDayTime => f.write_str("INTERVAL DAY TO SECOND"),
+            Self::Array(element) => write!(f, "ARRAY<{element}>"),
+            Self::Multiset(element) => write!(f, "MULTISET<{element}>"),
+            Self::Map(key, value) => write!(f, "MAP<{key}, {value}>"),
+            Self::Row(fields) => write!(f, "ROW<{}>", Commas(fields.iter().map(Column))),
+            Self::Raw(class) => {
+                write!(f, "RAW('{}', '...')", Printable(&class.replace('\'', "''")))
+            }
+        }
+    }
+}
+
+/// A type inside a Java type. There Flink follows a SQL type with its class and serializer, which
+/// tells `STRING` from `String` in any letter case.
+struct Part<'a>(&'a Schema);
+
+impl Display for Part<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Schema::Table(sql) => {
+                write!(f, "{sql}({}, {EXTERNAL_SERIALIZER})", usual_class(&sql.kind))
+            }
+            other => other.fmt(f),
+        }
+    }
+}
+
+/// The class of a SQL type's values outside a Table. The bytes do not depend on it.
+fn usual_class(kind: &SqlKind) -> &'static str {
+    use SqlKind::*;
+    match kind {
+        Boolean => "java.lang.Boolean",
+        TinyInt => "java.lang.Byte",
+        SmallInt => "java.lang.Short",
+        Int => "java.lang.Integer",
+        BigInt => "java.lang.Long",
+        Float => "java.lang.Float",
+        Double => "java.lang.Double",
+        Char(_) | VarChar(_) => "java.lang.String",
+        Binary(_) | VarBinary(_) | Raw(_) => "[B",
+        Decimal { .. } => "java.math.BigDecimal",
+        Date => "java.time.LocalDate",
+        Time(_) => "java.time.LocalTime",
+        Timestamp(_) => "java.time.LocalDateTime",
+        TimestampLtz(_) => "java.time.Instant",
+        IntervalYearMonth => "java.time.Period",
+        IntervalDayTime => "java.time.Duration",
+        Array(_) => "java.util.List",
+        Multiset(_) | Map(..) => "java.util.Map",
+        Row(_) => "org.apache.flink.types.Row",
+    }
+}
+
+/// A field of a SQL `ROW`.
+struct Column<'a>(&'a Field);
+
+impl Display for Column<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", Quoted(&self.0.name), self.0.schema)
+    }
+}
+
+struct Commas<I>(I);
+
+impl<I: Iterator<Item: Display> + Clone> Display for Commas<I> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, item) in self.0.clone().enumerate() {
             write!(f, "{}{item}", if index == 0 { "" } else { ", " })?;
         }
         Ok(())

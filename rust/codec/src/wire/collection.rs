@@ -152,3 +152,20 @@ pub(super) fn checked_length(
 pub(super) fn java_length(length: usize, out: &[u8]) -> Result<i32> {
     i32::try_from(length).map_err(|_| Error::new(ErrorKind::TooLong, out.len()))
 }
+
+impl crate::Schema {
+    pub(crate) fn as_sequence(&self) -> Option<(Sequence, &Self)> {
+        Some(match self {
+            Self::List(element) => (Sequence::List, element),
+            Self::PrimitiveArray(element) => (Sequence::BareArray, element.schema()),
+            // String[] has a serializer of its own, which writes no flags.
+            Self::BasicArray(element) if **element == Self::String => {
+                (Sequence::BareArray, element)
+            }
+            Self::BasicArray(element) | Self::ObjectArray(element) => {
+                (Sequence::FlaggedArray, element)
+            }
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,60 @@
+//! The Table API's types.
+
+use super::{Field, Schema};
+
+/// The length of `STRING` and `BYTES`.
+pub(crate) const UNBOUNDED: u32 = i32::MAX as u32;
+
+/// A SQL type, such as ``ROW<`id` INT NOT NULL>``. Get one by parsing a [`Schema`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct SqlType {
+    #[doc(hidden)]
+    pub kind: SqlKind,
+    #[doc(hidden)]
+    pub is_nullable: bool,
+}
+
+/// A SQL type without its nullability. Each part is a [`Schema::Table`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs, reason = "each is named after its SQL type")]
+pub enum SqlKind {
+    Boolean,
+    TinyInt,
+    SmallInt,
+    Int,
+    BigInt,
+    Float,
+    Double,
+    Char(u32),
+    VarChar(u32),
+    Binary(u32),
+    VarBinary(u32),
+    /// The precision is 1 to 38, and the scale is no greater.
+    Decimal {
+        precision: u8,
+        scale: u8,
+    },
+    Date,
+    Time(u8),
+    Timestamp(u8),
+    TimestampLtz(u8),
+    /// Any interval that counts months.
+    IntervalYearMonth,
+    /// Any interval that counts milliseconds.
+    IntervalDayTime,
+    Array(Box<Schema>),
+    Multiset(Box<Schema>),
+    Map(Box<Schema>, Box<Schema>),
+    /// Also a structured type, which has the same bytes.
+    Row(Vec<Field>),
+    /// Bytes that another serializer wrote; holds the class name.
+    Raw(String),
+}
+
+impl SqlKind {
+    /// The schema of this type, with or without `NOT NULL`.
+    pub const fn into_schema(self, is_nullable: bool) -> Schema {
+        Schema::Table(SqlType { kind: self, is_nullable })
+    }
+}
