@@ -64,6 +64,30 @@ pub enum ErrorKind {
     /// A type whose bytes Ferrow can neither read nor skip.
     #[error("Ferrow cannot read, write or skip the bytes of {0}; declare a supported type")]
     Unsupported(String),
+    /// Bytes that no value of the type has; holds what they should be.
+    #[error("the bytes are not {0}; they are damaged, or were written with another type")]
+    Invalid(&'static str),
+    /// A null `Timestamp` with no flag before it.
+    #[error(
+        "Flink writes a null Timestamp here as 12 bytes and reads it as 8, so what follows is misread; put the value in a Row"
+    )]
+    NullTimestamp,
+    /// A null in a Table's column that is `NOT NULL`.
+    #[error("the value is null, but its SQL type is NOT NULL; give it a value, or drop NOT NULL")]
+    NullInNotNull,
+    /// A value that the other side's type cannot hold exactly.
+    #[error("the value does not fit {target}; {fix}")]
+    DoesNotFit {
+        /// The type that is too narrow.
+        target: String,
+        /// How to mend it.
+        fix: &'static str,
+    },
+    /// A record past its limit, which this holds.
+    #[error(
+        "the record takes more than the limit of {0} bytes; raise the limit, or check the type that it was written with"
+    )]
+    RecordTooLarge(usize),
 }
 
 impl Error {
@@ -72,6 +96,28 @@ impl Error {
     pub(crate) fn new(kind: ErrorKind, offset: usize) -> Self {
         let steps = Vec::new();
         Self(Box::new(Details { kind, offset, steps }))
+    }
+
+    #[cold]
+    pub(crate) fn does_not_fit(target: impl fmt::Display, fix: &'static str, offset: usize) -> Self {
+        Self::new(ErrorKind::DoesNotFit { target: target.to_string(), fix }, offset)
+    }
+
+    /// Whether more input could have made the record whole.
+    #[doc(hidden)]
+    pub fn needs_more_input(&self) -> bool {
+        matches!(self.0.kind, ErrorKind::UnexpectedEnd | ErrorKind::InvalidLength(0..))
+    }
+
+    /// The same error for input that was cut off at `limit`, if that is its cause.
+    #[doc(hidden)]
+    #[cold]
+    #[must_use]
+    pub fn past_limit(mut self, limit: usize) -> Self {
+        if self.needs_more_input() {
+            self.0.kind = ErrorKind::RecordTooLarge(limit);
+        }
+        self
     }
 
     /// What went wrong.

@@ -8,7 +8,9 @@ mod bind;
 mod error;
 mod path;
 mod schema;
+mod table;
 mod typed;
+pub mod types;
 mod value;
 mod wire;
 
@@ -22,10 +24,14 @@ pub use wire::{Reader, RowKind, Scratch};
 /// For Ferrow's other crates and its generated code. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::bind::{Layout, Matching, Shape, StructShape, Usage, bind};
+    pub use crate::bind::{EnumShape, Layout, Matching, Shape, StructShape, Usage, bind};
+    pub use crate::path::{Name, Printable, Step, default_name, join};
     pub use crate::schema::{Form, MAX_DEPTH, SqlKind};
+    pub use crate::table::{Cell, Written};
     pub use crate::typed::{
-        DirectReader, DirectWriter, FieldReader, FieldWriter, decode_record, depth_around,
-        encode_record,
+        CellReader, CellWriter, DirectReader, DirectWriter, FieldReader, FieldWriter, Variants,
+        decode_record, depth_around, encode_record, with_precision,
     };
+    pub use crate::value::{Part, Span, trace};
+    pub use crate::wire::MAX_RECORD_BYTES;
 }

@@ -4,17 +4,20 @@ use std::fmt::{self, Display, Write};
 
 /// One step from a value to a part of it.
 #[derive(Clone, Debug)]
-pub(crate) enum Step {
+#[allow(missing_docs, reason = "each is named after its part")]
+pub enum Step {
     Field(String),
     Index(usize),
     /// Every element, in a path through types.
     Each,
     Key,
     Value,
+    Left,
+    Right,
 }
 
 /// Joins steps, outermost first, into a path such as `items[2].price`.
-pub(crate) fn join<'a>(steps: impl IntoIterator<Item = &'a Step>) -> String {
+pub fn join<'a>(steps: impl IntoIterator<Item = &'a Step>) -> String {
     let mut path = String::new();
     for step in steps {
         let dot = if path.is_empty() { "" } else { "." };
@@ -24,13 +27,15 @@ pub(crate) fn join<'a>(steps: impl IntoIterator<Item = &'a Step>) -> String {
             Step::Each => "[]".to_owned(),
             Step::Key => format!("{dot}key"),
             Step::Value => format!("{dot}value"),
+            Step::Left => format!("{dot}left"),
+            Step::Right => format!("{dot}right"),
         };
     }
     path
 }
 
 /// The name that Flink gives the field at `index` when nobody names it.
-pub(crate) fn default_name(index: usize) -> String {
+pub fn default_name(index: usize) -> String {
     format!("f{index}")
 }
 
@@ -40,7 +45,7 @@ pub(crate) fn is_plain(c: char) -> bool {
 }
 
 /// A field name, in backticks if it needs them.
-pub(crate) struct Name<'a>(pub &'a str);
+pub struct Name<'a>(pub &'a str);
 
 impl Display for Name<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -61,7 +66,7 @@ impl Display for Quoted<'_> {
 }
 
 /// Text with its control characters escaped, so that it cannot steer a terminal.
-pub(crate) struct Printable<'a>(pub &'a str);
+pub struct Printable<'a>(pub &'a str);
 
 impl Display for Printable<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,6 +1,8 @@
 //! Ferrow's macros. Use them through the `ferrow` crate, which documents them.
 
+mod enumeration;
 mod function;
+mod names;
 mod row;
 mod row_input;
 mod types;
@@ -13,6 +15,15 @@ use proc_macro::TokenStream;
 pub fn derive_row(item: TokenStream) -> TokenStream {
     syn::parse(item)
         .and_then(|item| row::expand(&item))
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}
+
+/// Makes an enum with no fields a Java enum.
+#[proc_macro_derive(Enum, attributes(ferrow))]
+pub fn derive_enum(item: TokenStream) -> TokenStream {
+    syn::parse(item)
+        .and_then(|item| enumeration::expand(&item))
         .unwrap_or_else(syn::Error::into_compile_error)
         .into()
 }

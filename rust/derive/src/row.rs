@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 use syn::visit::Visit;
 use syn::{DeriveInput, Generics, Lifetime, Result, Type, parse_quote};
 
-use crate::row_input::RowInput;
+use crate::row_input::{RowField, RowInput};
 use crate::types::borrows_input;
 
 pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
@@ -33,6 +33,10 @@ fn typed(item: &DeriveInput, row: &RowInput<'_>) -> TokenStream {
     let name = item.ident.unraw().to_string();
     let names = row.fields.iter().map(|field| &field.flink_name);
     let types: Vec<_> = row.fields.iter().map(|field| field.ty).collect();
+    let shapes = row.fields.iter().map(|RowField { ty, decimal, .. }| match decimal {
+        Some((precision, scale)) => quote!(__ferrow::with_precision::<#ty>(#precision, #scale)),
+        None => quote!(<#ty as ::ferrow::Typed>::shape()),
+    });
     let has_kind = row.kind.is_some();
     quote! {
         #header {
@@ -43,7 +47,7 @@ fn typed(item: &DeriveInput, row: &RowInput<'_>) -> TokenStream {
                 let _ = <Self as ::ferrow::Typed>::DEPTH;
                 __ferrow::Shape::Struct(__ferrow::StructShape {
                     name: #name.into(),
-                    fields: ::std::vec![#((#names.into(), <#types as ::ferrow::Typed>::shape())),*],
+                    fields: ::std::vec![#((#names.into(), #shapes)),*],
                     has_kind: #has_kind,
                 })
             }
@@ -113,6 +117,12 @@ fn decode(item: &DeriveInput, row: &RowInput<'_>) -> TokenStream {
                     __ferrow::Result::Ok(Self { #kind #(#idents: #slots.expect("binding finds every field"),)* })
                 })
             }
+
+            fn from_cell(__cell: __ferrow::Cell<'__de>, __layout: &__ferrow::Layout) -> __ferrow::Result<Self> {
+                let mut __fields = __ferrow::CellReader::begin(__cell, __layout)?;
+                let __value = Self { #kind #(#idents: __fields.read(#indexes)?,)* };
+                __fields.finish(__value)
+            }
         }
     }
 }
@@ -123,6 +133,18 @@ fn encode(item: &DeriveInput, row: &RowInput<'_>) -> TokenStream {
     let indexes: Vec<_> = (0..arity).collect();
     let idents: Vec<_> = row.fields.iter().map(|field| field.ident).collect();
     let kind = row.kind.map_or(quote!(::ferrow::RowKind::Insert), |ident| quote!(self.#ident));
+    let in_wire_order = |writer: TokenStream| {
+        quote! {
+            let mut __fields = __ferrow::#writer::begin(#kind, __out, __layout);
+            while let ::core::option::Option::Some(__index) = __fields.next_field() {
+                match __index {
+                    #(#indexes => __fields.write(__index, &self.#idents, __out)?,)*
+                    _ => ::core::unreachable!("the layout was bound to this type"),
+                }
+            }
+        }
+    };
+    let (fields, cells) = (in_wire_order(quote!(FieldWriter)), in_wire_order(quote!(CellWriter)));
     quote! {
         #header {
             #[inline]
@@ -131,14 +153,13 @@ fn encode(item: &DeriveInput, row: &RowInput<'_>) -> TokenStream {
                     #(__fields.write(#indexes, &self.#idents, __out)?;)*
                     return __ferrow::Result::Ok(());
                 }
-                let mut __fields = __ferrow::FieldWriter::begin(#kind, __out, __layout);
-                while let ::core::option::Option::Some(__index) = __fields.next_field() {
-                    match __index {
-                        #(#indexes => __fields.write(__index, &self.#idents, __out)?,)*
-                        _ => ::core::unreachable!("the layout was bound to this type"),
-                    }
-                }
+                #fields
                 __ferrow::Result::Ok(())
+            }
+
+            fn to_cell(&self, __out: &mut ::std::vec::Vec<u8>, __layout: &__ferrow::Layout) -> __ferrow::Result<__ferrow::Written> {
+                #cells
+                __ferrow::Result::Ok(__ferrow::Written::Appended)
             }
         }
     }

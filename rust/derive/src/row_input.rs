@@ -1,8 +1,12 @@
 //! Reads and checks the struct under `#[derive(Row)]`.
 
-use heck::{ToLowerCamelCase, ToShoutySnakeCase, ToUpperCamelCase};
 use syn::ext::IdentExt;
-use syn::{Attribute, Data, DataStruct, DeriveInput, Error, Fields, Ident, LitStr, Result, Type};
+use syn::meta::ParseNestedMeta;
+use syn::{
+    Data, DataStruct, DeriveInput, Error, Fields, Ident, LitInt, LitStr, Result, Token, Type,
+};
+
+use crate::names::{ours, rename_all};
 
 pub(crate) struct RowInput<'a> {
     pub fields: Vec<RowField<'a>>,
@@ -14,27 +18,33 @@ pub(crate) struct RowField<'a> {
     pub ident: &'a Ident,
     pub ty: &'a Type,
     pub flink_name: String,
+    /// The precision and scale that it declares.
+    pub decimal: Option<(u8, u8)>,
 }
 
 impl<'a> RowInput<'a> {
     pub(crate) fn parse(item: &'a DeriveInput) -> Result<Self> {
         let Data::Struct(DataStruct { fields: Fields::Named(named), .. }) = &item.data else {
-            let message = "ferrow::Row needs a struct with named fields; for a Flink Tuple, use a plain tuple";
+            let message = "ferrow::Row needs a struct with named fields; for a Flink Tuple, use a plain tuple, and for an enum, derive ferrow::Enum";
             return Err(Error::new(item.ident.span(), message));
         };
         let rename_all = rename_all(&item.attrs)?;
         let mut row = Self { fields: Vec::new(), kind: None };
         for field in &named.named {
             let ident = field.ident.as_ref().expect("the fields are named");
-            let (mut rename, mut is_kind) = (None, false);
+            let (mut rename, mut decimal, mut is_kind) = (None, None, false);
             for attribute in ours(&field.attrs) {
                 attribute.parse_nested_meta(|meta| {
                     if meta.path.is_ident("rename") {
                         rename = Some(meta.value()?.parse::<LitStr>()?.value());
                     } else if meta.path.is_ident("kind") {
                         is_kind = true;
+                    } else if meta.path.is_ident("decimal") {
+                        decimal = Some(precision_and_scale(&meta)?);
                     } else {
-                        return Err(meta.error("expected `rename = \"...\"` or `kind`"));
+                        return Err(meta.error(
+                            "expected `rename = \"...\"`, `decimal(precision, scale)` or `kind`",
+                        ));
                     }
                     Ok(())
                 })?;
@@ -52,37 +62,21 @@ impl<'a> RowInput<'a> {
                     format!("two fields have the Flink name {flink_name:?}"),
                 ));
             }
-            row.fields.push(RowField { ident, ty: &field.ty, flink_name });
+            row.fields.push(RowField { ident, ty: &field.ty, flink_name, decimal });
         }
         Ok(row)
     }
 }
 
-fn ours(attributes: &[Attribute]) -> impl Iterator<Item = &Attribute> {
-    attributes.iter().filter(|attribute| attribute.path().is_ident("ferrow"))
-}
-
-fn rename_all(attributes: &[Attribute]) -> Result<fn(&str) -> String> {
-    let mut rename: fn(&str) -> String = str::to_owned;
-    for attribute in ours(attributes) {
-        attribute.parse_nested_meta(|meta| {
-            if !meta.path.is_ident("rename_all") {
-                return Err(meta.error("expected `rename_all = \"...\"`"));
-            }
-            let style: LitStr = meta.value()?.parse()?;
-            rename = match style.value().as_str() {
-                "camelCase" => str::to_lower_camel_case,
-                "PascalCase" => str::to_upper_camel_case,
-                "SCREAMING_SNAKE_CASE" => str::to_shouty_snake_case,
-                _ => {
-                    return Err(Error::new(
-                        style.span(),
-                        "expected \"camelCase\", \"PascalCase\" or \"SCREAMING_SNAKE_CASE\"",
-                    ));
-                }
-            };
-            Ok(())
-        })?;
+/// Reads `(precision, scale)`, within SQL's limits.
+fn precision_and_scale(meta: &ParseNestedMeta<'_>) -> Result<(u8, u8)> {
+    let numbers;
+    syn::parenthesized!(numbers in meta.input);
+    let precision = numbers.parse::<LitInt>()?.base10_parse()?;
+    numbers.parse::<Token![,]>()?;
+    let scale = numbers.parse::<LitInt>()?.base10_parse()?;
+    if !(1..=38).contains(&precision) || scale > precision {
+        return Err(meta.error("a decimal's precision is 1 to 38, and its scale is no greater"));
     }
-    Ok(rename)
+    Ok((precision, scale))
 }

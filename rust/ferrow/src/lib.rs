@@ -32,14 +32,25 @@ mod setup;
 
 pub use ferrow_codec::{
     Decode, Decoder, Encode, Encoder, Error, ErrorKind, Field, Mismatch, ParseSchemaError,
-    Primitive, Reader, RowKind, Scalar, Schema, Scratch, SqlType, Typed, Value,
+    Primitive, Reader, RowKind, Scalar, Schema, Scratch, SqlType, Typed, Value, types,
 };
+/// Variants bind to a Java enum's constants by name, in any order, or to text that holds the name.
+///
+/// `#[ferrow(rename = "...")]` and `#[ferrow(rename_all = "...")]` are as for [`Row`].
+///
+/// ```
+/// #[derive(ferrow::Enum)]
+/// #[ferrow(rename_all = "SCREAMING_SNAKE_CASE")]
+/// enum Status { Open, OnHold }
+/// ```
+pub use ferrow_derive::Enum;
 /// Fields bind to Flink's by name, in any order, and `Option` admits null.
 ///
 /// | Attribute | On | Effect |
 /// |---|---|---|
 /// | `#[ferrow(rename = "userId")]` | a field | gives its Flink name |
 /// | `#[ferrow(rename_all = "camelCase")]` | the struct | renames every field; also `PascalCase` and `SCREAMING_SNAKE_CASE` |
+/// | `#[ferrow(decimal(10, 2))]` | a decimal field | makes its default type SQL's `DECIMAL(10, 2)` |
 /// | `#[ferrow(kind)]` | a [`RowKind`] field | reads or sets the Row's kind |
 ///
 /// A Flink type has a fixed depth, so a struct cannot contain itself:

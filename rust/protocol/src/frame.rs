@@ -16,6 +16,9 @@ pub enum ProtocolError {
     /// The bytes do not follow the layout.
     #[error("malformed message: {0}")]
     Malformed(&'static str),
+    /// A Table's type that this side cannot take; holds the reason.
+    #[error("SQL type that cannot be read: {0}")]
+    Sql(String),
 }
 
 pub(crate) type Result<T> = std::result::Result<T, ProtocolError>;

@@ -71,7 +71,7 @@ impl Signature {
             (None, None) => None,
             (Some(shape), Some(schema)) => {
                 let (_, layout) =
-                    bind(schema, shape, Usage::Write, wiring.matching).map_err(|mismatch| {
+                    bind(schema, shape, Usage::WriteResults, wiring.matching).map_err(|mismatch| {
                         refuse(&format!("does not fit its output type.\n\n{mismatch}"))
                     })?;
                 Some(layout)

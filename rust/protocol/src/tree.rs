@@ -1,8 +1,8 @@
 //! Flink types and Rust shapes on the wire. Both are trees of one kind of node.
 
 use bytes::{Buf, BufMut};
-use ferrow_codec::internal::{MAX_DEPTH, Shape, StructShape};
-use ferrow_codec::{Field, Primitive, Schema};
+use ferrow_codec::internal::{MAX_DEPTH, EnumShape, Shape, SqlKind, StructShape};
+use ferrow_codec::{Field, Primitive, Scalar, Schema, SqlType};
 
 use crate::frame::{ProtocolError, Result, get_list, get_str, put_bytes, put_list};
 
@@ -19,10 +19,24 @@ const POJO: u8 = 16;
 const PICKLED: u8 = 17;
 const KRYO: u8 = 18;
 const UNSUPPORTED: u8 = 19;
+// Tags 20 to 29 are the scalars, in the order of `Scalar::ALL`.
+const FIRST_SCALAR: u8 = 20;
+/// Its parts are named after its constants.
+const ENUM: u8 = 30;
+const EITHER: u8 = 31;
+const MULTISET: u8 = 32;
+const SET: u8 = 33;
+const NULLABLE_LIST: u8 = 34;
+const NULLABLE_SET: u8 = 35;
+const NULLABLE_MAP: u8 = 36;
+/// Its label is the whole type, in SQL.
+const TABLE: u8 = 37;
+const LEGACY_ROW: u8 = 38;
 // Only shapes have these.
 const BYTES: u8 = 128;
 const OPTION: u8 = 129;
 const ROW_WITH_KIND: u8 = 130;
+const OPAQUE: u8 = 131;
 
 const BAD_NODE: ProtocolError =
     ProtocolError::Malformed("a type has an unknown tag or the wrong parts");
@@ -72,12 +86,26 @@ fn pair<T>(children: Children<T>) -> Result<[Box<T>; 2]> {
     Ok(<[T; 2]>::try_from(unnamed(children)).map_err(|_| BAD_NODE)?.map(Box::new))
 }
 
-fn primitive(tag: u8) -> Result<Primitive> {
-    Primitive::ALL.get(usize::from(tag)).copied().ok_or(BAD_NODE)
+fn primitive(tag: u8) -> Option<Primitive> {
+    Primitive::ALL.get(usize::from(tag)).copied()
+}
+
+fn scalar(tag: u8) -> Option<Scalar> {
+    Scalar::ALL.get(usize::from(tag.checked_sub(FIRST_SCALAR)?)).copied()
+}
+
+fn names<T>(children: Children<T>) -> Vec<String> {
+    children.into_iter().map(|(name, _)| name).collect()
+}
+
+/// An enum's constants as parts, whose type means nothing.
+fn constants<'a, T>(names: &'a [String], filler: &'a T) -> Vec<(&'a str, &'a T)> {
+    names.iter().map(|name| (name.as_str(), filler)).collect()
 }
 
 pub(crate) fn get_schema(input: &mut &[u8]) -> Result<Schema> {
-    get_tree(input, MAX_DEPTH, |tag, label, children| {
+    // An enum's constants, and a primitive array's element, take a level of their own.
+    get_tree(input, MAX_DEPTH + 1, |tag, label, children| {
         let fields = |children: Children<Schema>| {
             children.into_iter().map(|(name, schema)| Field::new(name, schema)).collect()
         };
@@ -96,8 +124,19 @@ pub(crate) fn get_schema(input: &mut &[u8]) -> Result<Schema> {
             POJO => Schema::Pojo { class: label, fields: fields(children) },
             PICKLED => Schema::Pickled,
             KRYO => Schema::Kryo(label),
+            ENUM => Schema::Enum { class: label, constants: names(children) },
+            EITHER => pair(children).map(|[left, right]| Schema::Either(left, right))?,
+            MULTISET => Schema::Multiset(only(children)?),
+            SET => Schema::Set(only(children)?),
+            NULLABLE_LIST => Schema::NullableList(only(children)?),
+            NULLABLE_SET => Schema::NullableSet(only(children)?),
+            NULLABLE_MAP => pair(children).map(|[key, value]| Schema::NullableMap(key, value))?,
+            TABLE => SqlType::parse(&label).map_err(|error| ProtocolError::Sql(error.to_string()))?,
+            LEGACY_ROW => Schema::LegacyRow(fields(children)),
             // A later Java may have more tags. Such a type matters only if the function reads it.
-            _ => primitive(tag).map_or(Schema::Unsupported(label), Schema::Primitive),
+            _ => (primitive(tag).map(Schema::Primitive))
+                .or(scalar(tag).map(Schema::Scalar))
+                .unwrap_or(Schema::Unsupported(label)),
         })
     })
 }
@@ -126,13 +165,26 @@ pub(crate) fn put_schema(schema: &Schema, out: &mut Vec<u8>) {
         Schema::Pojo { class, fields } => node(POJO, class, &named(fields)),
         Schema::Pickled => node(PICKLED, "", &[]),
         Schema::Kryo(class) => node(KRYO, class, &[]),
+        Schema::Scalar(scalar) => node(FIRST_SCALAR + *scalar as u8, "", &[]),
+        Schema::Enum { class, constants: names } => {
+            node(ENUM, class, &constants(names, &Schema::String))
+        }
+        Schema::Either(left, right) => node(EITHER, "", &[("", left), ("", right)]),
+        Schema::Multiset(element) => node(MULTISET, "", &[("", element)]),
+        Schema::Set(element) => node(SET, "", &[("", element)]),
+        Schema::NullableList(element) => node(NULLABLE_LIST, "", &[("", element)]),
+        Schema::NullableSet(element) => node(NULLABLE_SET, "", &[("", element)]),
+        Schema::NullableMap(key, value) => node(NULLABLE_MAP, "", &[("", key), ("", value)]),
+        Schema::Table(sql) => node(TABLE, &sql.to_string(), &[]),
+        Schema::LegacyRow(fields) => node(LEGACY_ROW, "", &named(fields)),
+        Schema::Unsupported(text) => node(UNSUPPORTED, text, &[]),
         other => node(UNSUPPORTED, &other.to_string(), &[]),
     }
 }
 
 pub(crate) fn get_shape(input: &mut &[u8]) -> Result<Shape> {
     // Each level may have an Option round it.
-    get_tree(input, 2 * MAX_DEPTH + 1, |tag, name, children| {
+    get_tree(input, 2 * (MAX_DEPTH + 1), |tag, name, children| {
         Ok(match tag {
             STRING => Shape::String,
             BYTES => Shape::Bytes,
@@ -145,7 +197,19 @@ pub(crate) fn get_shape(input: &mut &[u8]) -> Result<Shape> {
                 fields: children,
                 has_kind: tag == ROW_WITH_KIND,
             }),
-            _ => Shape::Primitive(primitive(tag)?),
+            EITHER => pair(children).map(|[left, right]| Shape::Either(left, right))?,
+            ENUM => Shape::Enum(EnumShape { name, variants: names(children) }),
+            TABLE => match SqlType::parse(&name) {
+                Ok(Schema::Table(SqlType { kind: SqlKind::Decimal { precision, scale }, .. })) => {
+                    Shape::Decimal(precision, scale)
+                }
+                _ => return Err(BAD_NODE),
+            },
+            PICKLED => Shape::Pickled,
+            OPAQUE => Shape::Opaque,
+            _ => (primitive(tag).map(Shape::Primitive))
+                .or(scalar(tag).map(Shape::Scalar))
+                .ok_or(BAD_NODE)?,
         })
     })
 }
@@ -158,6 +222,14 @@ pub(crate) fn put_shape(shape: &Shape, out: &mut Vec<u8>) {
         Shape::Primitive(primitive) => node(*primitive as u8, "", &[]),
         Shape::String => node(STRING, "", &[]),
         Shape::Bytes => node(BYTES, "", &[]),
+        Shape::Scalar(scalar) => node(FIRST_SCALAR + *scalar as u8, "", &[]),
+        Shape::Decimal(..) => node(TABLE, &shape.default_schema().to_string(), &[]),
+        Shape::Either(left, right) => node(EITHER, "", &[("", left), ("", right)]),
+        Shape::Enum(EnumShape { name, variants }) => {
+            node(ENUM, name, &constants(variants, &Shape::String))
+        }
+        Shape::Pickled => node(PICKLED, "", &[]),
+        Shape::Opaque => node(OPAQUE, "", &[]),
         Shape::Option(inner) => node(OPTION, "", &[("", inner)]),
         Shape::Vec(element) => node(LIST, "", &[("", element)]),
         Shape::Map(key, value) => node(MAP, "", &[("", key), ("", value)]),

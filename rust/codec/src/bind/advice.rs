@@ -1,9 +1,10 @@
 //! The words for each way in which binding fails.
 
+use super::declaration::declaration;
 use super::mismatch::{Advice, heading};
 use super::shape::Shape;
 use crate::path::Name;
-use crate::schema::Schema;
+use crate::schema::{Form, Schema};
 
 fn advice(problem: impl Into<String>, fix: impl Into<String>) -> Advice {
     Advice { problem: problem.into(), fix: fix.into() }
@@ -29,31 +30,48 @@ pub(super) fn other_type(schema: &Schema, shape: &Shape, is_whole_record: bool) 
                 format!("declare it where it is made, as in .returns({})", declaration.java)
             } else {
                 format!(
-                    "declare this part as {}, inside .returns(Types.ROW_NAMED(...)) or .returns(Types.POJO(class, fields))",
+                    "declare this part as {}, inside .returns(Types.ROW_NAMED(...)) or .returns(Types.POJO(class, fields)); or pass it through as ferrow::types::Opaque",
                     declaration.java
                 )
             },
         ),
         Schema::Unsupported(_) => advice(
-            format!("Ferrow cannot carry {schema}"),
-            format!("leave it out of the Rust type, or convert it to {}", declaration.java),
+            format!("only Java can read {schema}"),
+            format!(
+                "leave it out of the Rust type, pass it through as ferrow::types::Opaque, or convert it to {}",
+                declaration.java
+            ),
         ),
         _ => {
-            let rust = match (Shape::usual_for(schema), schema) {
+            let rust = match (Shape::usual_for(schema), schema.form()) {
+                (Some(usual @ (Shape::Scalar(_) | Shape::Opaque)), _) => {
+                    format!("ferrow::types::{usual}")
+                }
                 (Some(usual), _) => usual.to_string(),
-                (None, Schema::Row(_) | Schema::Pojo { .. }) => {
+                (None, Form::Row(_) | Form::Pojo(_)) => {
                     "a struct that derives ferrow::Row".to_owned()
                 }
-                (None, Schema::Tuple(_)) => "a tuple".to_owned(),
-                (None, Schema::Map(..)) => "a HashMap".to_owned(),
+                (None, Form::Enum(_)) => "an enum that derives ferrow::Enum".to_owned(),
+                (None, Form::Either(..)) => "ferrow::types::Either".to_owned(),
+                (None, Form::Tuple(_)) => "a tuple".to_owned(),
+                (None, Form::Map(..)) => "a HashMap".to_owned(),
                 (None, _) => "a Vec".to_owned(),
+            };
+            let flink = match schema {
+                Schema::Table(_) => "CAST the column".to_owned(),
+                _ => format!("{} in Flink", declaration.java),
             };
             advice(
                 format!("Flink has {}, but Rust has {shape}", heading(schema)),
-                format!("use {rust} in Rust, or {} in Flink", declaration.java),
+                format!("use {rust} in Rust, or {flink}"),
             )
         }
     }
+}
+
+/// What is left of a name whatever its style.
+fn letters(name: &str) -> String {
+    name.replace(['_', '-', ' '], "").to_lowercase()
 }
 
 /// The side that reads needs a field `name`, and the side that writes has only `offered`.
@@ -62,7 +80,7 @@ pub(super) fn missing<'a>(
     rust_reads: bool,
     mut offered: impl Iterator<Item = &'a str>,
 ) -> Advice {
-    let letters = |name: &str| name.replace(['_', '-', ' '], "").to_lowercase();
+    
     let (writer, reader) = if rust_reads { ("Flink", "Rust") } else { ("Rust", "Flink") };
     let problem = format!("the {writer} type has no field {}", Name(name));
     let Some(similar) = offered.find(|other| letters(other) == letters(name)) else {
@@ -120,52 +138,29 @@ pub(super) fn lost_kind() -> Advice {
     )
 }
 
-/// Source text that declares a type.
-struct Declaration {
-    java: String,
-    python: String,
-}
-
-fn declaration(schema: &Schema) -> Declaration {
-    Declaration { java: types_call(schema, false), python: types_call(schema, true) }
-}
-
-fn types_call(schema: &Schema, python: bool) -> String {
-    let call = |schema: &Schema| types_call(schema, python);
-    let list = |items: Vec<String>| match python {
-        true => format!("[{}]", items.join(", ")),
-        false => items.join(", "),
-    };
-    let constant = |name: &str| format!("Types.{name}{}", if python { "()" } else { "" });
-    match schema {
-        Schema::Primitive(crate::Primitive::Integer) => constant("INT"),
-        Schema::Primitive(crate::Primitive::Character) => constant("CHAR"),
-        Schema::PrimitiveArray(element) => {
-            format!("Types.PRIMITIVE_ARRAY({})", call(&Schema::Primitive(*element)))
-        }
-        Schema::ObjectArray(element) => format!("Types.OBJECT_ARRAY({})", call(element)),
-        Schema::List(element) => format!("Types.LIST({})", call(element)),
-        Schema::Map(key, value) => format!("Types.MAP({}, {})", call(key), call(value)),
-        Schema::Tuple(fields) => {
-            format!("Types.TUPLE({})", list(fields.iter().map(call).collect()))
-        }
-        Schema::Row(fields) if fields.is_empty() => format!("Types.ROW({})", list(Vec::new())),
-        Schema::Row(fields) => {
-            let names = list(fields.iter().map(|field| string_literal(&field.name)).collect());
-            let names = if python { names } else { format!("new String[] {{{names}}}") };
-            let types = list(fields.iter().map(|field| call(&field.schema)).collect());
-            format!("Types.ROW_NAMED({names}, {types})")
-        }
-        other => constant(&other.to_string().to_uppercase()),
+/// The side that writes has constant `name`, and the side that reads has only `offered`.
+pub(super) fn missing_constant(name: &str, rust_reads: bool, offered: &[String]) -> Advice {
+    let reader = if rust_reads { "Rust" } else { "Java" };
+    let problem = format!("the {reader} enum has no {}", Name(name));
+    match offered.iter().find(|other| letters(other) == letters(name)) {
+        None => advice(problem, "add it there, or match another with #[ferrow(rename = \"...\")]"),
+        Some(similar) => advice(
+            format!("{problem}; it has {}, and names must match exactly", Name(similar)),
+            format!(
+                "put #[ferrow(rename = {:?})] on the variant, or #[ferrow(rename_all = \"SCREAMING_SNAKE_CASE\")] on the enum",
+                if rust_reads { name } else { similar }
+            ),
+        ),
     }
 }
 
-/// A literal that means `text` in both Java and Python.
-fn string_literal(text: &str) -> String {
-    let escaped = text.chars().map(|c| match c {
-        '"' | '\\' => format!("\\{c}"),
-        c if c.is_control() => format!("\\{:03o}", u32::from(c)),
-        c => c.to_string(),
-    });
-    format!("\"{}\"", escaped.collect::<String>())
+pub(super) fn unknown_constants(class: &str) -> Advice {
+    advice("the type text does not list this enum's constants", Schema::enum_advice(class))
+}
+
+pub(super) fn opaque_outside_job() -> Advice {
+    advice(
+        "these bytes do not say where they end, so only a job can pass them through",
+        "declare a type that Ferrow can read",
+    )
 }

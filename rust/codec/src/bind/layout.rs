@@ -1,8 +1,10 @@
 //! The result of binding: where each part of a Rust value lies in Flink's bytes.
 
-use crate::schema::Schema;
+use crate::schema::{Scalar, Schema};
+use crate::table::{Column, KIND_AT};
+use crate::wire::collection::Collection;
 use crate::wire::record::Record;
-use crate::wire::{BareNull, RowKind, Sequence};
+use crate::wire::{BareNull, RowKind};
 
 /// How one Rust type lies in the bytes of one Flink type.
 ///
@@ -10,16 +12,32 @@ use crate::wire::{BareNull, RowKind, Sequence};
 #[derive(Clone, Debug)]
 pub struct Layout {
     pub(crate) null: BareNull,
-    /// For a `Vec`.
-    pub(crate) sequence: Sequence,
+    /// For a value in the Table layout.
+    pub(crate) column: Option<Column>,
+    /// For a field: which one it is on the wire.
+    pub(crate) position: usize,
+    pub(crate) leaf: Leaf,
+    /// For a vector, set or map.
+    pub(crate) collection: Collection,
     /// For a struct or tuple.
     pub(crate) record: Record,
     /// Whether the bytes are a Row with exactly the Rust type's fields, in its order.
     pub(crate) is_direct: bool,
     /// A record's fields in wire order.
     pub(crate) slots: Vec<Slot>,
-    /// An element; a key and a value; or a record's fields in the Rust type's order.
+    /// An element; a key and a value; two sides; or a record's fields in the Rust type's order.
     pub(crate) children: Vec<Layout>,
+}
+
+/// What a value with no parts needs to know, if its Rust type has several Flink types.
+#[derive(Clone, Debug)]
+pub(crate) enum Leaf {
+    Plain,
+    Instant(Scalar),
+    /// An enum's variant for each ordinal, when reading, or its ordinal for each variant.
+    Enum(Vec<u32>),
+    /// A hash of the Flink type.
+    Opaque(u64),
 }
 
 /// One field of a record on the wire.
@@ -49,18 +67,34 @@ impl Layout {
     /// The layout of a value with no parts.
     pub(super) const LEAF: Self = Self {
         null: BareNull::IMPOSSIBLE,
-        sequence: Sequence::List,
+        column: None,
+position: 0,
+leaf: Leaf::Plain,
+collection: Collection::PLAIN,
         record: Record::Tuple,
         is_direct: false,
         slots: Vec::new(),
         children: Vec::new(),
     };
 
+    /// A map's key and value, or an Either's sides.
+    pub(crate) fn pair(&self) -> [&Self; 2] {
+        [&self.children[0], &self.children[1]]
+    }
+
+    /// The column of a value that was bound inside a Table.
+    pub(crate) fn column(&self) -> Column {
+        self.column.expect("the parts of a Table's value are in its layout")
+    }
+
     /// The kind of the record in `bytes`. Anything but a Row is an insert.
     #[inline]
     pub fn kind_of(&self, bytes: &[u8]) -> RowKind {
-        match (self.record, bytes) {
-            (Record::Row, [first, ..]) => RowKind::from_mask(*first),
+        match (self.record, self.column, bytes) {
+            (Record::Row, None, [first, ..]) => RowKind::from_mask(*first),
+            (Record::Row, Some(_), _) => {
+                bytes.get(KIND_AT).and_then(|byte| RowKind::from_byte(*byte)).unwrap_or_default()
+            }
             _ => RowKind::Insert,
         }
     }
@@ -68,8 +102,10 @@ impl Layout {
     /// Turns the insert in `bytes` into a record of `kind`, if it is a Row.
     #[inline]
     pub fn set_kind(&self, bytes: &mut [u8], kind: RowKind) {
-        if let (Record::Row, [first, ..]) = (self.record, bytes) {
-            *first |= kind.mask_bits();
+        match (self.record, self.column) {
+            (Record::Row, None) => bytes[0] |= kind.mask_bits(),
+            (Record::Row, Some(_)) => bytes[KIND_AT] = kind as u8,
+            _ => {}
         }
     }
 }

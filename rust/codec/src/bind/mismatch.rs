@@ -4,7 +4,8 @@ use std::fmt::{self, Display};
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::schema::Schema;
+use crate::path::Printable;
+use crate::schema::{Schema, SqlKind, SqlType};
 
 /// A Flink type and a Rust type that do not fit.
 ///
@@ -63,11 +64,23 @@ impl Mismatch {
 pub(super) fn heading(schema: &Schema) -> String {
     match schema {
         Schema::Row(_) => "Row".to_owned(),
+        Schema::LegacyRow(_) => "LegacyRow".to_owned(),
         Schema::Tuple(fields) => format!("Tuple{}", fields.len()),
-        Schema::Pojo { class, .. } => format!("POJO {}", crate::path::Printable(class)),
-        Schema::List(_) => "List".to_owned(),
-        Schema::Map(..) => "Map".to_owned(),
+        Schema::Pojo { class, .. } => format!("POJO {}", Printable(class)),
+        Schema::Enum { class, .. } => format!("enum {}", Printable(class)),
+        Schema::List(_) | Schema::NullableList(_) => "List".to_owned(),
+        Schema::Set(_) | Schema::NullableSet(_) => "Set".to_owned(),
+        Schema::Map(..) | Schema::NullableMap(..) => "Map".to_owned(),
+        Schema::Multiset(_) => "Multiset".to_owned(),
+        Schema::Either(..) => "Either".to_owned(),
         Schema::BasicArray(_) | Schema::ObjectArray(_) => "array".to_owned(),
+        Schema::Table(SqlType { kind, .. }) => match kind {
+            SqlKind::Row(_) => "ROW".to_owned(),
+            SqlKind::Array(_) => "ARRAY".to_owned(),
+            SqlKind::Map(..) => "MAP".to_owned(),
+            SqlKind::Multiset(_) => "MULTISET".to_owned(),
+            _ => schema.to_string(),
+        },
         other => other.to_string(),
     }
 }

@@ -5,13 +5,14 @@
 //! [`Layout`] that the typed codec follows or a [`Mismatch`] that says what to change.
 
 mod advice;
+mod declaration;
 mod layout;
 mod mismatch;
 mod rule;
 mod shape;
 
 pub use layout::Layout;
-pub(crate) use layout::Source;
+pub(crate) use layout::{Leaf, Source};
 pub use mismatch::Mismatch;
 pub use rule::{Matching, Usage, bind};
-pub use shape::{Shape, StructShape};
+pub use shape::{EnumShape, Shape, StructShape};

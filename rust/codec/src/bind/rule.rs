@@ -2,14 +2,17 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::advice;
-use super::layout::{Layout, Slot, Source};
+use super::layout::{Layout, Leaf, Slot, Source};
 use super::mismatch::{Advice, Mismatch, heading};
 use super::shape::Shape;
 use crate::path::{self, Step, default_name};
-use crate::schema::{Field, Primitive, Schema, has_default_names};
+use crate::schema::{Field, Form, Primitive, Scalar, Schema, has_default_names};
+use crate::table::Column;
 use crate::wire::BareNull;
+use crate::wire::collection::Collection;
 use crate::wire::record::Record;
 
 const ABSENT: &str = "-";
@@ -19,10 +22,22 @@ const ABSENT: &str = "-";
 pub enum Usage {
     /// Reads them as they are.
     Read,
-    /// Reads bytes that will hold only the fields it needs, in its order.
+    /// Reads a job's batches, which will hold only the fields it needs, in its order.
     ReadProjection,
     /// Writes them.
     Write,
+    /// Writes a job's results, which only Ferrow's Java reads.
+    WriteResults,
+}
+
+impl Usage {
+    fn writes(self) -> bool {
+        matches!(self, Self::Write | Self::WriteResults)
+    }
+
+    fn is_in_job(self) -> bool {
+        matches!(self, Self::ReadProjection | Self::WriteResults)
+    }
 }
 
 /// What to do with a record whose fields have names on one side only.
@@ -67,7 +82,12 @@ impl Binder {
             self.report.blame(advice::other_type(schema, shape.required(), self.path.is_empty()));
             (schema.clone(), Layout::LEAF)
         });
-        layout.null = BareNull::of(schema);
+        layout.null = match layout.leaf {
+            Leaf::Opaque(_) => BareNull::OPAQUE,
+            _ => BareNull::of(schema),
+        };
+        layout.column = matches!(schema, Schema::Table(_)).then(|| Column::of(schema));
+        layout.collection = Collection::of(schema);
         (wire, layout)
     }
 
@@ -84,42 +104,91 @@ impl Binder {
 
     /// Binds the parts of two types, or gives `None` if the types are of different sorts.
     fn parts(&mut self, schema: &Schema, shape: &Shape) -> Option<(Schema, Layout)> {
-        let leaf = || (schema.clone(), Layout::LEAF);
-        match (schema, shape) {
-            (Schema::Primitive(flink), Shape::Primitive(rust)) => (flink == rust).then(leaf),
-            (Schema::String, Shape::String)
-            | (Schema::PrimitiveArray(Primitive::Byte), Shape::Bytes) => Some(leaf()),
-            (Schema::Map(key, value), Shape::Map(key_shape, value_shape)) => {
+        let (parts, children) = match (schema.form(), shape) {
+            (Form::List(element), Shape::Vec(shape)) => self.children([(Step::Each, element, shape)]),
+            (Form::Bytes, Shape::Vec(shape)) if matches!(schema, Schema::PrimitiveArray(_)) => {
+                self.children([(Step::Each, Primitive::Byte.schema(), shape)])
+            }
+            (Form::Map(key, value), Shape::Map(key_shape, value_shape)) => {
                 self.path.push(Step::Each);
-                let (key, key_layout) = self.child(Step::Key, key, key_shape);
-                let (value, value_layout) = self.child(Step::Value, value, value_shape);
+                let bound =
+                    self.children([(Step::Key, key, key_shape), (Step::Value, value, value_shape)]);
                 self.path.pop();
-                let children = vec![key_layout, value_layout];
-                Some((
-                    Schema::Map(Box::new(key), Box::new(value)),
-                    Layout { children, ..Layout::LEAF },
-                ))
+                bound
             }
-            (_, Shape::Vec(element_shape)) => {
-                let (sequence, element) = schema.as_sequence()?;
-                let (element, layout) = self.child(Step::Each, element, element_shape);
-                let wire = match schema {
-                    Schema::List(_) => Schema::List(Box::new(element)),
-                    Schema::ObjectArray(_) => Schema::ObjectArray(Box::new(element)),
-                    Schema::BasicArray(_) => Schema::BasicArray(Box::new(element)),
-                    _ => schema.clone(),
-                };
-                Some((wire, Layout { sequence, children: vec![layout], ..Layout::LEAF }))
+            (Form::Either(left, right), Shape::Either(left_shape, right_shape)) => {
+                self.children([(Step::Left, left, left_shape), (Step::Right, right, right_shape)])
             }
-            _ => self.record(schema, shape),
+            (_, Shape::Struct(_) | Shape::Tuple(_)) => return self.record(schema, shape),
+            _ => {
+                let leaf = self.leaf(schema, shape)?;
+                return Some((schema.clone(), Layout { leaf, ..Layout::LEAF }));
+            }
+        };
+        Some((with_parts(schema, parts), Layout { children, ..Layout::LEAF }))
+    }
+
+    fn children<const N: usize>(
+        &mut self,
+        parts: [(Step, &Schema, &Shape); N],
+    ) -> (Vec<Schema>, Vec<Layout>) {
+        parts.into_iter().map(|(step, schema, shape)| self.child(step, schema, shape)).unzip()
+    }
+
+    fn leaf(&mut self, schema: &Schema, shape: &Shape) -> Option<Leaf> {
+        let fits = match (schema.form(), shape) {
+            (_, Shape::Opaque) => return schema.is_opaque().then(|| self.opaque(schema)),
+            (Form::Enum(_), Shape::Enum(shape)) => return self.constants(schema, &shape.variants),
+            (Form::Instant, Shape::Scalar(Scalar::Instant)) => {
+                return Some(Leaf::Instant(Scalar::of_instant(schema)));
+            }
+            (Form::Primitive(flink), Shape::Primitive(rust)) => flink == *rust,
+            (Form::String, Shape::String | Shape::Enum(_))
+            | (Form::BigDecimal, Shape::Decimal(..)) => true,
+            (Form::Bytes, _) => Shape::usual_for(schema).as_ref() == Some(shape),
+            (form, Shape::Scalar(scalar)) => form == scalar.form(),
+            _ => false,
+        };
+        fits.then_some(Leaf::Plain)
+    }
+
+    fn opaque(&mut self, schema: &Schema) -> Leaf {
+        let hasher = BuildHasherDefault::<DefaultHasher>::default();
+        Leaf::Opaque(match schema {
+            // NOT NULL does not change the bytes.
+            Schema::Table(sql) => hasher.hash_one(&sql.kind),
+            _ => {
+                if !self.usage.is_in_job() {
+                    self.report.blame(advice::opaque_outside_job());
+                }
+                hasher.hash_one(schema)
+            }
+        })
+    }
+
+    /// Pairs constants by name. The side that reads must know all that the other can write.
+    fn constants(&mut self, schema: &Schema, variants: &[String]) -> Option<Leaf> {
+        let Schema::Enum { class, constants } = schema else { return None };
+        if constants.is_empty() && !self.usage.is_in_job() {
+            self.report.blame(advice::unknown_constants(class));
+            return Some(Leaf::Plain);
         }
+        let rust_reads = !self.usage.writes();
+        let (written, known) =
+            if rust_reads { (&constants[..], variants) } else { (variants, &constants[..]) };
+        let indexes: HashMap<_, _> = known.iter().zip(0..).collect();
+        let partners = written.iter().map(|name| indexes.get(name).copied().ok_or(name));
+        Some(Leaf::Enum(partners.collect::<Result<_, _>>().unwrap_or_else(|name| {
+            self.report.blame(advice::missing_constant(name, rust_reads, known));
+            Vec::new()
+        })))
     }
 
     fn record(&mut self, schema: &Schema, shape: &Shape) -> Option<(Schema, Layout)> {
         let (record, flink) = flink_fields(schema)?;
         let rust = rust_fields(shape)?;
         let sets_kind = matches!(shape, Shape::Struct(shape) if shape.has_kind);
-        if sets_kind && self.usage == Usage::Write && record != Record::Row {
+        if sets_kind && self.usage.writes() && record != Record::Row {
             self.report.blame(advice::lost_kind());
         }
         let by_name = pair_by_name(record, &flink, shape, &rust);
@@ -132,7 +201,7 @@ impl Binder {
         let mut wire = Vec::new();
         for (field, partner) in flink.iter().zip(partners) {
             let Some(index) = partner else {
-                let is_needed = is_named && self.usage == Usage::Write;
+                let is_needed = is_named && self.usage.writes();
                 let offered = rust.iter().filter_map(|(name, _)| *name);
                 let fault = is_needed.then(|| advice::missing(&field.name, false, offered));
                 self.unpaired(&field.name, [heading(&field.schema), ABSENT.into()], fault);
@@ -148,22 +217,30 @@ impl Binder {
             rust.iter().enumerate().filter(|(index, _)| !is_paired[*index])
         {
             let name = name.map_or_else(|| default_name(index), str::to_owned);
-            let is_needed = is_named && self.usage != Usage::Write;
+            let is_needed = is_named && !self.usage.writes();
             let offered = flink.iter().map(|field| field.name.as_str());
             let fault = is_needed.then(|| advice::missing(&name, true, offered));
             self.unpaired(&name, [ABSENT.into(), shape.to_string()], fault);
         }
-        if self.usage == Usage::ReadProjection {
+        // A Table's row is sent whole, since an unread field there costs nothing to pass.
+        let is_table = matches!(schema, Schema::Table(_));
+        if self.usage == Usage::ReadProjection && !is_table {
             wire.retain(|(_, source)| source.field().is_some());
             wire.sort_by_key(|(_, source)| source.field());
         }
 
+        for (position, (_, source)) in wire.iter().enumerate() {
+            if let Some(index) = source.field() {
+                children[index].position = position;
+            }
+        }
         let in_order = wire.iter().map(|(_, source)| source.field()).eq((0..rust.len()).map(Some));
         let (fields, slots) = wire
             .into_iter()
             .map(|(field, source)| (field.clone(), Slot { name: field.name, source }))
             .unzip();
-        let is_direct = in_order && record == Record::Row;
+        let has_tables = is_table || children.iter().any(|child| child.column.is_some());
+        let is_direct = in_order && record == Record::Row && !has_tables;
         Some((
             with_fields(schema, fields),
             Layout { record, is_direct, slots, children, ..Layout::LEAF },
@@ -226,10 +303,9 @@ fn pair_by_name(
 }
 
 fn flink_fields(schema: &Schema) -> Option<(Record, Cow<'_, [Field]>)> {
-    Some(match schema {
-        Schema::Row(fields) => (Record::Row, fields.into()),
-        Schema::Pojo { fields, .. } => (Record::Pojo, fields.into()),
-        Schema::Tuple(fields) => {
+    Some(match schema.form() {
+        Form::Row(fields) | Form::Pojo(fields) => (Record::of(schema), fields.into()),
+        Form::Tuple(fields) => {
             let numbered = fields.iter().enumerate();
             (
                 Record::Tuple,
@@ -257,6 +333,27 @@ fn with_fields(schema: &Schema, fields: Vec<Field>) -> Schema {
     match schema {
         Schema::Tuple(_) => Schema::Tuple(fields.into_iter().map(|field| field.schema).collect()),
         Schema::Pojo { class, .. } => Schema::Pojo { class: class.clone(), fields },
-        _ => Schema::Row(fields),
+        Schema::Row(_) => Schema::Row(fields),
+        Schema::LegacyRow(_) => Schema::LegacyRow(fields),
+        _ => schema.clone(),
+    }
+}
+
+/// A collection or an Either of the same sort as `schema`, with other parts.
+fn with_parts(schema: &Schema, parts: Vec<Schema>) -> Schema {
+    let mut parts = parts.into_iter().map(Box::new);
+    let mut next = || parts.next().expect("the parts were bound from this type");
+    match schema {
+        Schema::BasicArray(_) => Schema::BasicArray(next()),
+        Schema::ObjectArray(_) => Schema::ObjectArray(next()),
+        Schema::List(_) => Schema::List(next()),
+        Schema::NullableList(_) => Schema::NullableList(next()),
+        Schema::Set(_) => Schema::Set(next()),
+        Schema::NullableSet(_) => Schema::NullableSet(next()),
+        Schema::Multiset(_) => Schema::Multiset(next()),
+        Schema::Map(..) => Schema::Map(next(), next()),
+        Schema::NullableMap(..) => Schema::NullableMap(next(), next()),
+        Schema::Either(..) => Schema::Either(next(), next()),
+        _ => schema.clone(),
     }
 }

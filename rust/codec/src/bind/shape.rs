@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use crate::path::Printable;
-use crate::schema::{Field, Primitive, Schema};
+use crate::schema::{Field, Form, Primitive, Scalar, Schema, SqlKind};
 
 /// The structure of a Rust type. Owned and borrowed forms have the same shape.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +17,23 @@ pub enum Shape {
     Map(Box<Shape>, Box<Shape>),
     Tuple(Vec<Shape>),
     Struct(StructShape),
+    /// Ferrow's type of this name, or one that converts to it.
+    Scalar(Scalar),
+    /// A decimal that declares its precision and scale.
+    Decimal(u8, u8),
+    Either(Box<Shape>, Box<Shape>),
+    Enum(EnumShape),
+    Pickled,
+    Opaque,
+}
+
+/// An enum that derives `Enum`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct EnumShape {
+    /// The Rust name, for messages.
+    pub name: String,
+    /// The variants in the order of declaration, under their Java names.
+    pub variants: Vec<String>,
 }
 
 /// A struct that derives `Row`.
@@ -36,7 +53,16 @@ impl Shape {
         let boxed = |shape: &Shape| Box::new(shape.default_schema());
         match self {
             Self::Primitive(primitive) => Schema::Primitive(*primitive),
-            Self::String => Schema::String,
+            // Rust does not know which Java class an enum stands for.
+            Self::String | Self::Enum(_) => Schema::String,
+            Self::Scalar(scalar) => Schema::Scalar(*scalar),
+            &Self::Decimal(precision, scale) => {
+                SqlKind::Decimal { precision, scale }.into_schema(true)
+            }
+            Self::Either(left, right) => Schema::Either(boxed(left), boxed(right)),
+            Self::Pickled => Schema::Pickled,
+            // Java puts the type of the input's field in its place.
+            Self::Opaque => Schema::Unsupported(self.to_string()),
             Self::Bytes => Schema::PrimitiveArray(Primitive::Byte),
             Self::Option(inner) => inner.default_schema(),
             // A List has no flags, so it cannot hold most nulls.
@@ -66,12 +92,17 @@ impl Shape {
     /// The usual Rust type for a Flink type that holds no record.
     pub(super) fn usual_for(schema: &Schema) -> Option<Shape> {
         let boxed = |schema| Self::usual_for(schema).map(Box::new);
-        Some(match schema {
-            Schema::Primitive(primitive) => Self::Primitive(*primitive),
-            Schema::String => Self::String,
-            Schema::PrimitiveArray(Primitive::Byte) => Self::Bytes,
-            Schema::Map(key, value) => Self::Map(boxed(key)?, boxed(value)?),
-            _ => Self::Vec(boxed(schema.as_sequence()?.1)?),
+        Some(match schema.form() {
+            Form::Primitive(primitive) => Self::Primitive(primitive),
+            Form::String => Self::String,
+            _ if schema.is_opaque() => Self::Opaque,
+            Form::Bytes if *schema == Schema::Pickled => Self::Pickled,
+            Form::Bytes => Self::Bytes,
+            Form::List(element) => Self::Vec(boxed(element)?),
+            Form::Map(key, value) => Self::Map(boxed(key)?, boxed(value)?),
+            Form::Either(left, right) => Self::Either(boxed(left)?, boxed(right)?),
+            // Of the scalars that share a form, the last has the name of the Rust type.
+            form => Self::Scalar(Scalar::ALL.into_iter().rfind(|scalar| scalar.form() == form)?),
         })
     }
 }
@@ -99,7 +130,14 @@ impl Display for Shape {
                 let comma = if fields.len() == 1 { "," } else { "" };
                 write!(f, "({}{comma})", fields.join(", "))
             }
-            Self::Struct(shape) => Printable(&shape.name).fmt(f),
+            Self::Struct(StructShape { name, .. }) | Self::Enum(EnumShape { name, .. }) => {
+                Printable(name).fmt(f)
+            }
+            Self::Scalar(scalar) => scalar.fmt(f),
+            Self::Decimal(..) => Scalar::BigDecimal.fmt(f),
+            Self::Either(left, right) => write!(f, "Either<{left}, {right}>"),
+            Self::Pickled => f.write_str("Pickled"),
+            Self::Opaque => f.write_str("Opaque"),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a type's values are, whatever their bytes.
 
-use super::{Field, Primitive, Scalar, Schema, SqlKind};
+use super::{Field, Primitive, Scalar, Schema, SqlKind, SqlType};
 
 static SQL_COUNT: Schema = SqlKind::Int.into_schema(false);
 
@@ -58,9 +58,23 @@ impl Schema {
             Self::Table(sql) => sql.kind.form(),
         }
     }
+
+    /// Whether its bytes are those of a serializer that only Java has.
+    pub(crate) fn is_opaque(&self) -> bool {
+        matches!(self, Self::Table(SqlType { kind: SqlKind::Raw(_), .. }))
+            || self.form() == Form::Unreadable
+    }
 }
 
 impl Scalar {
+    /// Which serializer writes a type whose form is an instant.
+    pub(crate) fn of_instant(schema: &Schema) -> Self {
+        match schema {
+            Schema::Scalar(scalar) => *scalar,
+            _ => Self::Instant,
+        }
+    }
+
     pub(crate) fn form(self) -> Form<'static> {
         match self {
             Self::Void => Form::Void,

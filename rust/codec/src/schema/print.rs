@@ -24,6 +24,15 @@ impl Primitive {
     }
 }
 
+impl Schema {
+    /// What to paste in place of an enum whose constants are not listed.
+    #[doc(hidden)]
+    pub fn enum_advice(class: &str) -> String {
+        let constants = ["FIRST", "SECOND"].map(str::to_owned).to_vec();
+        format!("list them in order, as in {}", Self::Enum { class: class.to_owned(), constants })
+    }
+}
+
 impl Display for Scalar {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Debug::fmt(self, f)

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Decode, Encode, Typed};
+use super::{Decode, Encode, Typed, decode_unless, encode_any};
 use crate::bind::{Layout, Matching, Mismatch, Usage, bind};
 use crate::error::Result;
 use crate::schema::Schema;
@@ -37,7 +37,10 @@ impl<T: Typed> Decoder<T> {
     where
         T: Decode<'de>,
     {
-        decode_record(bytes, scratch, &self.layout)
+        let mut reader = Reader::new(bytes, scratch);
+        let value = self.read(&mut reader)?;
+        reader.finish()?;
+        Ok(value)
     }
 
     /// Reads the next of several records.
@@ -46,7 +49,7 @@ impl<T: Typed> Decoder<T> {
     where
         T: Decode<'de>,
     {
-        T::decode(reader, &self.layout)
+        reader.record(|reader| decode_unless(false, reader, &self.layout))
     }
 }
 
@@ -81,7 +84,7 @@ impl<T: Encode> Encoder<T> {
     }
 }
 
-/// [`Decoder::decode`], for a layout that was bound to `T`'s shape.
+/// [`Decoder::decode`], for a layout that was bound to `T`'s shape, and with no limit.
 #[inline(always)]
 pub fn decode_record<'de, T: Decode<'de>>(
     bytes: &'de [u8],
@@ -89,7 +92,7 @@ pub fn decode_record<'de, T: Decode<'de>>(
     layout: &Layout,
 ) -> Result<T> {
     let mut reader = Reader::new(bytes, scratch);
-    let value = T::decode(&mut reader, layout)?;
+    let value = decode_unless(false, &mut reader, layout)?;
     reader.finish()?;
     Ok(value)
 }
@@ -97,5 +100,5 @@ pub fn decode_record<'de, T: Decode<'de>>(
 /// [`Encoder::encode`], for a layout that was bound to `T`'s shape.
 #[inline(always)]
 pub fn encode_record<T: Encode>(value: &T, out: &mut Vec<u8>, layout: &Layout) -> Result<()> {
-    wire::write_whole(out, |out| value.encode(out, layout))
+    wire::write_whole(out, |out| encode_any(value, out, layout))
 }

@@ -1,21 +1,45 @@
-//! Vectors and maps.
+//! Vectors, sets and maps.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, Hash};
 
-use super::{Decode, Encode, Typed, decode_unless, depth_around};
+use super::cells::read_item;
+use super::{Decode, Encode, Typed, decode_unless, depth_around, encode_any};
 use crate::bind::{Layout, Shape};
 use crate::error::Result;
+use crate::path::Step;
+use crate::table::{Block, Cell, Written, write_array, write_map};
 use crate::wire::Reader;
-use crate::wire::collection::{read_map, write_map};
+use crate::wire::collection::collect;
 
-impl<T: Typed> Typed for [T] {
-    const DEPTH: usize = depth_around(&[T::DEPTH]);
+/// Implements `Typed` and `Encode` for a collection whose `iter()` gives its elements.
+macro_rules! sequence {
+    ($type:ty $(, $hasher:ident)?) => {
+        impl<T: Typed $(, $hasher)?> Typed for $type {
+            const DEPTH: usize = depth_around(&[T::DEPTH]);
 
-    fn shape() -> Shape {
-        Shape::Vec(Box::new(T::shape()))
-    }
+            fn shape() -> Shape {
+                Shape::Vec(Box::new(T::shape()))
+            }
+        }
+
+        impl<T: Encode $(, $hasher)?> Encode for $type {
+            fn encode(&self, out: &mut Vec<u8>, layout: &Layout) -> Result<()> {
+                let element = &layout.children[0];
+                layout.collection.write(self.iter(), out, |x, out| encode_any(x, out, element))
+            }
+
+            fn to_cell(&self, out: &mut Vec<u8>, layout: &Layout) -> Result<Written> {
+                let element = &layout.children[0];
+                write_array(self.iter(), element.column(), out, |x, out| x.to_cell(out, element))
+            }
+        }
+    };
 }
+
+sequence!([T]);
+sequence!(BTreeSet<T>);
+sequence!(HashSet<T, S>, S);
 
 /// A vector or an array is written as its slice is, which for `u8` is as bytes.
 macro_rules! as_slice {
@@ -39,6 +63,10 @@ macro_rules! as_slice {
             fn encode(&self, out: &mut Vec<u8>, layout: &Layout) -> Result<()> {
                 self[..].encode(out, layout)
             }
+
+            fn to_cell(&self, out: &mut Vec<u8>, layout: &Layout) -> Result<Written> {
+                self[..].to_cell(out, layout)
+            }
         }
     };
 }
@@ -49,15 +77,48 @@ as_slice!([T; N], N);
 impl<'de, T: Decode<'de>> Decode<'de> for Vec<T> {
     fn decode(reader: &mut Reader<'de>, layout: &Layout) -> Result<Self> {
         let element = &layout.children[0];
-        layout.sequence.read(reader, |reader, is_null| decode_unless(is_null, reader, element))
+        layout.collection.read(reader, |reader, is_null| decode_unless(is_null, reader, element))
+    }
+
+    fn from_cell(cell: Cell<'de>, layout: &Layout) -> Result<Self> {
+        let element = &layout.children[0];
+        let mut block = Block::array(cell, element.column())?;
+        let elements = collect(block.count(), |index| read_item(&mut block, index, element))?;
+        block.finish().map(|()| elements)
     }
 }
 
-impl<T: Encode> Encode for [T] {
-    fn encode(&self, out: &mut Vec<u8>, layout: &Layout) -> Result<()> {
-        let element = &layout.children[0];
-        layout.sequence.write(self, out, T::is_null, |value, out| value.encode(out, element))
-    }
+macro_rules! set {
+    ($set:ident<T $(, $hasher:ident)?> where $($bounds:tt)*) => {
+        impl<'de, T: Decode<'de> $(, $hasher)?> Decode<'de> for $set<T $(, $hasher)?>
+        where
+            $($bounds)*
+        {
+            fn decode(reader: &mut Reader<'de>, layout: &Layout) -> Result<Self> {
+                Vec::<T>::decode(reader, layout).map(Self::from_iter)
+            }
+
+            fn from_cell(cell: Cell<'de>, layout: &Layout) -> Result<Self> {
+                Vec::<T>::from_cell(cell, layout).map(Self::from_iter)
+            }
+        }
+    };
+}
+
+set!(BTreeSet<T> where T: Ord);
+set!(HashSet<T, S> where T: Eq + Hash, S: BuildHasher + Default);
+
+fn entries_from_cell<'de, K: Decode<'de>, V: Decode<'de>>(
+    cell: Cell<'de>,
+    [key, value]: [&Layout; 2],
+) -> Result<Vec<(K, V)>> {
+    let [mut keys, mut values] = Block::map(cell, key.column(), value.column())?;
+    let entries = collect(keys.count(), |index| {
+        let key = read_item(&mut keys, index, key).map_err(|error| error.within(Step::Key))?;
+        let value = read_item(&mut values, index, value);
+        Ok((key, value.map_err(|error| error.within(Step::Value))?))
+    })?;
+    keys.finish().and(values.finish()).map(|()| entries)
 }
 
 macro_rules! map {
@@ -70,28 +131,45 @@ macro_rules! map {
             }
         }
 
+        /// As in Flink, the last of several equal keys wins.
         impl<'de, K: Decode<'de>, V: Decode<'de> $(, $hasher)?> Decode<'de> for $map<K, V $(, $hasher)?>
         where
             $($bounds)*
         {
             fn decode(reader: &mut Reader<'de>, layout: &Layout) -> Result<Self> {
-                let entries = read_map(
+                let [key, value] = layout.pair();
+                let entries = layout.collection.read_map(
                     reader,
-                    |reader| K::decode(reader, &layout.children[0]),
-                    |reader, is_null| decode_unless(is_null, reader, &layout.children[1]),
-                )?;
-                // As in Flink, the last of several equal keys wins.
-                Ok(entries.into_iter().collect())
+                    |reader, is_null| decode_unless::<K>(is_null, reader, key),
+                    |reader, is_null| decode_unless::<V>(is_null, reader, value),
+                );
+                entries.map(Self::from_iter)
+            }
+
+            fn from_cell(cell: Cell<'de>, layout: &Layout) -> Result<Self> {
+                entries_from_cell::<K, V>(cell, layout.pair()).map(Self::from_iter)
             }
         }
 
         impl<K: Encode, V: Encode $(, $hasher)?> Encode for $map<K, V $(, $hasher)?> {
             fn encode(&self, out: &mut Vec<u8>, layout: &Layout) -> Result<()> {
-                write_map(
-                    self.iter().map(|(key, value)| (key, (!value.is_null()).then_some(value))),
+                let [key, value] = layout.pair();
+                layout.collection.write_map(
+                    self.iter(),
                     out,
-                    |key, out| key.encode(out, &layout.children[0]),
-                    |value, out| value.encode(out, &layout.children[1]),
+                    |x, out| encode_any(x, out, key),
+                    |x, out| encode_any(x, out, value),
+                )
+            }
+
+            fn to_cell(&self, out: &mut Vec<u8>, layout: &Layout) -> Result<Written> {
+                let [key, value] = layout.pair();
+                write_map(
+                    self.iter(),
+                    [key.column(), value.column()],
+                    out,
+                    |x, out| x.to_cell(out, key),
+                    |x, out| x.to_cell(out, value),
                 )
             }
         }

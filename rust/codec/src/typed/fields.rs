@@ -2,17 +2,17 @@
 //!
 //! The direct pair serves a Row that has exactly the Rust type's fields in its order. There the
 //! arity and every index are constants, and the record compiles to straight-line code. The other
-//! pair serves every layout.
+//! pair serves every layout but the Table's.
 
-use super::{Decode, Encode, decode_unless};
+use super::{Decode, Encode, decode_unless, encode_any, null_at};
 use crate::bind::{Layout, Source};
 use crate::error::{Error, Result};
 use crate::wire::record::{Record, RecordReader, RecordWriter};
-use crate::wire::{Reader, RowKind, skip};
+use crate::wire::{Reader, RowKind, skip_unless};
 
 #[cold]
 #[inline(never)]
-fn in_slot(error: Error, layout: &Layout, slot: usize) -> Error {
+pub(super) fn in_slot(error: Error, layout: &Layout, slot: usize) -> Error {
     error.in_field(&layout.slots[slot].name)
 }
 
@@ -49,8 +49,9 @@ impl<'de, 'l, const N: usize> DirectReader<'de, 'l, N> {
     #[inline(always)]
     pub fn read<T: Decode<'de>>(&self, index: usize, reader: &mut Reader<'de>) -> Result<T> {
         let is_null = self.frame.is_null(index, reader)?;
-        decode_unless(is_null, reader, &self.children[index])
-            .map_err(|error| in_slot(error, self.layout, index))
+        let layout = &self.children[index];
+        let value = if is_null { null_at(reader.offset()) } else { T::decode(reader, layout) };
+        value.map_err(|error| in_slot(error, self.layout, index))
     }
 }
 
@@ -109,7 +110,7 @@ impl<'de, 'l> FieldReader<'de, 'l> {
                 Source::Unread(schema) => {
                     self.step(
                         reader,
-                        |reader, is_null| if is_null { Ok(()) } else { skip(schema, reader) },
+                        |reader, is_null| skip_unless(is_null, schema, reader)
                     )?;
                 }
             }
@@ -166,8 +167,7 @@ impl<'l> FieldWriter<'l> {
         if !self.frame.announce(slot, value.is_null(), out) {
             return Ok(());
         }
-        value
-            .encode(out, &self.layout.children[index])
+        encode_any(value, out, &self.layout.children[index])
             .map_err(|error| in_slot(error, self.layout, slot))
     }
 }

@@ -1,23 +1,36 @@
 //! Rust types that read and write Flink's bytes by following a [`Layout`].
 
 mod bound;
+mod cells;
+mod choice;
 mod collection;
+mod decimal;
 mod fields;
+mod foreign;
+mod opaque;
 mod scalar;
 mod tuple;
 
 pub use bound::{Decoder, Encoder, decode_record, encode_record};
+pub use cells::{CellReader, CellWriter};
+pub use choice::Variants;
+pub use decimal::with_precision;
 pub use fields::{DirectReader, DirectWriter, FieldReader, FieldWriter};
 
 use crate::bind::{Layout, Shape};
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::schema::{MAX_DEPTH, Schema};
+use crate::table::{Cell, Written};
 use crate::wire::Reader;
+use crate::wire::collection::Item;
+
+const NOT_SQL: &str = "binding keeps a type that SQL lacks out of a Table";
 
 /// A Rust type that stands for a Flink type. Derive it with `ferrow::Row`; do not implement it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no Flink type",
-    note = "use bool, i8 to i64, f32, f64, char, text, bytes, Option, Vec, a map, a tuple, or a struct with #[derive(ferrow::Row)]",
+    note = "use bool, i8 to i64, f32, f64, char, text, bytes, Option, Vec, a set, a map, a tuple, a type from ferrow::types, or derive ferrow::Row or ferrow::Enum",
+    note = "a type from a decimal or time crate needs the ferrow feature of that crate's name",
     note = "Java has no unsigned numbers, and a RowKind field needs #[ferrow(kind)]"
 )]
 pub trait Typed {
@@ -39,6 +52,12 @@ pub trait Decode<'de>: Typed + Sized {
     #[doc(hidden)]
     fn decode(reader: &mut Reader<'de>, layout: &Layout) -> Result<Self>;
 
+    /// The same, in the Table layout.
+    #[doc(hidden)]
+    fn from_cell(_: Cell<'de>, _: &Layout) -> Result<Self> {
+        unreachable!("{NOT_SQL}")
+    }
+
     /// The value for a null that the parent has marked.
     #[doc(hidden)]
     #[inline]
@@ -51,6 +70,12 @@ pub trait Decode<'de>: Typed + Sized {
 pub trait Encode: Typed {
     #[doc(hidden)]
     fn encode(&self, out: &mut Vec<u8>, layout: &Layout) -> Result<()>;
+
+    /// The same, in the Table layout.
+    #[doc(hidden)]
+    fn to_cell(&self, _: &mut Vec<u8>, _: &Layout) -> Result<Written> {
+        unreachable!("{NOT_SQL}")
+    }
 
     #[doc(hidden)]
     #[inline]
@@ -72,16 +97,44 @@ pub const fn depth_around(mut parts: &[usize]) -> usize {
     depth
 }
 
+impl<T: Encode> Item for T {
+    #[inline]
+    fn is_null(&self) -> bool {
+        Encode::is_null(self)
+    }
+}
+
+#[inline(always)]
+fn null_at<'de, T: Decode<'de>>(offset: usize) -> Result<T> {
+    T::null().ok_or_else(|| Error::new(ErrorKind::UnexpectedNull, offset))
+}
+
+/// Reads a value in either layout, unless its parent has marked it as null.
 #[inline(always)]
 fn decode_unless<'de, T: Decode<'de>>(
     is_null: bool,
     reader: &mut Reader<'de>,
     layout: &Layout,
 ) -> Result<T> {
-    if is_null {
-        T::null().ok_or_else(|| reader.error(ErrorKind::UnexpectedNull))
-    } else {
-        T::decode(reader, layout)
+    match layout.column {
+        _ if is_null => null_at(reader.offset()),
+        None => T::decode(reader, layout),
+        Some(column) => {
+            reader.out_of_line(|reader| T::from_cell(column.read_alone(reader)?, layout))
+        }
+    }
+}
+
+/// Writes a value in either layout.
+#[inline(always)]
+fn encode_any<T: Encode>(value: &T, out: &mut Vec<u8>, layout: &Layout) -> Result<()> {
+    #[inline(never)]
+    fn encode_table<T: Encode>(value: &T, out: &mut Vec<u8>, layout: &Layout) -> Result<()> {
+        layout.column().write_alone(out, |out| value.to_cell(out, layout))
+    }
+    match layout.column {
+        None => value.encode(out, layout),
+        Some(_) => encode_table(value, out, layout),
     }
 }
 
@@ -99,6 +152,10 @@ impl<'de, T: Decode<'de>> Decode<'de> for Option<T> {
         if layout.null.take(reader) { Ok(None) } else { T::decode(reader, layout).map(Some) }
     }
 
+    fn from_cell(cell: Cell<'de>, layout: &Layout) -> Result<Self> {
+        T::from_cell(cell, layout).map(Some)
+    }
+
     #[inline]
     fn null() -> Option<Self> {
         Some(None)
@@ -114,9 +171,13 @@ impl<T: Encode> Encode for Option<T> {
         }
     }
 
+    fn to_cell(&self, out: &mut Vec<u8>, layout: &Layout) -> Result<Written> {
+        self.as_ref().map_or(Ok(Written::Null), |value| value.to_cell(out, layout))
+    }
+
     #[inline]
     fn is_null(&self) -> bool {
-        self.as_ref().is_none_or(T::is_null)
+        self.as_ref().is_none_or(Encode::is_null)
     }
 }
 
@@ -134,8 +195,12 @@ impl<T: Encode + ?Sized> Encode for &T {
         T::encode(self, out, layout)
     }
 
+    fn to_cell(&self, out: &mut Vec<u8>, layout: &Layout) -> Result<Written> {
+        T::to_cell(self, out, layout)
+    }
+
     #[inline]
     fn is_null(&self) -> bool {
-        T::is_null(self)
+        <T as Encode>::is_null(self)
     }
 }

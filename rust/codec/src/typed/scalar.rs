@@ -1,19 +1,27 @@
-//! Numbers, text and bytes.
+//! Values with no parts.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::{Decode, Encode, Typed};
-use crate::bind::{Layout, Shape};
+use crate::bind::{Layout, Leaf, Shape};
 use crate::error::{Error, ErrorKind, Result};
-use crate::schema::Primitive;
+use crate::schema::{Primitive, Scalar};
+use crate::table::{Cell, SqlValue, Written};
+use crate::types::{
+    BigDecimal, BigInteger, Instant, LocalDate, LocalDateTime, LocalTime, Pickled, Void,
+};
 use crate::wire::collection::{read_packed, write_bytes};
 use crate::wire::primitive::Fixed;
-use crate::wire::{Reader, string};
+use crate::wire::{BareNull, Reader, number, string, time};
 
-/// Implements `Typed` and `Encode` for types that share a shape and a way of writing.
+/// Implements `Typed` and `Encode` for a type. `sql` gives the value that a Table holds for it.
 macro_rules! writable {
-    ($($type:ty),+ => $shape:expr, |$value:ident, $out:ident| $write:expr) => {$(
+    (
+        $type:ty => $shape:expr,
+        |$value:ident, $out:ident, $layout:pat_param| $write:expr
+        $(, sql: $sql:expr)?
+    ) => {
         impl Typed for $type {
             fn shape() -> Shape {
                 $shape
@@ -22,56 +30,138 @@ macro_rules! writable {
 
         impl Encode for $type {
             #[inline(always)]
-            fn encode(&self, $out: &mut Vec<u8>, _: &Layout) -> Result<()> {
+            fn encode(&self, $out: &mut Vec<u8>, $layout: &Layout) -> Result<()> {
                 let $value = self;
                 $write
             }
-        }
-    )+};
-}
 
-macro_rules! readable {
-    ($type:ty $(where $borrow:lifetime)?, |$reader:ident| $read:expr) => {
-        impl<'de $(: $borrow, $borrow)?> Decode<'de> for $type {
-            #[inline(always)]
-            fn decode($reader: &mut Reader<'de>, _: &Layout) -> Result<Self> {
-                $read
-            }
+            $(fn to_cell(&self, out: &mut Vec<u8>, layout: &Layout) -> Result<Written> {
+                let $value = self;
+                SqlValue::to_cell($sql, layout.column(), out)
+            })?
         }
     };
 }
 
-macro_rules! primitives {
-    ($($type:ty => $primitive:ident),+) => {$(
-        writable!($type => Shape::Primitive(Primitive::$primitive), |value, out| {
-            value.write(out);
+/// Implements `Decode` for a type. `sql` names the value that a Table holds for it.
+macro_rules! readable {
+    (
+        $type:ty $(where $borrow:lifetime)?,
+        |$reader:ident, $layout:pat_param| $read:expr
+        $(, sql: $sql:ty)?
+    ) => {
+        impl<'de $(: $borrow, $borrow)?> Decode<'de> for $type {
+            #[inline(always)]
+            fn decode($reader: &mut Reader<'de>, $layout: &Layout) -> Result<Self> {
+                $read
+            }
+
+            $(fn from_cell(cell: Cell<'de>, _: &Layout) -> Result<Self> {
+                <$sql as SqlValue>::from_cell(cell).map(Into::into)
+            })?
+        }
+    };
+}
+
+/// Implements all three for types whose writing cannot fail.
+macro_rules! fixed {
+    ($($type:ty => $shape:expr, $read:path, $write:path;)+) => {$(
+        writable!($type => $shape, |value, out, _| {
+            $write(*value, out);
             Ok(())
-        });
-        readable!($type, |reader| Fixed::read(reader));
+        }, sql: value);
+        readable!($type, |reader, _| $read(reader), sql: Self);
     )+};
 }
 
-primitives!(bool => Boolean, i8 => Byte, i16 => Short, i32 => Integer, i64 => Long);
-primitives!(f32 => Float, f64 => Double);
+fixed! {
+    bool => Shape::Primitive(Primitive::Boolean), Fixed::read, Fixed::write;
+    i8 => Shape::Primitive(Primitive::Byte), Fixed::read, Fixed::write;
+    i16 => Shape::Primitive(Primitive::Short), Fixed::read, Fixed::write;
+    i32 => Shape::Primitive(Primitive::Integer), Fixed::read, Fixed::write;
+    i64 => Shape::Primitive(Primitive::Long), Fixed::read, Fixed::write;
+    f32 => Shape::Primitive(Primitive::Float), Fixed::read, Fixed::write;
+    f64 => Shape::Primitive(Primitive::Double), Fixed::read, Fixed::write;
+    LocalDate => Shape::Scalar(Scalar::LocalDate), time::read_date, time::write_date;
+    LocalTime => Shape::Scalar(Scalar::LocalTime), time::read_time, time::write_time;
+    LocalDateTime => Shape::Scalar(Scalar::LocalDateTime), time::read_date_time, time::write_date_time;
+}
 
-writable!(char => Shape::Primitive(Primitive::Character), |value, out| {
+writable!(char => Shape::Primitive(Primitive::Character), |value, out, _| {
     let unit = u16::try_from(*value).map_err(|_| Error::new(ErrorKind::WideChar, out.len()))?;
     unit.write(out);
     Ok(())
 });
-readable!(char, |reader| {
+readable!(char, |reader, _| {
     let start = reader.offset();
     char::from_u32(u16::read(reader)?.into())
         .ok_or_else(|| Error::new(ErrorKind::LoneSurrogate, start))
 });
 
-writable!(str, String, Cow<'_, str>, Box<str>, Arc<str> => Shape::String, |text, out| string::write_str(text, out));
-readable!(&'a str where 'a, |reader| string::read_str(reader));
-readable!(Cow<'a, str> where 'a, |reader| string::read_cow(reader));
-readable!(String, |reader| string::read_cow(reader).map(Cow::into_owned));
-readable!(Box<str>, |reader| string::read_cow(reader).map(Box::from));
-readable!(Arc<str>, |reader| string::read_cow(reader).map(Arc::from));
+macro_rules! writable_text {
+    ($($type:ty),+) => {$(
+        writable!($type => Shape::String, |text, out, _| string::write_str(text, out), sql: &&text[..]);
+    )+};
+}
 
-writable!([u8] => Shape::Bytes, |bytes, out| write_bytes(bytes, out));
-readable!(&'a [u8] where 'a, |reader| read_packed(reader, 1));
-readable!(Vec<u8>, |reader| read_packed(reader, 1).map(<[u8]>::to_vec));
+writable_text!(str, String, Cow<'_, str>, Box<str>, Arc<str>);
+readable!(&'a str where 'a, |reader, _| string::read_str(reader), sql: &str);
+readable!(Cow<'a, str> where 'a, |reader, _| string::read_cow(reader), sql: &str);
+readable!(String, |reader, _| string::read_cow(reader).map(Cow::into_owned), sql: &str);
+readable!(Box<str>, |reader, _| string::read_cow(reader).map(Box::from), sql: &str);
+readable!(Arc<str>, |reader, _| string::read_cow(reader).map(Arc::from), sql: &str);
+
+writable!([u8] => Shape::Bytes, |bytes, out, _| write_bytes(bytes, out), sql: &bytes);
+readable!(&'a [u8] where 'a, |reader, _| read_packed(reader, 1), sql: &[u8]);
+readable!(Vec<u8>, |reader, _| read_packed(reader, 1).map(<[u8]>::to_vec), sql: &[u8]);
+
+writable!(Pickled => Shape::Pickled, |pickle, out, _| write_bytes(&pickle.0, out));
+readable!(Pickled, |reader, layout| Vec::decode(reader, layout).map(Pickled));
+
+writable!(BigInteger => Shape::Scalar(Scalar::BigInteger), |value, out, _| {
+    number::write_integer(value, out)
+});
+readable!(BigInteger, |reader, _| number::read_integer(reader));
+
+writable!(BigDecimal => Shape::Scalar(Scalar::BigDecimal), |value, out, _| {
+    number::write_decimal(value, out)
+}, sql: value);
+readable!(BigDecimal, |reader, _| number::read_decimal(reader), sql: Self);
+
+writable!(Instant => Shape::Scalar(Scalar::Instant), |value, out, layout| {
+    time::write_instant(serializer(layout), *value, out)
+}, sql: value);
+readable!(Instant, |reader, layout| time::read_instant(serializer(layout), reader), sql: Self);
+
+fn serializer(instant: &Layout) -> Scalar {
+    match instant.leaf {
+        Leaf::Instant(scalar) => scalar,
+        _ => unreachable!("the layout was bound to an Instant"),
+    }
+}
+
+impl Typed for Void {
+    fn shape() -> Shape {
+        Shape::Scalar(Scalar::Void)
+    }
+}
+
+impl Decode<'_> for Void {
+    fn decode(reader: &mut Reader<'_>, _: &Layout) -> Result<Self> {
+        reader.byte().map(|_| Self)
+    }
+
+    fn null() -> Option<Self> {
+        Some(Self)
+    }
+}
+
+impl Encode for Void {
+    fn encode(&self, out: &mut Vec<u8>, _: &Layout) -> Result<()> {
+        BareNull::VOID.write(out)
+    }
+
+    fn is_null(&self) -> bool {
+        true
+    }
+}

@@ -1,8 +1,9 @@
 //! Rust tuples of up to 25 fields, as Flink has. They always bind in order.
 
-use super::{Decode, Encode, FieldReader, FieldWriter, Typed, depth_around};
+use super::{CellReader, CellWriter, Decode, Encode, FieldReader, FieldWriter, Typed, depth_around};
 use crate::bind::{Layout, Shape};
 use crate::error::Result;
+use crate::table::{Cell, Written};
 use crate::wire::{Reader, RowKind};
 
 macro_rules! tuple {
@@ -22,6 +23,12 @@ macro_rules! tuple {
                 let mut fields = FieldReader::begin(reader, layout)?;
                 Ok(($(fields.read::<$type>($index, reader)?,)*))
             }
+
+            fn from_cell(cell: Cell<'de>, layout: &Layout) -> Result<Self> {
+                let mut fields = CellReader::begin(cell, layout)?;
+                let value = ($(fields.read::<$type>($index)?,)*);
+                fields.finish(value)
+            }
         }
 
         #[allow(unused, reason = "the empty tuple has a header and no fields")]
@@ -31,6 +38,12 @@ macro_rules! tuple {
                 let mut fields = FieldWriter::begin(RowKind::Insert, out, layout);
                 $(fields.write($index, &self.$index, out)?;)*
                 Ok(())
+            }
+
+            fn to_cell(&self, out: &mut Vec<u8>, layout: &Layout) -> Result<Written> {
+                let mut fields = CellWriter::begin(RowKind::Insert, out, layout);
+                $(fields.write($index, &self.$index, out)?;)*
+                Ok(Written::Appended)
             }
         }
     };

@@ -1,52 +1,62 @@
 //! Bytes to dynamic values.
 
-use super::Value;
-use crate::error::{ErrorKind, Result};
-use crate::path::default_name;
-use crate::schema::{Field, Primitive, Schema};
-use crate::wire::collection::{read_map, read_packed};
+use super::trace::{Part, Trace};
+use super::{Value, decode_table};
+use crate::error::{Error, ErrorKind, Result};
+use crate::path::{Step, default_name};
+use crate::schema::{Field, Form, Primitive, Scalar, Schema};
+use crate::wire::choice::{Side, read_ordinal};
+use crate::wire::collection::{Collection, Flag, collect, read_packed};
 use crate::wire::primitive::Fixed;
 use crate::wire::record::{Record, RecordReader};
-use crate::wire::{BareNull, Reader, RowKind, string};
+use crate::wire::{BareNull, Reader, RowKind, number, string, time};
 
-pub(super) fn read(schema: &Schema, reader: &mut Reader<'_>) -> Result<Value> {
-    if BareNull::of(schema).take(reader) {
-        return Ok(Value::Null);
+pub(super) fn read<'s>(
+    schema: &'s Schema,
+    reader: &mut Reader<'_>,
+    trace: &mut impl Trace<'s>,
+) -> Result<Value> {
+    if let Schema::Table(_) = schema {
+        return decode_table::read_alone(schema, reader, trace);
     }
-    Ok(match schema {
-        Schema::Primitive(primitive) => read_primitive(*primitive, reader)?,
-        Schema::String => read_text(reader)?,
-        Schema::PrimitiveArray(Primitive::Byte) | Schema::Pickled => {
-            Value::Bytes(read_packed(reader, 1)?.to_vec())
+    let start = reader.offset();
+    let value = match schema.form() {
+        _ if BareNull::of(schema).take(reader) => Value::Null,
+        Form::Void => reader.byte().map(|_| Value::Null)?,
+        Form::Primitive(primitive) => read_primitive(primitive, reader)?,
+        Form::String => read_text(reader)?,
+        Form::Bytes => Value::Bytes(read_packed(reader, 1)?.to_vec()),
+        Form::BigInteger => Value::BigInteger(number::read_integer(reader)?),
+        Form::BigDecimal => Value::BigDecimal(number::read_decimal(reader)?),
+        Form::Instant => Value::Instant(time::read_instant(Scalar::of_instant(schema), reader)?),
+        Form::LocalDate => Value::LocalDate(time::read_date(reader)?),
+        Form::LocalTime => Value::LocalTime(time::read_time(reader)?),
+        Form::LocalDateTime => Value::LocalDateTime(time::read_date_time(reader)?),
+        Form::Enum(constants) => Value::Enum(read_ordinal(constants.len(), reader)?),
+        Form::List(element) => return read_list(schema, element, reader, trace),
+        Form::Map(key, value) => return read_map(schema, key, value, reader, trace),
+        Form::Either(left, right) => return read_either(schema, left, right, reader, trace),
+        Form::Tuple(fields) => return read_tuple(schema, fields, reader, trace),
+        Form::Row(fields) => {
+            let (kind, values) = read_fields(schema, fields, reader, trace)?;
+            return Ok(Value::Row(kind, values));
         }
-        Schema::Map(key, value) => Value::Map(read_map(
-            reader,
-            |reader| read(key, reader),
-            |reader, is_null| read_unless(is_null, value, reader),
-        )?),
-        Schema::Tuple(fields) => {
-            RecordReader::begin(Record::Tuple, fields.len(), reader)?;
-            let values = fields.iter().enumerate().map(|(index, field)| {
-                read(field, reader).map_err(|error| error.in_field(&default_name(index)))
-            });
-            Value::Tuple(values.collect::<Result<_>>()?)
-        }
-        Schema::Row(fields) => {
-            let (kind, values) = read_fields(Record::Row, fields, reader)?;
-            Value::Row(kind, values)
-        }
-        Schema::Pojo { fields, .. } => Value::Pojo(read_fields(Record::Pojo, fields, reader)?.1),
-        _ => match schema.as_sequence() {
-            Some((sequence, element)) => Value::List(
-                sequence.read(reader, |reader, is_null| read_unless(is_null, element, reader))?,
-            ),
-            None => return Err(reader.error(ErrorKind::Unsupported(schema.to_string()))),
-        },
-    })
+        Form::Pojo(fields) => return Ok(Value::Pojo(read_fields(schema, fields, reader, trace)?.1)),
+        Form::Unreadable => return Err(reader.error(ErrorKind::Unsupported(schema.to_string()))),
+    };
+    trace.note(start..reader.offset(), schema, || Part::Value(value.clone()));
+    Ok(value)
 }
 
-fn read_unless(is_null: bool, schema: &Schema, reader: &mut Reader<'_>) -> Result<Value> {
-    if is_null { Ok(Value::Null) } else { read(schema, reader) }
+/// Reads a flag, if there is one, and then the value unless the flag says that it is null.
+fn read_flagged<'a, 's>(
+    is_null: impl FnOnce(&mut Reader<'a>) -> Result<bool>,
+    schema: &'s Schema,
+    reader: &mut Reader<'a>,
+    trace: &mut impl Trace<'s>,
+) -> Result<Value> {
+    let is_null = trace.frame(schema, reader, is_null, |is_null| Part::Flag(*is_null))?;
+    if is_null { Ok(Value::Null) } else { read(schema, reader, trace) }
 }
 
 fn read_primitive(primitive: Primitive, reader: &mut Reader<'_>) -> Result<Value> {
@@ -73,18 +83,102 @@ fn read_text(reader: &mut Reader<'_>) -> Result<Value> {
     }
 }
 
-fn read_fields(
-    record: Record,
-    fields: &[Field],
+/// Reads a collection's count, and then each item, which `item` is told the flag of.
+fn read_items<'a, 's, T, R: Trace<'s>>(
+    schema: &'s Schema,
+    reader: &mut Reader<'a>,
+    trace: &mut R,
+    item: impl Fn(Flag, &mut Reader<'a>, &mut R) -> Result<T>,
+) -> Result<Vec<T>> {
+    let collection = Collection::of(schema);
+    let begin = |reader: &mut Reader<'a>| collection.begin(reader);
+    collect(trace.frame(schema, reader, begin, |count| Part::Count(*count))?, |index| {
+        trace.within(|| Step::Index(index), |trace| item(collection.item_flag, reader, trace))
+    })
+}
+
+fn read_list<'s>(
+    schema: &'s Schema,
+    element: &'s Schema,
     reader: &mut Reader<'_>,
+    trace: &mut impl Trace<'s>,
+) -> Result<Value> {
+    let elements = read_items(schema, reader, trace, |flag, reader, trace| {
+        read_flagged(|reader| flag.read(reader), element, reader, trace)
+    });
+    elements.map(Value::List)
+}
+
+fn read_map<'s>(
+    schema: &'s Schema,
+    key: &'s Schema,
+    value: &'s Schema,
+    reader: &mut Reader<'_>,
+    trace: &mut impl Trace<'s>,
+) -> Result<Value> {
+    let entries = read_items(schema, reader, trace, |key_flag, reader, trace| {
+        let mut half = |step: Step, flag: Flag, schema| {
+            trace.part(
+                || step.clone(),
+                |trace| read_flagged(|reader| flag.read(reader), schema, reader, trace),
+            )
+        };
+        Ok((half(Step::Key, key_flag, key)?, half(Step::Value, Flag::MAP_VALUE, value)?))
+    });
+    entries.map(Value::Map)
+}
+
+fn read_either<'s>(
+    schema: &'s Schema,
+    left: &'s Schema,
+    right: &'s Schema,
+    reader: &mut Reader<'_>,
+    trace: &mut impl Trace<'s>,
+) -> Result<Value> {
+    let side = trace.frame(schema, reader, Side::read, |_| Part::Side)?;
+    let start = reader.offset();
+    let value = trace.part(
+        || side.step(),
+        |trace| match read(side.pick(left, right), reader, trace)? {
+            Value::Null => Err(Error::new(ErrorKind::Invalid("an Either's value"), start)),
+            value => Ok(Box::new(value)),
+        },
+    )?;
+    Ok(if side == Side::Left { Value::Left(value) } else { Value::Right(value) })
+}
+
+fn read_tuple<'s>(
+    schema: &'s Schema,
+    fields: &'s [Schema],
+    reader: &mut Reader<'_>,
+    trace: &mut impl Trace<'s>,
+) -> Result<Value> {
+    let begin = |reader: &mut _| RecordReader::begin(Record::Tuple, fields.len(), reader);
+    trace.frame(schema, reader, begin, |_| Part::Header)?;
+    let values = fields.iter().enumerate().map(|(index, field)| {
+        trace.part(|| Step::Field(default_name(index)), |trace| read(field, reader, trace))
+    });
+    values.collect::<Result<_>>().map(Value::Tuple)
+}
+
+fn read_fields<'s>(
+    schema: &'s Schema,
+    fields: &'s [Field],
+    reader: &mut Reader<'_>,
+    trace: &mut impl Trace<'s>,
 ) -> Result<(RowKind, Vec<Value>)> {
-    let frame = RecordReader::begin(record, fields.len(), reader)?;
+    let record = Record::of(schema);
+    let begin = |reader: &mut _| RecordReader::begin(record, fields.len(), reader);
+    let frame = trace.frame(schema, reader, begin, |frame| match record {
+        Record::Pojo => Part::Header,
+        _ => Part::Mask(frame.kind()),
+    })?;
     let mut values = Vec::with_capacity(fields.len());
-    for (index, field) in fields.iter().enumerate() {
-        let value = frame
-            .is_null(index, reader)
-            .and_then(|is_null| read_unless(is_null, &field.schema, reader));
-        values.push(value.map_err(|error| error.in_field(&field.name))?);
+    for (index, Field { name, schema }) in fields.iter().enumerate() {
+        values.push(trace.part(
+            || Step::Field(name.clone()),
+            |trace| read_flagged(|reader| frame.is_null(index, reader), schema, reader, trace),
+        )?);
     }
     Ok((frame.kind(), values))
 }

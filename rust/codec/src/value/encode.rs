@@ -1,70 +1,86 @@
 //! Dynamic values to bytes.
 
-use super::Value;
+use super::{Value, encode_table};
 use crate::error::{Error, ErrorKind, Result};
 use crate::path::default_name;
-use crate::schema::{Field, Primitive, Schema};
-use crate::wire::collection::{write_bytes, write_map};
+use crate::schema::{Field, Form, Primitive, Scalar, Schema};
+use crate::table::Column;
+use crate::wire::choice::{Side, has_ordinal, write_ordinal};
+use crate::wire::collection::{Collection, Item, write_bytes};
 use crate::wire::primitive::Fixed;
 use crate::wire::record::{Record, RecordWriter};
-use crate::wire::{BareNull, RowKind, string};
+use crate::wire::{BareNull, RowKind, number, string, time};
 
 pub(super) fn write(value: &Value, schema: &Schema, out: &mut Vec<u8>) -> Result<()> {
-    match (schema, value) {
-        (Schema::Kryo(_) | Schema::Unsupported(_), _) => {
+    if let Schema::Table(_) = schema {
+        return Column::of(schema).write_alone(out, |out| encode_table::write(value, schema, out));
+    }
+    let list = |values: &[Value], element: &Schema, out: &mut Vec<u8>| {
+        Collection::of(schema).write(values.iter(), out, |value, out| write(value, element, out))
+    };
+    let either = |side: Side, value: &Value, schema: &Schema, out: &mut Vec<u8>| {
+        side.write(value.is_null(), out, |out| write(value, schema, out))
+    };
+    match (schema.form(), value) {
+        (_, Value::Null) => BareNull::of(schema).write(out),
+        (Form::Unreadable, _) => {
             Err(Error::new(ErrorKind::Unsupported(schema.to_string()), out.len()))
         }
-        (_, Value::Null) => BareNull::of(schema).write(out),
-        (Schema::Primitive(primitive), _) => write_primitive(value, *primitive, out),
-        (Schema::String, Value::String(text)) => string::write_str(text, out),
-        (Schema::String, Value::Utf16(units)) => string::write_units(units.iter().copied(), out),
-        (Schema::PrimitiveArray(Primitive::Byte) | Schema::Pickled, Value::Bytes(bytes)) => {
-            write_bytes(bytes, out)
+        (Form::String, Value::String(text)) => string::write_str(text, out),
+        (Form::String, Value::Utf16(units)) => string::write_units(units.iter().copied(), out),
+        (Form::Bytes, Value::Bytes(bytes)) => write_bytes(bytes, out),
+        (Form::Bytes, Value::List(bytes)) => list(bytes, Primitive::Byte.schema(), out),
+        (Form::BigInteger, Value::BigInteger(number)) => number::write_integer(number, out),
+        (Form::BigDecimal, Value::BigDecimal(number)) => number::write_decimal(number, out),
+        (Form::Instant, Value::Instant(instant)) => {
+            time::write_instant(Scalar::of_instant(schema), *instant, out)
         }
-        (Schema::Map(key_schema, value_schema), Value::Map(entries)) => write_map(
-            entries.iter().map(|(key, value)| (key, (!is_null(value)).then_some(value))),
-            out,
-            |key, out| write(key, key_schema, out),
-            |value, out| write(value, value_schema, out),
-        ),
-        (Schema::Tuple(fields), Value::Tuple(values)) if fields.len() == values.len() => {
+        (Form::List(element), Value::List(values)) => list(values, element, out),
+        (Form::Map(key_schema, value_schema), Value::Map(entries)) => Collection::of(schema)
+            .write_map(
+                entries.iter().map(|(key, value)| (key, value)),
+                out,
+                |key, out| write(key, key_schema, out),
+                |value, out| write(value, value_schema, out),
+            ),
+        (Form::Either(left, _), Value::Left(value)) => either(Side::Left, value, left, out),
+        (Form::Either(_, right), Value::Right(value)) => either(Side::Right, value, right, out),
+        (Form::Tuple(fields), Value::Tuple(values)) if fields.len() == values.len() => {
             RecordWriter::begin(Record::Tuple, fields.len(), RowKind::Insert, out);
             values.iter().zip(fields).enumerate().try_for_each(|(index, (value, field))| {
                 write(value, field, out).map_err(|error| error.in_field(&default_name(index)))
             })
         }
-        (Schema::Row(fields), Value::Row(kind, values)) if fields.len() == values.len() => {
-            write_fields(Record::Row, *kind, values, fields, out)
+        (Form::Row(fields), Value::Row(kind, values)) if fields.len() == values.len() => {
+            write_fields(Record::of(schema), *kind, values, fields, out)
         }
-        (Schema::Pojo { fields, .. }, Value::Pojo(values)) if fields.len() == values.len() => {
+        (Form::Pojo(fields), Value::Pojo(values)) if fields.len() == values.len() => {
             write_fields(Record::Pojo, RowKind::Insert, values, fields, out)
         }
-        _ => match (schema.as_sequence(), value) {
-            (Some((sequence, element)), Value::List(values)) => {
-                sequence.write(values, out, is_null, |value, out| write(value, element, out))
-            }
-            _ => Err(wrong_value(value, schema, out)),
-        },
+        (form, _) => write_fixed(value, form, out).ok_or_else(|| wrong_value(value, schema, out)),
     }
 }
 
-fn is_null(value: &Value) -> bool {
-    matches!(value, Value::Null)
-}
-
-fn write_primitive(value: &Value, primitive: Primitive, out: &mut Vec<u8>) -> Result<()> {
-    match (primitive, value) {
-        (Primitive::Boolean, Value::Boolean(x)) => x.write(out),
-        (Primitive::Byte, Value::Byte(x)) => x.write(out),
-        (Primitive::Short, Value::Short(x)) => x.write(out),
-        (Primitive::Integer, Value::Integer(x)) => x.write(out),
-        (Primitive::Long, Value::Long(x)) => x.write(out),
-        (Primitive::Float, Value::Float(x)) => x.write(out),
-        (Primitive::Double, Value::Double(x)) => x.write(out),
-        (Primitive::Character, Value::Character(x)) => x.write(out),
-        _ => return Err(wrong_value(value, &Schema::Primitive(primitive), out)),
+/// Writes a value that always fits its type, or gives `None` if it is of another type.
+fn write_fixed(value: &Value, form: Form<'_>, out: &mut Vec<u8>) -> Option<()> {
+    match (form, value) {
+        (Form::Primitive(Primitive::Boolean), Value::Boolean(x)) => x.write(out),
+        (Form::Primitive(Primitive::Byte), Value::Byte(x)) => x.write(out),
+        (Form::Primitive(Primitive::Short), Value::Short(x)) => x.write(out),
+        (Form::Primitive(Primitive::Integer), Value::Integer(x)) => x.write(out),
+        (Form::Primitive(Primitive::Long), Value::Long(x)) => x.write(out),
+        (Form::Primitive(Primitive::Float), Value::Float(x)) => x.write(out),
+        (Form::Primitive(Primitive::Double), Value::Double(x)) => x.write(out),
+        (Form::Primitive(Primitive::Character), Value::Character(x)) => x.write(out),
+        (Form::LocalDate, Value::LocalDate(x)) => time::write_date(*x, out),
+        (Form::LocalTime, Value::LocalTime(x)) => time::write_time(*x, out),
+        (Form::LocalDateTime, Value::LocalDateTime(x)) => time::write_date_time(*x, out),
+        (Form::Enum(constants), Value::Enum(x)) if has_ordinal(constants.len(), *x) => {
+            write_ordinal(*x, out);
+        }
+        _ => return None,
     }
-    Ok(())
+    Some(())
 }
 
 fn write_fields(
@@ -74,16 +90,19 @@ fn write_fields(
     fields: &[Field],
     out: &mut Vec<u8>,
 ) -> Result<()> {
+    if record == Record::LegacyRow && kind != RowKind::Insert {
+        return Err(Error::does_not_fit("a LegacyRow, which has no kind", "use a Row", out.len()));
+    }
     let frame = RecordWriter::begin(record, fields.len(), kind, out);
     for (index, (value, field)) in values.iter().zip(fields).enumerate() {
-        if frame.announce(index, is_null(value), out) {
+        if frame.announce(index, value.is_null(), out) {
             write(value, &field.schema, out).map_err(|error| error.in_field(&field.name))?;
         }
     }
     Ok(())
 }
 
-fn wrong_value(value: &Value, schema: &Schema, out: &[u8]) -> Error {
+pub(super) fn wrong_value(value: &Value, schema: &Schema, out: &[u8]) -> Error {
     let found = match value {
         Value::Null => "null".into(),
         Value::Boolean(_) => "a Boolean".into(),
@@ -101,6 +120,14 @@ fn wrong_value(value: &Value, schema: &Schema, out: &[u8]) -> Error {
         Value::Tuple(fields) => format!("a Tuple of {} fields", fields.len()),
         Value::Row(_, fields) => format!("a Row of {} fields", fields.len()),
         Value::Pojo(fields) => format!("a POJO of {} fields", fields.len()),
+        Value::BigInteger(_) => "a BigInteger".into(),
+        Value::BigDecimal(_) => "a BigDecimal".into(),
+        Value::Instant(_) => "an Instant".into(),
+        Value::LocalDate(_) => "a LocalDate".into(),
+        Value::LocalTime(_) => "a LocalTime".into(),
+        Value::LocalDateTime(_) => "a LocalDateTime".into(),
+        Value::Enum(ordinal) => format!("an enum's constant number {ordinal}"),
+        Value::Left(_) | Value::Right(_) => "an Either".into(),
     };
     let expected = schema.to_string();
     Error::new(ErrorKind::WrongValue { expected, found }, out.len())

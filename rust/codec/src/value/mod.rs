@@ -1,10 +1,17 @@
 //! Values whose type is known only at run time.
 
 mod decode;
+mod decode_table;
 mod encode;
+mod encode_table;
+mod trace;
+
+pub use trace::{Part, Span, trace};
 
 use crate::error::Result;
 use crate::schema::Schema;
+use crate::types::{BigDecimal, BigInteger, Instant, LocalDate, LocalDateTime, LocalTime};
+use crate::wire::collection::Item;
 use crate::wire::{self, Reader, RowKind, Scratch};
 
 /// A Flink value, as a [`Schema`] describes it. Names are in the schema.
@@ -41,11 +48,11 @@ pub enum Value {
     String(String),
     /// A `String` with a lone surrogate, which Rust text cannot hold, as its UTF-16 units.
     Utf16(Vec<u16>),
-    /// A `byte[]`, or pickled bytes.
+    /// A `byte[]`, pickled bytes, or a Table's binary or raw value.
     Bytes(Vec<u8>),
-    /// A List, or any array but `byte[]`.
+    /// A List, a Set, or any array but `byte[]`.
     List(Vec<Value>),
-    /// A Map's entries, in wire order.
+    /// A Map's entries, or a Multiset's elements and counts, in wire order.
     Map(Vec<(Value, Value)>),
     /// A Tuple's fields.
     Tuple(Vec<Value>),
@@ -53,6 +60,30 @@ pub enum Value {
     Row(RowKind, Vec<Value>),
     /// A POJO's fields, in wire order.
     Pojo(Vec<Value>),
+    /// A `BigInteger`.
+    BigInteger(BigInteger),
+    /// A `BigDecimal` or a `DECIMAL`.
+    BigDecimal(BigDecimal),
+    /// An `Instant`, `Date`, `Time`, `Timestamp` or `TIMESTAMP_LTZ`.
+    Instant(Instant),
+    /// A `LocalDate`, or SQL's `DATE`.
+    LocalDate(LocalDate),
+    /// A `LocalTime`, or SQL's `TIME`.
+    LocalTime(LocalTime),
+    /// A `LocalDateTime`, or SQL's `TIMESTAMP`.
+    LocalDateTime(LocalDateTime),
+    /// The ordinal of an enum's constant.
+    Enum(u32),
+    /// The left side of an Either.
+    Left(Box<Value>),
+    /// The right side of an Either.
+    Right(Box<Value>),
+}
+
+impl Item for Value {
+    fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
 }
 
 impl Value {
@@ -67,7 +98,7 @@ impl Value {
 
     /// Reads the next of several records.
     pub fn read(schema: &Schema, reader: &mut Reader<'_>) -> Result<Self> {
-        decode::read(schema, reader)
+        reader.record(|reader| decode::read(schema, reader, &mut ()))
     }
 
     /// Appends the bytes that Flink would write. After an error `out` is as it was.

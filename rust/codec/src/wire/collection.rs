@@ -1,4 +1,4 @@
-//! `ListSerializer`, `MapSerializer` and the array serializers: a count, then the items.
+//! The serializers of lists, sets, maps and arrays: a count, then the items.
 //!
 //! The callbacks that read an item are told whether a flag has already marked it as null.
 
@@ -6,85 +6,185 @@ use super::Reader;
 use super::primitive::Fixed;
 use crate::error::{Error, ErrorKind, Result};
 use crate::path::Step;
+use crate::schema::Schema;
 
 /// A count may be wrong and an item far larger in memory than on the wire, so a vector starts no
 /// larger than this and grows only as items really arrive.
 const MAX_PREALLOCATION: usize = 16 * 1024;
 
-/// The layout of a list or array.
+/// The byte before an item that says whether it is null.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sequence {
-    List,
-    BareArray,
-    /// Each element follows a flag that is true if it is present.
-    FlaggedArray,
+pub(crate) enum Flag {
+    None,
+    TrueIfPresent,
+    TrueIfNull,
 }
 
-impl Sequence {
+impl Flag {
+    /// The flag before each value of every sort of map.
+    pub(crate) const MAP_VALUE: Self = Self::TrueIfNull;
+
+    /// Whether the item is marked as null.
+    #[inline]
+    pub(crate) fn read(self, reader: &mut Reader<'_>) -> Result<bool> {
+        Ok(self != Self::None && bool::read(reader)? == (self == Self::TrueIfNull))
+    }
+
+    /// Marks the item as null or not, and says whether its value must follow.
+    #[inline]
+    fn announce(self, is_null: bool, out: &mut Vec<u8>) -> bool {
+        if self == Self::None {
+            return true;
+        }
+        (is_null == (self == Self::TrueIfNull)).write(out);
+        !is_null
+    }
+}
+
+/// The layout of a list, set, map or array.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Collection {
+    /// Whether a flag comes first, which is true if the whole is null.
+    pub has_own_flag: bool,
+    /// The flag before each element or key.
+    pub item_flag: Flag,
+    /// Flink's list reader takes a count of -1 for an empty list.
+    is_list: bool,
+}
+
+/// A value that a collection can hold.
+pub(crate) trait Item {
+    fn is_null(&self) -> bool;
+}
+
+impl Collection {
+    pub(crate) const PLAIN: Self =
+        Self { has_own_flag: false, item_flag: Flag::None, is_list: false };
+
+    pub(crate) fn of(schema: &Schema) -> Self {
+        let has_own_flag = is_nullable(schema);
+        let item_flag = match schema {
+            // String[] has a serializer of its own, which writes no flags.
+            Schema::BasicArray(element) if **element == Schema::String => Flag::None,
+            Schema::BasicArray(_) | Schema::ObjectArray(_) => Flag::TrueIfPresent,
+            Schema::Set(_) | Schema::NullableSet(_) => Flag::TrueIfNull,
+            // NullableSerializer does not wrap one of its own kind again.
+            Schema::NullableList(item) | Schema::NullableMap(item, _) if !is_nullable(item) => {
+                Flag::TrueIfNull
+            }
+            _ => Flag::None,
+        };
+        let is_list = matches!(schema, Schema::List(_) | Schema::NullableList(_));
+        Self { has_own_flag, item_flag, is_list }
+    }
+
+    /// Reads up to the first item, and gives the count.
+    #[inline]
+    pub(crate) fn begin(self, reader: &mut Reader<'_>) -> Result<usize> {
+        let start = reader.offset();
+        if self.has_own_flag && bool::read(reader)? {
+            return Err(Error::new(ErrorKind::UnexpectedNull, start));
+        }
+        if self.is_list && reader.rest().starts_with(&[0xff; 4]) {
+            return reader.take(4).map(|_| 0);
+        }
+        // No Flink value takes less than a byte.
+        read_count(reader, 1)
+    }
+
     #[inline]
     pub(crate) fn read<'a, T>(
         self,
         reader: &mut Reader<'a>,
         mut element: impl FnMut(&mut Reader<'a>, bool) -> Result<T>,
     ) -> Result<Vec<T>> {
-        // Flink's list reader takes -1 for an empty list.
-        if self == Self::List && reader.rest().starts_with(&[0xff; 4]) {
-            return reader.take(4).map(|_| Vec::new());
-        }
-        read_items(reader, |reader| {
-            let is_null = self == Self::FlaggedArray && !bool::read(reader)?;
+        collect(self.begin(reader)?, |_| {
+            let is_null = self.item_flag.read(reader)?;
             element(reader, is_null)
         })
     }
 
-    #[inline]
-    pub(crate) fn write<T>(
+    pub(crate) fn read_map<'a, K, V>(
         self,
-        elements: &[T],
+        reader: &mut Reader<'a>,
+        mut key: impl FnMut(&mut Reader<'a>, bool) -> Result<K>,
+        mut value: impl FnMut(&mut Reader<'a>, bool) -> Result<V>,
+    ) -> Result<Vec<(K, V)>> {
+        collect(self.begin(reader)?, |_| {
+            let key = self.item_flag.read(reader).and_then(|is_null| key(reader, is_null));
+            let key = key.map_err(|error| error.within(Step::Key))?;
+            let value = Flag::MAP_VALUE.read(reader).and_then(|is_null| value(reader, is_null));
+            Ok((key, value.map_err(|error| error.within(Step::Value))?))
+        })
+    }
+
+    #[inline]
+    pub(crate) fn write<'v, T: Item + 'v>(
+        self,
+        elements: impl ExactSizeIterator<Item = &'v T>,
         out: &mut Vec<u8>,
-        is_null: impl Fn(&T) -> bool,
         write: impl Fn(&T, &mut Vec<u8>) -> Result<()>,
     ) -> Result<()> {
-        write_items(elements.iter(), out, |element, out| {
-            if self == Self::FlaggedArray {
-                let is_present = !is_null(element);
-                is_present.write(out);
-                if !is_present {
-                    return Ok(());
-                }
-            }
-            write(element, out)
+        self.write_items(elements, out, |element, out| {
+            write_flagged(self.item_flag, element, out, &write)
         })
+    }
+
+    pub(crate) fn write_map<'v, K: Item + 'v, V: Item + 'v>(
+        self,
+        entries: impl ExactSizeIterator<Item = (&'v K, &'v V)>,
+        out: &mut Vec<u8>,
+        write_key: impl Fn(&K, &mut Vec<u8>) -> Result<()>,
+        write_value: impl Fn(&V, &mut Vec<u8>) -> Result<()>,
+    ) -> Result<()> {
+        self.write_items(entries, out, |(key, value), out| {
+            write_flagged(self.item_flag, key, out, &write_key)
+                .map_err(|error| error.within(Step::Key))?;
+            write_flagged(Flag::MAP_VALUE, value, out, &write_value)
+                .map_err(|error| error.within(Step::Value))
+        })
+    }
+
+    #[inline]
+    fn write_items<T>(
+        self,
+        items: impl ExactSizeIterator<Item = T>,
+        out: &mut Vec<u8>,
+        write: impl Fn(T, &mut Vec<u8>) -> Result<()>,
+    ) -> Result<()> {
+        if self.has_own_flag {
+            false.write(out);
+        }
+        java_length(items.len(), out)?.write(out);
+        for (index, item) in items.enumerate() {
+            write(item, out).map_err(|error| error.within(Step::Index(index)))?;
+        }
+        Ok(())
     }
 }
 
-/// Reads a map's entries. Each value follows a flag that is true if it is null.
-pub(crate) fn read_map<'a, K, V>(
-    reader: &mut Reader<'a>,
-    mut key: impl FnMut(&mut Reader<'a>) -> Result<K>,
-    mut value: impl FnMut(&mut Reader<'a>, bool) -> Result<V>,
-) -> Result<Vec<(K, V)>> {
-    read_items(reader, |reader| {
-        let key = key(reader).map_err(|error| error.within(Step::Key))?;
-        let value = bool::read(reader).and_then(|is_null| value(reader, is_null));
-        Ok((key, value.map_err(|error| error.within(Step::Value))?))
-    })
+fn is_nullable(schema: &Schema) -> bool {
+    matches!(schema, Schema::NullableList(_) | Schema::NullableSet(_) | Schema::NullableMap(..))
 }
 
-/// Writes a map's entries, of which a null value is `None`.
-pub(crate) fn write_map<K, V>(
-    entries: impl ExactSizeIterator<Item = (K, Option<V>)>,
+#[inline]
+fn write_flagged<T: Item>(
+    flag: Flag,
+    item: &T,
     out: &mut Vec<u8>,
-    write_key: impl Fn(K, &mut Vec<u8>) -> Result<()>,
-    write_value: impl Fn(V, &mut Vec<u8>) -> Result<()>,
+    write: impl Fn(&T, &mut Vec<u8>) -> Result<()>,
 ) -> Result<()> {
-    write_items(entries, out, |(key, value), out| {
-        write_key(key, out).map_err(|error| error.within(Step::Key))?;
-        value.is_none().write(out);
-        value.map_or(Ok(()), |value| {
-            write_value(value, out).map_err(|error| error.within(Step::Value))
-        })
-    })
+    if flag.announce(item.is_null(), out) { write(item, out) } else { Ok(()) }
+}
+
+/// Gathers `count` items, and names the index of one that fails.
+#[inline]
+pub(crate) fn collect<T>(count: usize, mut item: impl FnMut(usize) -> Result<T>) -> Result<Vec<T>> {
+    let mut items = Vec::with_capacity(count.min(MAX_PREALLOCATION / size_of::<T>().max(1)));
+    for index in 0..count {
+        items.push(item(index).map_err(|error| error.within(Step::Index(index)))?);
+    }
+    Ok(items)
 }
 
 /// Reads a primitive array whose elements are `width` bytes each, without decoding them.
@@ -98,33 +198,6 @@ pub(crate) fn read_packed<'a>(reader: &mut Reader<'a>, width: usize) -> Result<&
 pub(crate) fn write_bytes(bytes: &[u8], out: &mut Vec<u8>) -> Result<()> {
     java_length(bytes.len(), out)?.write(out);
     out.extend_from_slice(bytes);
-    Ok(())
-}
-
-#[inline]
-fn read_items<'a, T>(
-    reader: &mut Reader<'a>,
-    mut item: impl FnMut(&mut Reader<'a>) -> Result<T>,
-) -> Result<Vec<T>> {
-    // No Flink value takes less than a byte.
-    let count = read_count(reader, 1)?;
-    let mut items = Vec::with_capacity(count.min(MAX_PREALLOCATION / size_of::<T>().max(1)));
-    for index in 0..count {
-        items.push(item(reader).map_err(|error| error.within(Step::Index(index)))?);
-    }
-    Ok(items)
-}
-
-#[inline]
-fn write_items<T>(
-    items: impl ExactSizeIterator<Item = T>,
-    out: &mut Vec<u8>,
-    write: impl Fn(T, &mut Vec<u8>) -> Result<()>,
-) -> Result<()> {
-    java_length(items.len(), out)?.write(out);
-    for (index, item) in items.enumerate() {
-        write(item, out).map_err(|error| error.within(Step::Index(index)))?;
-    }
     Ok(())
 }
 
@@ -149,23 +222,6 @@ pub(super) fn checked_length(
 }
 
 #[inline]
-pub(super) fn java_length(length: usize, out: &[u8]) -> Result<i32> {
+pub(crate) fn java_length(length: usize, out: &[u8]) -> Result<i32> {
     i32::try_from(length).map_err(|_| Error::new(ErrorKind::TooLong, out.len()))
-}
-
-impl crate::Schema {
-    pub(crate) fn as_sequence(&self) -> Option<(Sequence, &Self)> {
-        Some(match self {
-            Self::List(element) => (Sequence::List, element),
-            Self::PrimitiveArray(element) => (Sequence::BareArray, element.schema()),
-            // String[] has a serializer of its own, which writes no flags.
-            Self::BasicArray(element) if **element == Self::String => {
-                (Sequence::BareArray, element)
-            }
-            Self::BasicArray(element) | Self::ObjectArray(element) => {
-                (Sequence::FlaggedArray, element)
-            }
-            _ => return None,
-        })
-    }
 }

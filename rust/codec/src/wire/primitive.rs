@@ -27,9 +27,17 @@ macro_rules! fixed {
     )*};
 }
 
-// Java's `floatToIntBits` and `doubleToLongBits` give every NaN these bits.
-const FLOAT_NAN: u32 = 0x7fc0_0000;
-const DOUBLE_NAN: u64 = 0x7ff8_0000_0000_0000;
+/// Java's `floatToIntBits`, which gives every NaN the same bits.
+#[inline]
+pub(crate) fn float_bits(x: f32) -> u32 {
+    if x.is_nan() { 0x7fc0_0000 } else { x.to_bits() }
+}
+
+/// Java's `doubleToLongBits`, which does the same.
+#[inline]
+pub(crate) fn double_bits(x: f64) -> u64 {
+    if x.is_nan() { 0x7ff8_0000_0000_0000 } else { x.to_bits() }
+}
 
 fixed! {
     bool: |bytes| bytes[0] != 0, u8::from;
@@ -38,6 +46,6 @@ fixed! {
     u16: BigEndian::read_u16, u16::from;
     i32: BigEndian::read_i32, i32::from;
     i64: BigEndian::read_i64, i64::from;
-    f32: BigEndian::read_f32, |x: f32| if x.is_nan() { FLOAT_NAN } else { x.to_bits() };
-    f64: BigEndian::read_f64, |x: f64| if x.is_nan() { DOUBLE_NAN } else { x.to_bits() };
+    f32: BigEndian::read_f32, float_bits;
+    f64: BigEndian::read_f64, double_bits;
 }

@@ -4,6 +4,9 @@ use bumpalo::Bump;
 
 use crate::error::{Error, ErrorKind, Result};
 
+/// The most that one record may take, unless its reader is given another limit: 256 MiB.
+pub const MAX_RECORD_BYTES: usize = 256 << 20;
+
 /// Room for decoded text that cannot borrow from the input.
 ///
 /// Flink's strings are UTF-8 only when they are ASCII, so any other `&str` lives here. Clear it
@@ -28,6 +31,7 @@ impl Scratch {
 pub struct Reader<'a> {
     rest: &'a [u8],
     total: usize,
+    max_record_bytes: usize,
     scratch: &'a Scratch,
 }
 
@@ -35,7 +39,13 @@ impl<'a> Reader<'a> {
     /// A reader at the start of `bytes`.
     #[inline]
     pub fn new(bytes: &'a [u8], scratch: &'a Scratch) -> Self {
-        Self { rest: bytes, total: bytes.len(), scratch }
+        Self { rest: bytes, total: bytes.len(), max_record_bytes: MAX_RECORD_BYTES, scratch }
+    }
+
+    /// Refuses a record of more than `limit` bytes. The default is 256 MiB.
+    #[must_use]
+    pub fn with_max_record_bytes(self, limit: usize) -> Self {
+        Self { max_record_bytes: limit, ..self }
     }
 
     /// The number of bytes read so far.
@@ -62,6 +72,20 @@ impl<'a> Reader<'a> {
         let mut copy = self.clone();
         let value = call(&mut copy, read);
         self.rest = copy.rest;
+        value
+    }
+
+    /// Reads one record, which sees no more of the input than the limit allows.
+    #[inline(always)]
+    pub(crate) fn record<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let (all, total) = (self.rest, self.total);
+        let hidden = all.len().saturating_sub(self.max_record_bytes);
+        (self.rest, self.total) = (&all[..all.len() - hidden], total - hidden);
+        let value = read(self);
+        if hidden > 0 {
+            (self.rest, self.total) = (&all[all.len() - hidden - self.rest.len()..], total);
+            return value.map_err(|error| error.past_limit(self.max_record_bytes));
+        }
         value
     }
 
@@ -106,7 +130,7 @@ impl<'a> Reader<'a> {
 
     /// Fails unless every byte has been read.
     #[inline]
-    pub(crate) fn finish(&self) -> Result<()> {
+    pub fn finish(&self) -> Result<()> {
         match self.rest.len() {
             0 => Ok(()),
             left => Err(self.error(ErrorKind::TrailingBytes(left))),

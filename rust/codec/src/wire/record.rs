@@ -3,12 +3,12 @@
 use super::Reader;
 use super::primitive::Fixed;
 use crate::error::{Error, ErrorKind, Result};
+use crate::schema::Schema;
 
 pub(super) const POJO_NULL: u8 = 0x01;
 const POJO_DECLARED_CLASS: u8 = 0x02;
 const TUPLE0: u8 = 0x2a;
-/// A Row's mask starts with two bits for its kind.
-const KIND_BITS: usize = 2;
+
 
 /// The change that a Row stands for in a changelog.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,6 +25,19 @@ pub enum RowKind {
 }
 
 impl RowKind {
+    /// All four, in the order of Flink's `toByteValue()`.
+    #[doc(hidden)]
+    pub const ALL: [Self; 4] = [Self::Insert, Self::UpdateBefore, Self::UpdateAfter, Self::Delete];
+
+    /// Flink's `shortString()`: `+I`, `-U`, `+U` or `-D`.
+    pub fn symbol(self) -> &'static str {
+        ["+I", "-U", "+U", "-D"][self as usize]
+    }
+
+    pub(crate) fn from_byte(byte: u8) -> Option<Self> {
+        Self::ALL.get(usize::from(byte)).copied()
+    }
+
     #[inline]
     pub(crate) fn from_mask(first_byte: u8) -> Self {
         match first_byte >> 6 {
@@ -52,22 +65,40 @@ impl RowKind {
 pub(crate) enum Record {
     /// A mask of the kind and the null fields, then the other fields.
     Row,
+    /// The same, with no kind in the mask.
+    LegacyRow,
     /// The fields alone.
     Tuple,
     /// A header, then each field after a flag that is true if it is null.
     Pojo,
 }
 
-#[inline]
-fn mask_length(arity: usize) -> usize {
-    (arity + KIND_BITS).div_ceil(8)
-}
+impl Record {
+    pub(crate) fn of(schema: &Schema) -> Self {
+        match schema {
+            Schema::Row(_) | Schema::Table(_) => Self::Row,
+            Schema::LegacyRow(_) => Self::LegacyRow,
+            Schema::Pojo { .. } => Self::Pojo,
+            _ => Self::Tuple,
+        }
+    }
 
-/// The byte and the bit of a mask that mark field `index` as null.
-#[inline]
-fn mask_bit(index: usize) -> (usize, u8) {
-    let position = index + KIND_BITS;
-    (position / 8, 0x80 >> (position % 8))
+    #[inline]
+    fn kind_bits(self) -> usize {
+        if self == Self::Row { 2 } else { 0 }
+    }
+
+    #[inline]
+    fn mask_length(self, arity: usize) -> usize {
+        (arity + self.kind_bits()).div_ceil(8)
+    }
+
+    /// The byte and the bit of a mask that mark field `index` as null.
+    #[inline]
+    fn mask_bit(self, index: usize) -> (usize, u8) {
+        let position = index + self.kind_bits();
+        (position / 8, 0x80 >> (position % 8))
+    }
 }
 
 /// A record that is being read, past its header.
@@ -82,7 +113,11 @@ impl<'a> RecordReader<'a> {
     pub(crate) fn begin(record: Record, arity: usize, reader: &mut Reader<'a>) -> Result<Self> {
         let mut mask: &[u8] = &[];
         match record {
-            Record::Row => mask = reader.take(mask_length(arity))?,
+            // It has no bytes, so a count of any size would fit any input.
+            Record::LegacyRow if arity == 0 => {
+                return Err(reader.error(ErrorKind::Unsupported("an empty LegacyRow".to_owned())));
+            }
+            Record::Row | Record::LegacyRow => mask = reader.take(record.mask_length(arity))?,
             Record::Tuple if arity == 0 => drop(reader.byte()?),
             Record::Tuple => {}
             Record::Pojo => {
@@ -99,15 +134,18 @@ impl<'a> RecordReader<'a> {
 
     #[inline]
     pub(crate) fn kind(&self) -> RowKind {
-        self.mask.first().map_or(RowKind::Insert, |&byte| RowKind::from_mask(byte))
+        match (self.record, self.mask) {
+            (Record::Row, [first, ..]) => RowKind::from_mask(*first),
+            _ => RowKind::Insert,
+        }
     }
 
     /// Whether field `index`, which must be the next one, is marked as null.
     #[inline(always)]
     pub(crate) fn is_null(&self, index: usize, reader: &mut Reader<'_>) -> Result<bool> {
         match self.record {
-            Record::Row => {
-                let (byte, bit) = mask_bit(index);
+            Record::Row | Record::LegacyRow => {
+                let (byte, bit) = self.record.mask_bit(index);
                 Ok(self.mask[byte] & bit != 0)
             }
             Record::Tuple => Ok(false),
@@ -130,8 +168,9 @@ impl RecordWriter {
         match record {
             Record::Row => {
                 out.push(kind.mask_bits());
-                (1..mask_length(arity)).for_each(|_| out.push(0));
+                (1..record.mask_length(arity)).for_each(|_| out.push(0));
             }
+            Record::LegacyRow => out.resize(start + record.mask_length(arity), 0),
             Record::Tuple if arity == 0 => out.push(TUPLE0),
             Record::Tuple => {}
             Record::Pojo => out.push(POJO_DECLARED_CLASS),
@@ -143,11 +182,11 @@ impl RecordWriter {
     #[inline(always)]
     pub(crate) fn announce(&self, index: usize, is_null: bool, out: &mut Vec<u8>) -> bool {
         match self.record {
-            Record::Row if is_null => {
-                let (byte, bit) = mask_bit(index);
+            Record::Row | Record::LegacyRow if is_null => {
+                let (byte, bit) = self.record.mask_bit(index);
                 out[self.start + byte] |= bit;
             }
-            Record::Row => {}
+            Record::Row | Record::LegacyRow => {}
             Record::Tuple => return true,
             Record::Pojo => is_null.write(out),
         }

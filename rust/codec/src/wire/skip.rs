@@ -1,54 +1,68 @@
 //! Steps over a value that nobody reads, without allocating.
 
-use super::collection::{read_map, read_packed};
+use super::choice::Side;
+use super::collection::{Collection, read_packed};
 use super::record::{Record, RecordReader};
-use super::{BareNull, Reader, string};
+use super::{BareNull, Reader, number, string, time};
 use crate::error::{ErrorKind, Result};
 use crate::path::default_name;
-use crate::schema::{Field, Schema};
+use crate::schema::{Form, Scalar, Schema};
+use crate::table::Column;
 
 pub(crate) fn skip(schema: &Schema, reader: &mut Reader<'_>) -> Result<()> {
     if BareNull::of(schema).take(reader) {
         return Ok(());
     }
-    match schema {
-        Schema::Primitive(primitive) => reader.take(primitive.width()).map(drop),
-        Schema::String => string::skip(reader),
-        Schema::PrimitiveArray(element) => read_packed(reader, element.width()).map(drop),
-        Schema::Pickled => read_packed(reader, 1).map(drop),
-        Schema::Map(key, value) => read_map(
-            reader,
-            |reader| skip(key, reader),
-            |reader, is_null| skip_unless(is_null, value, reader),
-        )
-        .map(drop),
-        Schema::Tuple(fields) => {
+    match (schema, schema.form()) {
+        (Schema::Table(_), _) => Column::of(schema).read_alone(reader).map(drop),
+        (Schema::PrimitiveArray(element), _) => read_packed(reader, element.width()).map(drop),
+        (_, Form::Void) => reader.byte().map(drop),
+        (_, Form::Primitive(primitive)) => reader.take(primitive.width()).map(drop),
+        (_, Form::String) => string::skip(reader),
+        (_, Form::Bytes) => read_packed(reader, 1).map(drop),
+        (_, Form::BigInteger) => number::read_magnitude(reader).map(drop),
+        (_, Form::BigDecimal) => {
+            number::read_magnitude(reader)?;
+            reader.take(size_of::<i32>()).map(drop)
+        }
+        (_, Form::Instant) => time::read_instant(Scalar::of_instant(schema), reader).map(drop),
+        (_, Form::LocalDate) => time::read_date(reader).map(drop),
+        (_, Form::LocalTime) => time::read_time(reader).map(drop),
+        (_, Form::LocalDateTime) => time::read_date_time(reader).map(drop),
+        (_, Form::Enum(_)) => reader.take(size_of::<i32>()).map(drop),
+        (_, Form::List(element)) => Collection::of(schema)
+            .read(reader, |reader, is_null| skip_unless(is_null, element, reader))
+            .map(drop),
+        (_, Form::Map(key, value)) => Collection::of(schema)
+            .read_map(
+                reader,
+                |reader, is_null| skip_unless(is_null, key, reader),
+                |reader, is_null| skip_unless(is_null, value, reader),
+            )
+            .map(drop),
+        (_, Form::Either(left, right)) => {
+            let side = Side::read(reader)?;
+            skip(side.pick(left, right), reader).map_err(|error| error.within(side.step()))
+        }
+        (_, Form::Tuple(fields)) => {
             RecordReader::begin(Record::Tuple, fields.len(), reader)?;
             fields.iter().enumerate().try_for_each(|(index, field)| {
                 skip(field, reader).map_err(|error| error.in_field(&default_name(index)))
             })
         }
-        Schema::Row(fields) => skip_fields(Record::Row, fields, reader),
-        Schema::Pojo { fields, .. } => skip_fields(Record::Pojo, fields, reader),
-        _ => match schema.as_sequence() {
-            Some((sequence, element)) => sequence
-                .read(reader, |reader, is_null| skip_unless(is_null, element, reader))
-                .map(drop),
-            None => Err(reader.error(ErrorKind::Unsupported(schema.to_string()))),
-        },
+        (_, Form::Row(fields) | Form::Pojo(fields)) => {
+            let frame = RecordReader::begin(Record::of(schema), fields.len(), reader)?;
+            fields.iter().enumerate().try_for_each(|(index, field)| {
+                frame
+                    .is_null(index, reader)
+                    .and_then(|is_null| skip_unless(is_null, &field.schema, reader))
+                    .map_err(|error| error.in_field(&field.name))
+            })
+        }
+        (_, Form::Unreadable) => Err(reader.error(ErrorKind::Unsupported(schema.to_string()))),
     }
 }
 
-fn skip_unless(is_null: bool, schema: &Schema, reader: &mut Reader<'_>) -> Result<()> {
+pub(crate) fn skip_unless(is_null: bool, schema: &Schema, reader: &mut Reader<'_>) -> Result<()> {
     if is_null { Ok(()) } else { skip(schema, reader) }
-}
-
-fn skip_fields(record: Record, fields: &[Field], reader: &mut Reader<'_>) -> Result<()> {
-    let frame = RecordReader::begin(record, fields.len(), reader)?;
-    fields.iter().enumerate().try_for_each(|(index, field)| {
-        frame
-            .is_null(index, reader)
-            .and_then(|is_null| skip_unless(is_null, &field.schema, reader))
-            .map_err(|error| error.in_field(&field.name))
-    })
 }

@@ -1,0 +1,114 @@
+//! Records which bytes of a record mean what, as it is decoded.
+
+use std::ops::Range;
+
+use super::{Value, decode};
+use crate::error::Result;
+use crate::path::{self, Step};
+use crate::schema::Schema;
+use crate::wire::{Reader, RowKind};
+
+/// A run of bytes with one meaning.
+#[derive(Clone, Debug)]
+pub struct Span<'s> {
+    /// Where it is in the input.
+    pub range: Range<usize>,
+    /// The path of the value that it belongs to.
+    pub path: String,
+    /// That value's type.
+    pub schema: &'s Schema,
+    /// What it says about that value.
+    pub part: Part,
+}
+
+/// What a [`Span`] says.
+#[derive(Clone, Debug)]
+pub enum Part {
+    /// All of a value with no parts.
+    Value(Value),
+    /// A row's kind and null bits.
+    Mask(RowKind),
+    /// The byte that starts a POJO or an empty Tuple.
+    Header,
+    /// The number of a collection's items; in a Table, their null bits too.
+    Count(usize),
+    /// Whether the value is null.
+    Flag(bool),
+    /// The side of an Either.
+    Side,
+    /// The number of bytes in a Table's value.
+    Size(usize),
+    /// Where a Table's value lies in the variable part.
+    Pointer,
+}
+
+/// Watches a decoder. Plain decoding uses `()`, which compiles to nothing.
+pub(super) trait Trace<'s> {
+    fn enter(&mut self, _step: impl FnOnce() -> Step) {}
+    fn leave(&mut self) {}
+    fn note(&mut self, _range: Range<usize>, _schema: &'s Schema, _part: impl FnOnce() -> Part) {}
+
+    /// Decodes the part of a value that `step` leads to.
+    fn within<T>(&mut self, step: impl Fn() -> Step, read: impl FnOnce(&mut Self) -> T) -> T {
+        self.enter(step);
+        let value = read(self);
+        self.leave();
+        value
+    }
+
+    /// The same, and adds `step` to the path of an error.
+    fn part<T>(
+        &mut self,
+        step: impl Fn() -> Step,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.within(&step, read).map_err(|error| error.within(step()))
+    }
+
+    /// Reads bytes that frame a value, and notes them.
+    fn frame<'a, T>(
+        &mut self,
+        schema: &'s Schema,
+        reader: &mut Reader<'a>,
+        read: impl FnOnce(&mut Reader<'a>) -> Result<T>,
+        part: impl FnOnce(&T) -> Part,
+    ) -> Result<T> {
+        let start = reader.offset();
+        let read = read(reader)?;
+        self.note(start..reader.offset(), schema, || part(&read));
+        Ok(read)
+    }
+}
+
+impl Trace<'_> for () {}
+
+#[derive(Default)]
+struct Recorder<'s> {
+    path: Vec<Step>,
+    spans: Vec<Span<'s>>,
+}
+
+impl<'s> Trace<'s> for Recorder<'s> {
+    fn enter(&mut self, step: impl FnOnce() -> Step) {
+        self.path.push(step());
+    }
+
+    fn leave(&mut self) {
+        self.path.pop();
+    }
+
+    fn note(&mut self, range: Range<usize>, schema: &'s Schema, part: impl FnOnce() -> Part) {
+        if !range.is_empty() {
+            self.spans.push(Span { range, path: path::join(&self.path), schema, part: part() });
+        }
+    }
+}
+
+/// Decodes the next record, and gives its spans in the order of their bytes, up to any error. Only
+/// a Table's padding is in no span.
+pub fn trace<'s>(schema: &'s Schema, reader: &mut Reader<'_>) -> (Vec<Span<'s>>, Result<Value>) {
+    let mut recorder = Recorder::default();
+    let value = reader.record(|reader| decode::read(schema, reader, &mut recorder));
+    recorder.spans.sort_by_key(|span| span.range.start);
+    (recorder.spans, value)
+}
