@@ -4,10 +4,15 @@ CARGO ?= cargo
 GRADLE ?= gradle/run
 JAVA := $(if $(JAVA_HOME),"$(JAVA_HOME)/bin/java",java)
 NAME ?= weblogs
+# The Flink of the tests and examples, such as 1.20.5 or 2. See gradle/flink.gradle.
+FLINK ?=
+# Runs only the Java tests that have this JUnit tag.
+TAG =
 EXAMPLES := $(notdir $(wildcard examples/*))
 
 # The recipes below look for Cargo's output here.
 export CARGO_TARGET_DIR := $(CURDIR)/target
+export ORG_GRADLE_PROJECT_flink := $(FLINK)
 # A path is taken as typed, even if it holds a $.
 override INPUT := $(value INPUT)
 export INPUT
@@ -21,7 +26,7 @@ BRIDGE := target/bridge/libferrow_bridge.$(if $(filter macos,$(OS)),dylib,so)
 package = target/release/ferrow package --manifest-path $(1)/Cargo.toml --out build/functions/$(2).jar $(3)
 
 .NOTPARALLEL:
-.PHONY: demo example test test-rust test-java lint format dist bench clean native
+.PHONY: demo example test test-rust test-java lint format dist bench clean native flink-version
 
 demo: launcher-weblogs ## Run the main example on an embedded Flink; INPUT=path reads your own log
 	@$(JAVA) @build/launch/weblogs.args demo $${INPUT:+"$$INPUT"}
@@ -29,7 +34,7 @@ demo: launcher-weblogs ## Run the main example on an embedded Flink; INPUT=path 
 example: launcher-$(NAME) ## Run examples/NAME and its Java twin, and fail if they differ
 	@$(JAVA) @build/launch/$(NAME).args compare $${INPUT:+"$$INPUT"}
 
-test: test-rust test-java $(EXAMPLES:%=compare-%) ## Run every test
+test: flink-version test-rust test-java $(EXAMPLES:%=compare-%) ## Run every test; FLINK=version picks the Flink
 
 test-rust:
 	$(CARGO) test --workspace --locked
@@ -39,7 +44,7 @@ test-java: native
 	$(call package,tests-interop/functions,fixtures)
 	$(call package,tests-interop/greeter,greeter)
 	$(call package,tests-interop/greeter,greeter-french,--features french)
-	$(GRADLE) test
+	$(GRADLE) test -Ptag='$(TAG)'
 
 lint: native ## Check formatting, and run the linters and compilers with warnings as errors
 	$(CARGO) fmt --all --check
@@ -65,6 +70,10 @@ bench: native ## Measure against Java, and write build/bench.json
 
 clean:
 	rm -rf build dist target .gradle java/build tests-interop/build examples/*/build
+
+# Refuses a mistyped version before the long builds.
+flink-version:
+	@$(if $(FLINK),$(GRADLE) --quiet flinkVersion)
 
 # The command and the bridge.
 native:

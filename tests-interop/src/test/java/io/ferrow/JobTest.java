@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ferrow.testing.Cluster;
+import io.ferrow.testing.LegacySource;
 import io.ferrow.testing.LogCapture;
 import java.time.Duration;
 import java.util.List;
@@ -34,6 +35,7 @@ import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
 import org.apache.flink.util.Collector;
 import org.apache.flink.util.OutputTag;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -42,6 +44,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whole jobs on one TaskManager, which must outlive every failure here. */
+@Tag("portable")
 @Timeout(120)
 @SuppressWarnings("try")
 class JobTest {
@@ -184,8 +187,7 @@ class JobTest {
   }
 
   @SuppressWarnings("deprecation")
-  private static final class LoneRowSource
-      implements org.apache.flink.streaming.api.functions.source.SourceFunction<Long> {
+  private static final class LoneRowSource implements LegacySource<Long> {
     private static final long serialVersionUID = 1L;
 
     @Override
