@@ -5,7 +5,6 @@ mod binding;
 mod errors;
 mod hostile;
 mod layouts;
-mod type_text;
 
 use ferrow::{Decode, Decoder, Encode, Encoder, Error, Schema, Scratch};
 

@@ -1,0 +1,76 @@
+//! Tells Java's spelling from SQL's. They share words, such as `String`, but not bytes.
+
+use super::cursor::{Comments, Cursor};
+use super::error::{Mistake, Parsed, abridged, refuse};
+use super::{java, java_words, sql};
+use crate::schema::{Primitive, Schema};
+
+pub(super) fn java_or_sql(cursor: Cursor) -> Parsed<Schema> {
+    let as_java = cursor.whole(Comments::Java, java::outermost);
+    let as_sql = cursor.whole(Comments::Sql, sql::with_optional_suffix);
+    match (as_java, as_sql) {
+        (Ok(java), Ok(sql)) => by_letter_case(cursor, java, sql),
+        (Err(in_java), Ok(_)) if is_java_row_without_colons(cursor) => Err(in_java),
+        (Ok(schema), Err(_)) | (Err(_), Ok(schema)) => Ok(schema),
+        (Err(in_java), Err(in_sql)) => Err(likelier(cursor, in_java, in_sql)),
+    }
+}
+
+fn by_letter_case(mut cursor: Cursor, java: Schema, sql: Schema) -> Parsed<Schema> {
+    let has_same_bytes = matches!(java, Schema::Primitive(p) if p != Primitive::Character);
+    let is_lowercase_sql =
+        || words(cursor).all(is_lowercase) && words(cursor).any(java_words::is_borrowed);
+    if words(cursor).all(java_words::is_exact) {
+        Ok(java)
+    } else if words(cursor).all(is_uppercase) {
+        Ok(sql)
+    } else if has_same_bytes {
+        Ok(java)
+    } else if is_lowercase_sql() {
+        Ok(sql)
+    } else {
+        let [java, sql] = [java, sql].map(|schema| abridged(&schema.to_string()));
+        let problem = "this is both a Java type and a SQL type, and their bytes differ";
+        refuse(cursor.offset(), format!("{problem}; write `{java}` for Java or `{sql}` for SQL"))
+    }
+}
+
+/// `Row(name String)` is valid SQL, but far likelier a slip for `Row(name: String)`.
+fn is_java_row_without_colons(mut cursor: Cursor) -> bool {
+    cursor.word() == "Row"
+        && cursor.eat("(")
+        && words(cursor).nth(1).is_some_and(java_words::is_exact)
+}
+
+fn likelier(mut cursor: Cursor, in_java: Mistake, in_sql: Mistake) -> Mistake {
+    let word = cursor.peek_word();
+    let is_java_word = java_words::meaning(word).is_some();
+    if is_java_row_without_colons(cursor) {
+        in_java
+    } else if sql::is_next(&mut cursor) && !is_java_word {
+        in_sql
+    } else if is_uppercase(word) && (sql::is_next(&mut cursor) || !is_java_word) {
+        in_sql.or_further(in_java)
+    } else {
+        in_java.or_further(in_sql)
+    }
+}
+
+/// The words outside comments.
+fn words(mut cursor: Cursor<'_>) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        while cursor.peek_word().is_empty() {
+            let symbol = cursor.rest().chars().next()?;
+            cursor.take(symbol.len_utf8());
+        }
+        Some(cursor.word())
+    })
+}
+
+fn is_uppercase(word: &str) -> bool {
+    !word.contains(char::is_lowercase)
+}
+
+fn is_lowercase(word: &str) -> bool {
+    !word.contains(char::is_uppercase)
+}

@@ -1,0 +1,63 @@
+//! PyFlink's `ExternalTypeInfo<...>`: a Table's type, shown as the nearest Java type.
+
+use super::error::{PASTE_SCHEMA, Parsed, abridged, refuse};
+use crate::schema::sql::UNBOUNDED;
+use crate::schema::{Field, Primitive, Scalar, Schema, SqlKind};
+
+/// The SQL type that PyFlink shows as `shown`. It shows no `NOT NULL`, so every part is nullable.
+pub(super) fn table_type(at: usize, shown: &Schema) -> Parsed<Schema> {
+    match kind(shown) {
+        Ok(row @ SqlKind::Row(_)) => Ok(row.into_schema(false)),
+        Ok(other) => Ok(other.into_schema(true)),
+        Err(part) => refuse(
+            at,
+            format!(
+                "ExternalTypeInfo does not show the exact SQL type behind `{}`, such as its \
+                 precision, and the bytes depend on it; {PASTE_SCHEMA}",
+                abridged(&part.to_string())
+            ),
+        ),
+    }
+}
+
+/// Fails with the part that stands for no one layout.
+fn kind(shown: &Schema) -> Result<SqlKind, &Schema> {
+    Ok(match shown {
+        Schema::Primitive(primitive) => primitive_kind(*primitive).ok_or(shown)?,
+        Schema::String => SqlKind::VarChar(UNBOUNDED),
+        Schema::Scalar(Scalar::Date | Scalar::LocalDate) => SqlKind::Date,
+        // Every precision of TIME has the same bytes.
+        Schema::Scalar(Scalar::Time | Scalar::LocalTime) => SqlKind::Time(0),
+        Schema::PrimitiveArray(Primitive::Byte) => SqlKind::VarBinary(UNBOUNDED),
+        Schema::PrimitiveArray(element) => {
+            SqlKind::Array(primitive_kind(*element).ok_or(shown)?.into_schema(false).into())
+        }
+        Schema::BasicArray(element) | Schema::ObjectArray(element) => {
+            SqlKind::Array(part(element)?.into())
+        }
+        Schema::Map(key, value) => SqlKind::Map(part(key)?.into(), part(value)?.into()),
+        Schema::Row(fields) => SqlKind::Row(fields.iter().map(column).collect::<Result<_, _>>()?),
+        _ => return Err(shown),
+    })
+}
+
+fn part(shown: &Schema) -> Result<Schema, &Schema> {
+    kind(shown).map(|kind| kind.into_schema(true))
+}
+
+fn column(field: &Field) -> Result<Field, &Schema> {
+    part(&field.schema).map(|schema| Field::new(&field.name, schema))
+}
+
+fn primitive_kind(primitive: Primitive) -> Option<SqlKind> {
+    Some(match primitive {
+        Primitive::Boolean => SqlKind::Boolean,
+        Primitive::Byte => SqlKind::TinyInt,
+        Primitive::Short => SqlKind::SmallInt,
+        Primitive::Integer => SqlKind::Int,
+        Primitive::Long => SqlKind::BigInt,
+        Primitive::Float => SqlKind::Float,
+        Primitive::Double => SqlKind::Double,
+        Primitive::Character => return None,
+    })
+}

@@ -1,0 +1,225 @@
+//! Types as Java's `TypeInformation.toString()` and PyFlink's `get_type()` print them.
+
+use super::cursor::Cursor;
+use super::error::{Mistake, Parsed, refuse};
+use super::fields::{self, MAX_TUPLE_ARITY, Names};
+use super::java_names::name_and_colon;
+use super::java_words::{self, LOCAL_TIMES, Meaning, Pair, Wrap, find};
+use super::{external, sql};
+use crate::schema::{Field, Primitive, Schema};
+
+pub(super) fn outermost(cursor: &mut Cursor) -> Parsed<Schema> {
+    Java::default().schema(cursor)
+}
+
+#[derive(Default)]
+struct Java {
+    /// Whether an enclosing type has a name that only PyFlink prints.
+    is_in_pyflink: bool,
+    /// Where the last attempt to read SQL gave up. No SQL type with a suffix begins before there,
+    /// and to try again at each level of `Map<Map<...>>` would take quadratic time.
+    no_sql_before: usize,
+}
+
+impl Java {
+    /// A type inside another: SQL if a class and a serializer follow it, or else Java's.
+    fn part(&mut self, cursor: &mut Cursor) -> Parsed<Schema> {
+        cursor.nested(|cursor| {
+            if cursor.offset() < self.no_sql_before || !sql::is_next(cursor) {
+                return self.schema(cursor);
+            }
+            let mut as_sql = *cursor;
+            match sql::with_suffix(&mut as_sql) {
+                Ok(Some(schema)) => {
+                    *cursor = as_sql;
+                    Ok(schema)
+                }
+                Ok(None) => {
+                    self.no_sql_before = as_sql.offset();
+                    self.schema(cursor)
+                }
+                Err(in_sql) => {
+                    self.no_sql_before = in_sql.at;
+                    let could_be_java = java_words::meaning(cursor.peek_word()).is_some();
+                    let is_sql_row = { *cursor }.eat_all(&["ROW", "<"]);
+                    if could_be_java && !is_sql_row { self.schema(cursor) } else { Err(in_sql) }
+                }
+            }
+        })
+    }
+
+    fn schema(&mut self, cursor: &mut Cursor) -> Parsed<Schema> {
+        let at = cursor.offset();
+        if tuple_arity(cursor.peek_word()).is_some() {
+            return self.tuple(cursor);
+        }
+        let word = cursor.word();
+        let meaning = java_words::meaning(word).ok_or_else(|| java_words::unknown(at, word))?;
+        let was_in_pyflink = self.is_in_pyflink;
+        self.is_in_pyflink |= java_words::is_pyflink(word);
+        let schema = match meaning {
+            Meaning::Leaf(leaf) if cursor.eat_all(&["[", "]"]) => array_of(at, word, leaf),
+            Meaning::Leaf(leaf) => Ok(leaf.clone()),
+            Meaning::Of(wrap) => self.of(cursor, *wrap),
+            Meaning::OfTwo(pair) => self.of_two(cursor, *pair),
+            Meaning::OfClass(make) => of_class(cursor, *make),
+            Meaning::ObjectArray if self.is_in_pyflink => {
+                self.of(cursor, java_words::declared_object_array)
+            }
+            Meaning::ObjectArray => self.of(cursor, Schema::ObjectArray),
+            Meaning::Row => self.row(cursor, Schema::Row),
+            Meaning::LegacyRow => self.row(cursor, Schema::LegacyRow),
+            Meaning::Tuple => self.tuple(cursor),
+            Meaning::Pojo => self.pojo(cursor),
+            Meaning::Enum => enumeration(cursor),
+            Meaning::PyFlinkRow => self.pyflink_row(cursor),
+            Meaning::PyFlinkTuple => self.unnamed(cursor).and_then(|all| fields::tuple(at, all)),
+            Meaning::PyFlinkPrimitiveArray => self.converted(cursor, java_words::primitive_array),
+            Meaning::PyFlinkExternal => self.converted(cursor, external::table_type),
+            Meaning::PyFlinkLocalTime => local_time(cursor),
+        };
+        self.is_in_pyflink = was_in_pyflink;
+        schema
+    }
+
+    fn of(&mut self, cursor: &mut Cursor, wrap: Wrap) -> Parsed<Schema> {
+        cursor.expect("<")?;
+        let element = self.part(cursor)?;
+        cursor.expect(">")?;
+        Ok(wrap(element.into()))
+    }
+
+    fn of_two(&mut self, cursor: &mut Cursor, pair: Pair) -> Parsed<Schema> {
+        cursor.expect("<")?;
+        let first = self.part(cursor)?;
+        cursor.expect(",")?;
+        let second = self.part(cursor)?;
+        cursor.expect(">")?;
+        Ok(pair(first.into(), second.into()))
+    }
+
+    /// Reads `<element>`, where not every element will do.
+    fn converted(
+        &mut self,
+        cursor: &mut Cursor,
+        convert: fn(usize, &Schema) -> Parsed<Schema>,
+    ) -> Parsed<Schema> {
+        cursor.expect("<")?;
+        let converted = convert(cursor.offset(), &self.part(cursor)?)?;
+        cursor.expect(">")?;
+        Ok(converted)
+    }
+
+    fn tuple(&mut self, cursor: &mut Cursor) -> Parsed<Schema> {
+        let at = cursor.offset();
+        let Some(arity @ ..=MAX_TUPLE_ARITY) = tuple_arity(cursor.word()) else {
+            return refuse(at, format!("expected Tuple0 to Tuple{MAX_TUPLE_ARITY}"));
+        };
+        let mut fields = Vec::new();
+        for index in 0..arity {
+            cursor.expect(if index == 0 { "<" } else { "," })?;
+            fields.push(self.part(cursor)?);
+        }
+        if arity > 0 {
+            cursor.expect(">")?;
+        }
+        Ok(Schema::Tuple(fields))
+    }
+
+    fn row(&mut self, cursor: &mut Cursor, make: fn(Vec<Field>) -> Schema) -> Parsed<Schema> {
+        if cursor.sees("<") {
+            return cursor.expected("`(`: a Java Row is written `Row(name: String)`");
+        }
+        Ok(make(if cursor.eat("(") { self.fields(cursor, ")")? } else { Vec::new() }))
+    }
+
+    /// PyFlink leaves the names out of a Row that was declared without them.
+    fn pyflink_row(&mut self, cursor: &mut Cursor) -> Parsed<Schema> {
+        let mut ahead = *cursor;
+        let begins_with_type = ahead.eat("(")
+            && java_words::is_exact(ahead.word())
+            && [",", ")", "<", "("].iter().any(|symbol| ahead.sees(symbol));
+        if begins_with_type {
+            return Ok(Schema::Row(fields::numbered(self.unnamed(cursor)?)));
+        }
+        self.row(cursor, Schema::Row)
+    }
+
+    fn unnamed(&mut self, cursor: &mut Cursor) -> Parsed<Vec<Schema>> {
+        let mut types = Vec::new();
+        cursor.expect("(")?;
+        cursor.list(")", |cursor| self.part(cursor).map(|schema| types.push(schema)))?;
+        Ok(types)
+    }
+
+    fn pojo(&mut self, cursor: &mut Cursor) -> Parsed<Schema> {
+        cursor.expect("<")?;
+        let class = cursor.class_name()?.to_owned();
+        cursor.expect_all(&[",", "fields", "=", "["])?;
+        let mut fields = self.fields(cursor, "]")?;
+        cursor.expect(">")?;
+        // Flink writes every POJO in the order of `String.compareTo`, however it was declared.
+        fields.sort_by(|a, b| a.name.encode_utf16().cmp(b.name.encode_utf16()));
+        Ok(Schema::Pojo { class, fields })
+    }
+
+    fn fields(&mut self, cursor: &mut Cursor, close: &str) -> Parsed<Vec<Field>> {
+        let (mut fields, mut names) = (Vec::new(), Names::default());
+        cursor.list(close, |cursor| {
+            let name = names.claim(cursor.offset(), name_and_colon(cursor)?)?;
+            self.part(cursor).map(|schema| fields.push(Field::new(name, schema)))
+        })?;
+        Ok(fields)
+    }
+}
+
+/// The 2 of `Tuple2`.
+fn tuple_arity(word: &str) -> Option<usize> {
+    let (name, digits) = word.split_at_checked("Tuple".len())?;
+    digits.parse().ok().filter(|_| name.eq_ignore_ascii_case("Tuple"))
+}
+
+/// The type of `word[]`. Only letter case tells `long[]` from `Long[]`, whose bytes differ.
+fn array_of(at: usize, word: &str, element: &Schema) -> Parsed<Schema> {
+    let is_keyword = |primitive: &Primitive| {
+        let (boxed, keyword) = primitive.java_names();
+        word != boxed && word.eq_ignore_ascii_case(keyword)
+    };
+    Primitive::ALL.into_iter().find(is_keyword).map(Schema::PrimitiveArray).ok_or_else(|| {
+        let advice = match element {
+            Schema::Primitive(primitive) => format!("`{}[]`", primitive.java_names().1),
+            _ => format!("`ObjectArrayTypeInfo<{element}>`"),
+        };
+        let problem = "Flink has more than one layout for such an array";
+        Mistake::new(at, format!("{problem}; write `BasicArrayTypeInfo<{element}>` or {advice}"))
+    })
+}
+
+fn of_class(cursor: &mut Cursor, make: fn(&str) -> Schema) -> Parsed<Schema> {
+    cursor.expect("<")?;
+    let class = cursor.class_name()?;
+    cursor.expect(">")?;
+    Ok(make(class))
+}
+
+fn enumeration(cursor: &mut Cursor) -> Parsed<Schema> {
+    cursor.expect("<")?;
+    let class = cursor.class_name()?.to_owned();
+    let (mut constants, mut names) = (Vec::new(), Names::default());
+    if cursor.eat(",") {
+        cursor.expect_all(&["constants", "=", "["])?;
+        cursor.list("]", |cursor| names.identifier(cursor).map(|name| constants.push(name)))?;
+    }
+    cursor.expect(">")?;
+    Ok(Schema::Enum { class, constants })
+}
+
+fn local_time(cursor: &mut Cursor) -> Parsed<Schema> {
+    cursor.expect("<")?;
+    let (at, word) = (cursor.offset(), cursor.word());
+    let Some(scalar) = find(&LOCAL_TIMES, word) else {
+        return Err(Mistake::unknown_type(at, word, LOCAL_TIMES.iter().map(|(name, _)| *name)));
+    };
+    cursor.expect(">")?;
+    Ok(Schema::Scalar(*scalar))
+}

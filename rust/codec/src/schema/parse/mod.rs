@@ -1,0 +1,54 @@
+//! Parses a schema from the ways in which Flink prints types and people write them.
+//!
+//! Each spelling has its own recursive-descent parser. None reads a stretch of text more than a
+//! fixed number of times, so time is linear.
+
+mod cursor;
+mod dialect;
+mod error;
+mod external;
+mod fields;
+mod java;
+mod java_names;
+mod java_words;
+mod sql;
+mod sql_words;
+
+use std::str::FromStr;
+
+use cursor::{Comments, Cursor};
+pub use error::ParseSchemaError;
+use error::{Parsed, refuse};
+
+use super::{Schema, SqlType};
+
+const MAX_TEXT_BYTES: usize = 1 << 20;
+
+impl FromStr for Schema {
+    type Err = ParseSchemaError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        parse(text, any_spelling)
+    }
+}
+
+impl SqlType {
+    /// Parses text that can only be a SQL type, so that `String` means `STRING`.
+    #[doc(hidden)]
+    pub fn parse(text: &str) -> Result<Schema, ParseSchemaError> {
+        parse(text, |cursor| cursor.whole(Comments::Sql, sql::outermost))
+    }
+}
+
+fn parse(text: &str, spelling: fn(Cursor) -> Parsed<Schema>) -> Result<Schema, ParseSchemaError> {
+    let parsed = match text.len() {
+        ..=MAX_TEXT_BYTES => spelling(Cursor::new(text)),
+        length => refuse(0, format!("the type text has {length} bytes; the limit is 1 MiB")),
+    };
+    parsed.map_err(|mistake| ParseSchemaError::new(text, mistake))
+}
+
+fn any_spelling(mut cursor: Cursor) -> Parsed<Schema> {
+    cursor.skip_blanks();
+    dialect::java_or_sql(cursor)
+}
