@@ -16,6 +16,7 @@ pub(super) enum Comments {
     Any,
     Java,
     Sql,
+    Source,
 }
 
 impl Comments {
@@ -24,6 +25,7 @@ impl Comments {
             Self::Any => &["//", "--", "#"],
             Self::Java => &["//"],
             Self::Sql => &["//", "--"],
+            Self::Source => &["//", "#"],
         }
     }
 }
@@ -95,6 +97,11 @@ impl<'a> Cursor<'a> {
         self.rest
     }
 
+    /// The byte offset, with nothing skipped.
+    pub fn offset_verbatim(&self) -> usize {
+        self.text_length - self.rest.len()
+    }
+
     /// Takes `length` bytes, with nothing skipped.
     pub fn take(&mut self, length: usize) -> &'a str {
         let taken;
@@ -108,7 +115,8 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn offset(&mut self) -> usize {
-        self.text_length - self.rest().len()
+        self.skip_blanks();
+        self.offset_verbatim()
     }
 
     pub fn is_at_end(&mut self) -> bool {

@@ -2,6 +2,7 @@
 
 use super::cursor::{Comments, Cursor};
 use super::error::{Mistake, Parsed, abridged, refuse};
+use super::fields::Names;
 use super::{java, java_words, sql};
 use crate::schema::{Primitive, Schema};
 
@@ -42,17 +43,27 @@ fn is_java_row_without_colons(mut cursor: Cursor) -> bool {
         && words(cursor).nth(1).is_some_and(java_words::is_exact)
 }
 
+/// Whether a name and a SQL type are next.
+fn is_column(mut cursor: Cursor) -> bool {
+    Names::default().identifier(&mut cursor).is_ok() && sql::is_next(&mut cursor)
+}
+
+/// Of the two dialects' complaints, the one about the dialect that was probably meant.
 fn likelier(mut cursor: Cursor, in_java: Mistake, in_sql: Mistake) -> Mistake {
-    let word = cursor.peek_word();
+    let (start, word) = (cursor.offset(), cursor.peek_word());
     let is_java_word = java_words::meaning(word).is_some();
-    if is_java_row_without_colons(cursor) {
-        in_java
-    } else if sql::is_next(&mut cursor) && !is_java_word {
-        in_sql
-    } else if is_uppercase(word) && (sql::is_next(&mut cursor) || !is_java_word) {
-        in_sql.or_further(in_java)
-    } else {
-        in_java.or_further(in_sql)
+    let is_sql_word = sql::is_next(&mut cursor);
+    let is_refused_whole = in_sql.at == start;
+    match (is_java_word, is_sql_word) {
+        _ if is_java_row_without_colons(cursor) => in_java,
+        (false, false) if is_column(cursor) => {
+            Mistake::new(start, "put a list of columns in parentheses: `(id INT, ...)`")
+        }
+        (true, false) => in_java,
+        (false, true) => in_sql,
+        (true, true) if is_refused_whole => in_sql,
+        _ if is_uppercase(word) => in_sql.or_further(in_java),
+        _ => in_java.or_further(in_sql),
     }
 }
 

@@ -4,7 +4,7 @@ use super::cursor::Cursor;
 use super::error::{Mistake, Parsed, refuse};
 use super::fields::{self, MAX_TUPLE_ARITY, Names};
 use super::java_names::name_and_colon;
-use super::java_words::{self, LOCAL_TIMES, Meaning, Pair, Wrap, find};
+use super::java_words::{self, LOCAL_TIMES, Meaning, OR_ALL_IN_SQL, Pair, Wrap, find};
 use super::{external, sql};
 use crate::schema::{Field, Primitive, Schema};
 
@@ -35,8 +35,14 @@ impl Java {
                     Ok(schema)
                 }
                 Ok(None) => {
-                    self.no_sql_before = as_sql.offset();
-                    self.schema(cursor)
+                    let sql_end = as_sql.offset();
+                    self.no_sql_before = sql_end;
+                    let schema = self.schema(cursor)?;
+                    if cursor.offset() < sql_end {
+                        let problem = "this is SQL inside a Java type; leave it out";
+                        return refuse(cursor.offset(), format!("{problem}, {OR_ALL_IN_SQL}"));
+                    }
+                    Ok(schema)
                 }
                 Err(in_sql) => {
                     self.no_sql_before = in_sql.at;

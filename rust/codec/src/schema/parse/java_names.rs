@@ -6,6 +6,7 @@
 use super::cursor::{Cursor, first_word, is_blank};
 use super::error::{Parsed, refuse};
 use super::java_words;
+use crate::path::is_plain;
 
 /// Reads a field's name and its colon.
 pub(super) fn name_and_colon(cursor: &mut Cursor) -> Parsed<String> {
@@ -24,7 +25,12 @@ pub(super) fn name_and_colon(cursor: &mut Cursor) -> Parsed<String> {
     if cursor.word().is_empty() {
         return cursor.expected("a field, as in `name: String`; put an odd name in backticks");
     }
-    refuse(cursor.offset(), "expected `:` after the field's name; put an odd name in backticks")
+    // The caret stays on the name's line.
+    let spaces = cursor.verbatim().bytes().take_while(|&byte| byte == b' ').count();
+    refuse(
+        cursor.offset_verbatim() + spaces,
+        "expected `:` after the field's name; put an odd name in backticks",
+    )
 }
 
 fn is_one_name(name: &str, after_colon: &str) -> bool {
@@ -37,7 +43,7 @@ fn hides_a_field(name: &str, after_colon: &str) -> bool {
     before.is_empty()
         || before.contains(is_blank)
         || before.ends_with([')', '>', ']'])
-        || java_words::is_exact(before)
+        || before.rsplit(|c| !is_plain(c)).next().is_some_and(java_words::is_exact)
         || after.starts_with(is_blank)
         // Flink prints a space here. Who leaves it out also writes `a,b` for two fields.
         || !after_colon.starts_with(is_blank)

@@ -3,6 +3,9 @@
 use super::error::{Mistake, Parsed, abridged, refuse};
 use crate::schema::{Primitive, Scalar, Schema};
 
+pub(super) const OR_ALL_IN_SQL: &str =
+    "or for a Table's row write all of it in SQL, as in `ROW<name STRING>`";
+
 pub(super) type Wrap = fn(Box<Schema>) -> Schema;
 pub(super) type Pair = fn(Box<Schema>, Box<Schema>) -> Schema;
 
@@ -150,10 +153,7 @@ pub(super) fn unknown(at: usize, word: &str) -> Mistake {
     match COUNTERPARTS.iter().find(|(names, _)| lists_word(names)) {
         Some((_, java)) => Mistake::new(
             at,
-            format!(
-                "`{word}` is a SQL type inside a Java type; write `{java}`, or for a Table's row \
-                 write all of it in SQL, as in `ROW<name STRING>`"
-            ),
+            format!("`{word}` is SQL inside a Java type; write `{java}`, {OR_ALL_IN_SQL}"),
         ),
         None => Mistake::unknown_type(at, word, names()),
     }

@@ -3,6 +3,7 @@
 //! Each spelling has its own recursive-descent parser. None reads a stretch of text more than a
 //! fixed number of times, so time is linear.
 
+mod columns;
 mod cursor;
 mod dialect;
 mod error;
@@ -11,6 +12,8 @@ mod fields;
 mod java;
 mod java_names;
 mod java_words;
+mod pyflink_table;
+mod source;
 mod sql;
 mod sql_words;
 
@@ -50,5 +53,13 @@ fn parse(text: &str, spelling: fn(Cursor) -> Parsed<Schema>) -> Result<Schema, P
 
 fn any_spelling(mut cursor: Cursor) -> Parsed<Schema> {
     cursor.skip_blanks();
-    dialect::java_or_sql(cursor)
+    if columns::is_next(cursor) {
+        cursor.whole(Comments::Sql, columns::table)
+    } else if pyflink_table::is_next(cursor) {
+        cursor.whole(Comments::Java, pyflink_table::schema)
+    } else if let Some(expression) = source::find(cursor) {
+        expression.whole(Comments::Source, source::schema)
+    } else {
+        dialect::java_or_sql(cursor)
+    }
 }
