@@ -40,7 +40,6 @@ test-rust:
 	$(CARGO) test --workspace --locked
 
 test-java: native
-	$(CARGO) build --release --locked -p ferrow-interop
 	$(call package,tests-interop/functions,fixtures)
 	$(call package,tests-interop/greeter,greeter)
 	$(call package,tests-interop/greeter,greeter-french,--features french)

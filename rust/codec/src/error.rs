@@ -99,7 +99,11 @@ impl Error {
     }
 
     #[cold]
-    pub(crate) fn does_not_fit(target: impl fmt::Display, fix: &'static str, offset: usize) -> Self {
+    pub(crate) fn does_not_fit(
+        target: impl fmt::Display,
+        fix: &'static str,
+        offset: usize,
+    ) -> Self {
         Self::new(ErrorKind::DoesNotFit { target: target.to_string(), fix }, offset)
     }
 

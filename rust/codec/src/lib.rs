@@ -24,7 +24,7 @@ pub use wire::{Reader, RowKind, Scratch};
 /// For Ferrow's other crates and its generated code. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::bind::{EnumShape, Layout, Matching, Shape, StructShape, Usage, bind};
+    pub use crate::bind::{EnumShape, Layout, Matching, Shape, StructShape, Usage, bind, heading};
     pub use crate::path::{Name, Printable, Step, default_name, join};
     pub use crate::schema::{Form, MAX_DEPTH, SqlKind};
     pub use crate::table::{Cell, Written};

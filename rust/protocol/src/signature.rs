@@ -70,8 +70,8 @@ impl Signature {
         let output = match (&self.output, &wiring.output) {
             (None, None) => None,
             (Some(shape), Some(schema)) => {
-                let (_, layout) =
-                    bind(schema, shape, Usage::WriteResults, wiring.matching).map_err(|mismatch| {
+                let (_, layout) = bind(schema, shape, Usage::WriteResults, wiring.matching)
+                    .map_err(|mismatch| {
                         refuse(&format!("does not fit its output type.\n\n{mismatch}"))
                     })?;
                 Some(layout)

@@ -1,7 +1,7 @@
 //! Flink types and Rust shapes on the wire. Both are trees of one kind of node.
 
 use bytes::{Buf, BufMut};
-use ferrow_codec::internal::{MAX_DEPTH, EnumShape, Shape, SqlKind, StructShape};
+use ferrow_codec::internal::{EnumShape, MAX_DEPTH, Shape, SqlKind, StructShape};
 use ferrow_codec::{Field, Primitive, Scalar, Schema, SqlType};
 
 use crate::frame::{ProtocolError, Result, get_list, get_str, put_bytes, put_list};
@@ -131,7 +131,9 @@ pub(crate) fn get_schema(input: &mut &[u8]) -> Result<Schema> {
             NULLABLE_LIST => Schema::NullableList(only(children)?),
             NULLABLE_SET => Schema::NullableSet(only(children)?),
             NULLABLE_MAP => pair(children).map(|[key, value]| Schema::NullableMap(key, value))?,
-            TABLE => SqlType::parse(&label).map_err(|error| ProtocolError::Sql(error.to_string()))?,
+            TABLE => {
+                SqlType::parse(&label).map_err(|error| ProtocolError::Sql(error.to_string()))?
+            }
             LEGACY_ROW => Schema::LegacyRow(fields(children)),
             // A later Java may have more tags. Such a type matters only if the function reads it.
             _ => (primitive(tag).map(Schema::Primitive))
@@ -200,9 +202,9 @@ pub(crate) fn get_shape(input: &mut &[u8]) -> Result<Shape> {
             EITHER => pair(children).map(|[left, right]| Shape::Either(left, right))?,
             ENUM => Shape::Enum(EnumShape { name, variants: names(children) }),
             TABLE => match SqlType::parse(&name) {
-                Ok(Schema::Table(SqlType { kind: SqlKind::Decimal { precision, scale }, .. })) => {
-                    Shape::Decimal(precision, scale)
-                }
+                Ok(Schema::Table(SqlType {
+                    kind: SqlKind::Decimal { precision, scale }, ..
+                })) => Shape::Decimal(precision, scale),
                 _ => return Err(BAD_NODE),
             },
             PICKLED => Shape::Pickled,

@@ -80,7 +80,6 @@ pub(super) fn missing<'a>(
     rust_reads: bool,
     mut offered: impl Iterator<Item = &'a str>,
 ) -> Advice {
-    
     let (writer, reader) = if rust_reads { ("Flink", "Rust") } else { ("Rust", "Flink") };
     let problem = format!("the {writer} type has no field {}", Name(name));
     let Some(similar) = offered.find(|other| letters(other) == letters(name)) else {

@@ -68,9 +68,9 @@ impl Layout {
     pub(super) const LEAF: Self = Self {
         null: BareNull::IMPOSSIBLE,
         column: None,
-position: 0,
-leaf: Leaf::Plain,
-collection: Collection::PLAIN,
+        position: 0,
+        leaf: Leaf::Plain,
+        collection: Collection::PLAIN,
         record: Record::Tuple,
         is_direct: false,
         slots: Vec::new(),

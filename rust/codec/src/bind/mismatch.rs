@@ -61,7 +61,7 @@ impl Mismatch {
 }
 
 /// A type without its parts, which have lines of their own.
-pub(super) fn heading(schema: &Schema) -> String {
+pub fn heading(schema: &Schema) -> String {
     match schema {
         Schema::Row(_) => "Row".to_owned(),
         Schema::LegacyRow(_) => "LegacyRow".to_owned(),

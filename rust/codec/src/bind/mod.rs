@@ -13,6 +13,6 @@ mod shape;
 
 pub use layout::Layout;
 pub(crate) use layout::{Leaf, Source};
-pub use mismatch::Mismatch;
+pub use mismatch::{Mismatch, heading};
 pub use rule::{Matching, Usage, bind};
 pub use shape::{EnumShape, Shape, StructShape};

@@ -105,7 +105,9 @@ impl Binder {
     /// Binds the parts of two types, or gives `None` if the types are of different sorts.
     fn parts(&mut self, schema: &Schema, shape: &Shape) -> Option<(Schema, Layout)> {
         let (parts, children) = match (schema.form(), shape) {
-            (Form::List(element), Shape::Vec(shape)) => self.children([(Step::Each, element, shape)]),
+            (Form::List(element), Shape::Vec(shape)) => {
+                self.children([(Step::Each, element, shape)])
+            }
             (Form::Bytes, Shape::Vec(shape)) if matches!(schema, Schema::PrimitiveArray(_)) => {
                 self.children([(Step::Each, Primitive::Byte.schema(), shape)])
             }

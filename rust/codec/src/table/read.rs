@@ -153,7 +153,8 @@ impl<'a> Block<'a> {
             return None;
         }
         self.unclaimed = self.unclaimed.checked_sub(room)?;
-        let cell = Cell::new(slot.column, self.bytes.get(start..start + size)?, self.origin + start);
+        let cell =
+            Cell::new(slot.column, self.bytes.get(start..start + size)?, self.origin + start);
         Some(match slot.column.storage {
             Storage::WideTimestamp => Cell { nanos: low, ..cell.holding_number::<LittleEndian>() },
             _ => cell,

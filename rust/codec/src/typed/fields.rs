@@ -108,10 +108,7 @@ impl<'de, 'l> FieldReader<'de, 'l> {
             match &slot.source {
                 Source::Field(index) => return Ok(Some(*index)),
                 Source::Unread(schema) => {
-                    self.step(
-                        reader,
-                        |reader, is_null| skip_unless(is_null, schema, reader)
-                    )?;
+                    self.step(reader, |reader, is_null| skip_unless(is_null, schema, reader))?;
                 }
             }
         }

@@ -1,6 +1,8 @@
 //! Rust tuples of up to 25 fields, as Flink has. They always bind in order.
 
-use super::{CellReader, CellWriter, Decode, Encode, FieldReader, FieldWriter, Typed, depth_around};
+use super::{
+    CellReader, CellWriter, Decode, Encode, FieldReader, FieldWriter, Typed, depth_around,
+};
 use crate::bind::{Layout, Shape};
 use crate::error::Result;
 use crate::table::{Cell, Written};

@@ -60,7 +60,9 @@ mod tests {
     #[test]
     fn counts_every_day_of_three_eras() {
         let dates = (-400..800)
-            .flat_map(|year| (1..=12).flat_map(move |month| (1..=31).map(move |d| (year, month, d))))
+            .flat_map(|year| {
+                (1..=12).flat_map(move |month| (1..=31).map(move |d| (year, month, d)))
+            })
             .filter(|date| is_valid(*date));
         // LocalDate.of(-400, 1, 1).toEpochDay()
         for (date, day) in dates.zip(-865_625..) {

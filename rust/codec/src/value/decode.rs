@@ -41,7 +41,9 @@ pub(super) fn read<'s>(
             let (kind, values) = read_fields(schema, fields, reader, trace)?;
             return Ok(Value::Row(kind, values));
         }
-        Form::Pojo(fields) => return Ok(Value::Pojo(read_fields(schema, fields, reader, trace)?.1)),
+        Form::Pojo(fields) => {
+            return Ok(Value::Pojo(read_fields(schema, fields, reader, trace)?.1));
+        }
         Form::Unreadable => return Err(reader.error(ErrorKind::Unsupported(schema.to_string()))),
     };
     trace.note(start..reader.offset(), schema, || Part::Value(value.clone()));

@@ -9,7 +9,6 @@ pub(super) const POJO_NULL: u8 = 0x01;
 const POJO_DECLARED_CLASS: u8 = 0x02;
 const TUPLE0: u8 = 0x2a;
 
-
 /// The change that a Row stands for in a changelog.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum RowKind {

@@ -30,7 +30,6 @@ fn read_checked<'a, T>(
 pub(crate) fn read_instant(scalar: Scalar, reader: &mut Reader<'_>) -> Result<Instant> {
     match scalar {
         Scalar::Instant => read_checked(reader, NULL_INSTANT, "an Instant", |reader| {
-            
             let (seconds, nanos) = (i64::read(reader)?, i32::read(reader)?);
             // Flink carries nanoseconds that are out of range into the seconds.
             Ok(Instant::new(seconds, nanos.cast_unsigned()).or_else(|| {

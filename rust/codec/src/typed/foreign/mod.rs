@@ -21,11 +21,13 @@ macro_rules! convert {
 
             fn read(value: $own, offset: usize) -> Result<$foreign> {
                 let fix = concat!("use ferrow::types::", stringify!($own));
-                to_foreign(value).ok_or_else(|| Error::does_not_fit(stringify!($foreign), fix, offset))
+                to_foreign(value)
+                    .ok_or_else(|| Error::does_not_fit(stringify!($foreign), fix, offset))
             }
 
             fn written(value: &$foreign, out: &[u8]) -> Result<$own> {
-                let (target, fix) = (concat!("Java's ", stringify!($own)), "keep it within that range");
+                let (target, fix) =
+                    (concat!("Java's ", stringify!($own)), "keep it within that range");
                 to_own(value).ok_or_else(|| Error::does_not_fit(target, fix, out.len()))
             }
 
@@ -33,7 +35,8 @@ macro_rules! convert {
                 type Error = InvalidValue;
 
                 fn try_from(value: $own) -> Result<Self, InvalidValue> {
-                    to_foreign(value).ok_or(InvalidValue(concat!("a value that fits ", stringify!($foreign))))
+                    to_foreign(value)
+                        .ok_or(InvalidValue(concat!("a value that fits ", stringify!($foreign))))
                 }
             }
 
@@ -41,7 +44,8 @@ macro_rules! convert {
                 type Error = InvalidValue;
 
                 fn try_from(value: $foreign) -> Result<Self, InvalidValue> {
-                    to_own(&value).ok_or(InvalidValue(concat!("a value that fits ", stringify!($own))))
+                    to_own(&value)
+                        .ok_or(InvalidValue(concat!("a value that fits ", stringify!($own))))
                 }
             }
 

@@ -1,0 +1,74 @@
+//! The JSON form of a value, which `docs/types.md` lists type by type.
+
+mod read;
+mod write;
+
+use std::fmt::{self, Display};
+
+use ferrow_codec::internal::{Step, join};
+use ferrow_codec::{Field, Schema};
+pub use read::read;
+pub use write::write;
+
+/// The key of a Row's kind, unless a field has that name.
+const KIND: &str = "$kind";
+/// The key of the UTF-16 units of text with a lone surrogate.
+const UTF16: &str = "utf16";
+
+/// Changing a number's base takes more than linear time, so the length of one is limited.
+pub const MAX_DIGITS: usize = 100_000;
+
+/// A value with no JSON form, or JSON that is no value of its type. It holds no field values.
+#[derive(Clone, Debug)]
+pub struct JsonError {
+    /// Innermost first.
+    steps: Vec<Step>,
+    problem: String,
+}
+
+type Result<T> = std::result::Result<T, JsonError>;
+
+impl JsonError {
+    fn new(problem: impl Display) -> Self {
+        Self { steps: Vec::new(), problem: problem.to_string() }
+    }
+
+    fn within(mut self, step: Step) -> Self {
+        self.steps.push(step);
+        self
+    }
+
+    fn too_many_digits() -> Self {
+        Self::new(format_args!("the number has more than the limit of {MAX_DIGITS} digits"))
+    }
+
+    fn unknown_constants(schema: &Schema) -> Self {
+        let class = if let Schema::Enum { class, .. } = schema { class } else { "" };
+        let advice = Schema::enum_advice(class);
+        Self::new(format_args!("the type text does not list this enum's constants; {advice}"))
+    }
+}
+
+impl Display for JsonError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.steps.is_empty() {
+            write!(f, "field {}: ", join(self.steps.iter().rev()))?;
+        }
+        f.write_str(&self.problem)
+    }
+}
+
+impl std::error::Error for JsonError {}
+
+fn has_field_named_kind(fields: &[Field]) -> bool {
+    fields.iter().any(|field| field.name == KIND)
+}
+
+/// The digits of a number's text, apart from its exponent.
+fn digit_count(number: &str) -> usize {
+    number
+        .bytes()
+        .take_while(|byte| !matches!(byte, b'e' | b'E'))
+        .filter(u8::is_ascii_digit)
+        .count()
+}
