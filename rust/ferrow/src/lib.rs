@@ -28,6 +28,7 @@ extern crate self as ferrow;
 
 mod engine;
 mod export;
+pub mod golden;
 mod setup;
 
 pub use ferrow_codec::{

@@ -14,6 +14,8 @@ pub(crate) enum BridgeError {
     )]
     Busy,
     #[error(transparent)]
+    Codec(Box<dyn std::error::Error>),
+    #[error(transparent)]
     Load(#[from] LoadError),
     #[error(transparent)]
     Jni(#[from] jni::errors::Error),
@@ -28,6 +30,7 @@ pub(crate) fn guard<'local, T: Default>(
         body(env).or_else(|error| {
             let class = match error {
                 BridgeError::Jni(error) => return Err(error),
+                BridgeError::Codec(_) => jni_str!("io/ferrow/FerrowException"),
                 BridgeError::Load(_) => jni_str!("java/lang/UnsatisfiedLinkError"),
                 BridgeError::Closed | BridgeError::Busy => {
                     jni_str!("java/lang/IllegalStateException")

@@ -4,5 +4,6 @@
 //! anything that takes a thread-local key, such as `std::thread::current`: a process has 1,024.
 
 mod boundary;
+mod codec;
 mod natives;
 mod sessions;

@@ -14,7 +14,7 @@ use jni::sys::{jboolean, jint, jlong};
 use jni::{Env, EnvUnowned, jni_sig, jni_str};
 
 use crate::boundary::{BridgeError, guard};
-use crate::sessions;
+use crate::{codec, sessions};
 
 /// Checks a stored signature against a job's types, without loading any user code.
 #[unsafe(no_mangle)]
@@ -33,6 +33,24 @@ extern "system" fn Java_io_ferrow_internal_loading_Bridge_bind<'local>(
         };
         let reply = bound.map_or_else(Reply::Fault, |bound| Reply::Bound(bound.projection));
         Ok(env.byte_array_from_slice(&reply.encode())?)
+    })
+}
+
+/// Runs one of the codec's conversions on `input`.
+#[unsafe(no_mangle)]
+extern "system" fn Java_io_ferrow_internal_loading_Bridge_codec<'local>(
+    mut env: EnvUnowned<'local>,
+    _: JClass<'local>,
+    conversion: jint,
+    schema: JByteArray<'local>,
+    input: JByteArray<'local>,
+    max_record_bytes: jint,
+) -> JByteArray<'local> {
+    guard(&mut env, |env| {
+        let (schema, input) = (env.convert_byte_array(&schema)?, env.convert_byte_array(&input)?);
+        let output = codec::convert(conversion, &schema, &input, max_record_bytes as usize)
+            .map_err(BridgeError::Codec)?;
+        Ok(env.byte_array_from_slice(&output)?)
     })
 }
 

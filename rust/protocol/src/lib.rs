@@ -19,3 +19,4 @@ pub use frame::{ProtocolError, VERSION};
 pub use reply::{Fault, Reply};
 pub use request::{Open, Request};
 pub use signature::{Bound, Kind, Signature, Wiring};
+pub use tree::{decode_schema, encode_schema};

@@ -4,7 +4,7 @@ use bytes::{Buf, BufMut};
 use ferrow_codec::internal::{EnumShape, MAX_DEPTH, Shape, SqlKind, StructShape};
 use ferrow_codec::{Field, Primitive, Scalar, Schema, SqlType};
 
-use crate::frame::{ProtocolError, Result, get_list, get_str, put_bytes, put_list};
+use crate::frame::{ProtocolError, Result, finish, get_list, get_str, put_bytes, put_list};
 
 // Tags 0 to 7 are the primitives, in the order of `Primitive::ALL`.
 const STRING: u8 = 8;
@@ -101,6 +101,18 @@ fn names<T>(children: Children<T>) -> Vec<String> {
 /// An enum's constants as parts, whose type means nothing.
 fn constants<'a, T>(names: &'a [String], filler: &'a T) -> Vec<(&'a str, &'a T)> {
     names.iter().map(|name| (name.as_str(), filler)).collect()
+}
+
+/// A type alone, outside any message.
+pub fn encode_schema(schema: &Schema) -> Vec<u8> {
+    let mut out = Vec::new();
+    put_schema(schema, &mut out);
+    out
+}
+
+/// Reads what [`encode_schema`] or Java's `WireType` wrote.
+pub fn decode_schema(mut bytes: &[u8]) -> Result<Schema> {
+    finish(get_schema(&mut bytes)?, bytes)
 }
 
 pub(crate) fn get_schema(input: &mut &[u8]) -> Result<Schema> {

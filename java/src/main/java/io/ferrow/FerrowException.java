@@ -1,6 +1,9 @@
 package io.ferrow;
 
-/** A Rust function could not be loaded, set up or run. The message says why, and what to change. */
+/**
+ * A Rust function could not be loaded, set up or run, or the codec refused its input. The message
+ * says why, and what to change.
+ */
 public class FerrowException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 

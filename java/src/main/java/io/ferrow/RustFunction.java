@@ -120,6 +120,14 @@ public final class RustFunction {
   }
 
   /**
+   * Fails a record whose input or output takes more than this many bytes. Fields that the function
+   * does not read count only in a Table's row. The default is 256 MiB.
+   */
+  public RustFunction withMaxRecordBytes(int bytes) {
+    return with(copy -> copy.maxRecordBytes = Settings.checkRecordBytes(bytes));
+  }
+
+  /**
    * Sends a batch that is not full after this long. The default is 10 ms. Zero, or anything under a
    * millisecond, sends each record at once.
    */
@@ -129,6 +137,11 @@ public final class RustFunction {
         "The flush delay is from zero to one day, not %s",
         delay);
     return with(copy -> copy.flushDelayMillis = delay.toMillis());
+  }
+
+  /** Makes the checks of {@link #applyTo} with no job. */
+  void check(TypeInformation<?> input) {
+    Attachment.check(input, library.name(), signature, settings);
   }
 
   private RustFunction with(Consumer<Settings> change) {

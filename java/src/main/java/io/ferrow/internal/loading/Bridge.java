@@ -13,7 +13,17 @@ import java.util.function.Consumer;
  * be followed by another.
  */
 public final class Bridge {
-  private static boolean isLoaded;
+  /** What the codec can do with some bytes. The ordinals go to Rust. */
+  public enum Conversion {
+    PARSE_TYPE,
+    PRINT_TYPE,
+    VALIDATE,
+    TO_JSON,
+    FROM_JSON,
+    EXPLAIN
+  }
+
+  private static volatile boolean isLoaded;
 
   private Bridge() {}
 
@@ -51,6 +61,17 @@ public final class Bridge {
     signature.check(wiring, Bridge::bind);
     return true;
   }
+
+  /** Runs the codec. Types are in the protocol's layout, and text is in UTF-8. */
+  public static byte[] convert(
+      Conversion conversion, byte[] type, byte[] input, int maxRecordBytes) {
+    if (!isLoaded) {
+      load(NativeDirectory.from());
+    }
+    return codec(conversion.ordinal(), type, input, maxRecordBytes);
+  }
+
+  private static native byte[] codec(int conversion, byte[] type, byte[] input, int limit);
 
   private static native byte[] bind(byte[] request);
 

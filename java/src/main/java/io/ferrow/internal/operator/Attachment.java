@@ -1,9 +1,11 @@
 package io.ferrow.internal.operator;
 
+import io.ferrow.FerrowException;
 import io.ferrow.SchemaMismatchException;
 import io.ferrow.internal.loading.Bridge;
 import io.ferrow.internal.loading.NativeDirectory;
 import io.ferrow.internal.protocol.Signature;
+import io.ferrow.internal.rows.DefaultOutput;
 import io.ferrow.internal.rows.FlinkTypes;
 import java.util.Optional;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -27,14 +29,9 @@ public final class Attachment {
   /** Implements {@link io.ferrow.RustFunction#applyTo}. */
   public static <T, R> SingleOutputStreamOperator<R> attach(
       DataStream<T> input, String library, Signature signature, Settings settings) {
-    TypeInformation<?> outputType = settings.outputType;
-    if (outputType == null && signature.defaultOutput() != null) {
-      outputType = FlinkTypes.build(signature.defaultOutput());
-    }
-    Plan<T> plan = new Plan<>(library, signature.name(), input.getType(), outputType, settings);
-
     NativeDirectory directory =
         NativeDirectory.from(input.getExecutionEnvironment().getConfiguration());
+    Plan<T> plan = plan(input.getType(), library, signature, settings);
     if (!Bridge.tryCheck(signature, plan.wiring(), directory)) {
       LOG.warn(
           "ferrow.jar has no bridge for this platform, so Rust function {} is checked against its"
@@ -54,6 +51,29 @@ public final class Attachment {
     ((OneInputTransformation<?, ?>) result.getTransformation())
         .setChainingStrategy(ChainingStrategy.ALWAYS);
     return result;
+  }
+
+  /** Makes the checks that need only the stream's type. With no bridge it throws. */
+  public static void check(
+      TypeInformation<?> input, String library, Signature signature, Settings settings) {
+    Plan<?> plan = plan(input, library, signature, settings);
+    if (!Bridge.tryCheck(signature, plan.wiring(), NativeDirectory.from())) {
+      throw new FerrowException(
+          "ferrow.jar has no bridge for this platform, so the function cannot be checked here");
+    }
+    checkOutputClasses(plan);
+    checkFailureTag(plan);
+  }
+
+  private static <T> Plan<T> plan(
+      TypeInformation<T> input, String library, Signature signature, Settings settings) {
+    TypeInformation<?> output = settings.outputType;
+    if (output == null && signature.defaultOutput() != null) {
+      output =
+          new DefaultOutput(input, predicate -> Plan.report(signature.name(), predicate))
+              .build(signature.defaultOutput());
+    }
+    return new Plan<>(library, signature.name(), input, output, settings);
   }
 
   /** Flink unites Rows whatever their names, and reads them all under those of the first stream. */
@@ -82,8 +102,8 @@ public final class Attachment {
           plan.report(
               "cannot output "
                   + unmakeable.get().getName()
-                  + "; use a Row, or a concrete class with a public constructor that takes no"
-                  + " arguments"));
+                  + "; use a Row, a record, or a concrete class with a public constructor that"
+                  + " takes no arguments"));
     }
   }
 

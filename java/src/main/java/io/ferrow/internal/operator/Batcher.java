@@ -10,6 +10,7 @@ import io.ferrow.internal.protocol.WireType;
 import io.ferrow.internal.rows.BadValueException;
 import io.ferrow.internal.rows.ClassCheck;
 import io.ferrow.internal.rows.Codec;
+import io.ferrow.internal.rows.Codecs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -47,12 +48,12 @@ final class Batcher<T, R> implements Results {
   Batcher(
       Plan<T> plan,
       Session session,
-      TypeSerializer<T> inputSerializer,
+      Codecs codecs,
       Output<StreamRecord<R>> output,
       RustMetrics metrics) {
     this.plan = plan;
     this.session = session;
-    this.inputSerializer = inputSerializer;
+    inputSerializer = codecs.serializer(plan.inputType);
     this.output = output;
     this.metrics = metrics;
     Settings settings = plan.settings;
@@ -62,18 +63,33 @@ final class Batcher<T, R> implements Results {
     int chunkBytes = Math.min(settings.batchBytes, MAX_CHUNK_BYTES);
     WireType projection =
         session.open(plan.function, plan.wiring(), settings.parameters, chunkBytes);
-    codec = Codec.of(plan.inputType, projection);
+    codec = codecs.of(plan.inputType, projection);
     if (plan.isFilter() || failureTag != null) {
       writer =
           (value, out) -> {
-            codec.write(value, out);
+            write(value, out);
             // Whatever the object reuse setting, upstream may change the record afterwards.
             originals.add(copyOf(value));
           };
     } else {
-      writer = codec::write;
+      writer = this::write;
     }
-    reader = plan.isFilter() ? null : Codec.of(plan.outputType);
+    reader = plan.isFilter() ? null : codecs.of(plan.outputType);
+  }
+
+  private void write(T value, ByteSink out) {
+    int start = out.size();
+    codec.write(value, out);
+    checkSize(out.size() - start);
+  }
+
+  private void checkSize(int bytes) {
+    if (bytes > plan.settings.maxRecordBytes) {
+      throw BadValueException.uncarriable(
+          String.format(
+              "the record takes %d bytes, and the limit is %d; raise it with withMaxRecordBytes",
+              bytes, plan.settings.maxRecordBytes));
+    }
   }
 
   boolean isEmpty() {
@@ -169,6 +185,7 @@ final class Batcher<T, R> implements Results {
     int end = record.position() + length;
     Object value;
     try {
+      checkSize(length);
       value = reader.read(record);
     } catch (BadValueException e) {
       record.skip(end - record.position());

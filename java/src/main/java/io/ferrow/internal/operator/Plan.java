@@ -48,6 +48,10 @@ final class Plan<T> implements Serializable {
 
   /** A sentence about the function, for the job's error. */
   String report(String predicate) {
+    return report(function, predicate);
+  }
+
+  static String report(String function, String predicate) {
     return "Rust function " + function + " " + predicate;
   }
 }

@@ -5,6 +5,7 @@ import io.ferrow.internal.loading.JniTransport;
 import io.ferrow.internal.loading.NativeDirectory;
 import io.ferrow.internal.loading.PackagedLibrary;
 import io.ferrow.internal.protocol.Session;
+import io.ferrow.internal.rows.Codecs;
 import io.ferrow.internal.rows.FlinkTypes;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -68,7 +69,7 @@ final class RustOperator<T, R> extends AbstractStreamOperator<R>
         new Batcher<>(
             plan,
             session,
-            getRuntimeContext().createSerializer(plan.inputType),
+            new Codecs(type -> getRuntimeContext().createSerializer(type)),
             output,
             new RustMetrics(getMetricGroup()));
 

@@ -32,13 +32,18 @@ public final class ByteSink {
       return Arrays.copyOf(encoded.array(), encoded.limit());
     } catch (CharacterCodingException e) {
       throw new FerrowException(
-          "A name or parameter holds a lone UTF-16 surrogate, which Rust text cannot", e);
+          "A name, parameter or text holds a lone UTF-16 surrogate, which Rust text cannot", e);
     }
   }
 
   /** The bytes up to {@link #size}. A later write may replace the array. */
   public byte[] array() {
     return array;
+  }
+
+  /** A copy of what it holds. */
+  public byte[] toArray() {
+    return Arrays.copyOf(array, size);
   }
 
   public int size() {

@@ -1,7 +1,6 @@
 package io.ferrow.internal.protocol;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -50,7 +49,7 @@ public final class Signature {
     ByteSink request = Messages.begin(Messages.BIND);
     request.writeBytes(encoded);
     wiring.write(request);
-    byte[] reply = binder.apply(Arrays.copyOf(request.array(), request.size()));
+    byte[] reply = binder.apply(request.toArray());
     Messages.expect(Messages.BOUND, Messages.readHeader(new ByteSource(reply)));
   }
 }

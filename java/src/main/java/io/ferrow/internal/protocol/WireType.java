@@ -27,7 +27,26 @@ public final class WireType {
     POJO,
     PICKLED,
     KRYO,
-    UNSUPPORTED
+    UNSUPPORTED,
+    VOID,
+    BIG_INTEGER,
+    BIG_DECIMAL,
+    DATE,
+    TIME,
+    TIMESTAMP,
+    INSTANT,
+    LOCAL_DATE,
+    LOCAL_TIME,
+    LOCAL_DATE_TIME,
+    ENUM,
+    EITHER,
+    MULTISET,
+    SET,
+    NULLABLE_LIST,
+    NULLABLE_SET,
+    NULLABLE_MAP,
+    TABLE,
+    LEGACY_ROW
   }
 
   private final Tag tag;
@@ -38,8 +57,8 @@ public final class WireType {
   /**
    * Describes a type.
    *
-   * @param label a class name, or Flink's text for an unsupported type; otherwise empty
-   * @param names one for each part, and empty for a part that is not a Row's or POJO's field
+   * @param label a class name, a SQL type, or Flink's text for an unsupported type; else empty
+   * @param names one for each part, and empty for a part that is not a field or an enum's constant
    */
   public WireType(Tag tag, String label, List<String> names, List<WireType> parts) {
     this.tag = tag;
@@ -52,13 +71,24 @@ public final class WireType {
     return tag;
   }
 
+  public String label() {
+    return label;
+  }
+
   public List<String> names() {
     return names;
   }
 
-  /** An element; a key and a value; or fields. */
+  /** An element; a key and a value; two sides; fields; or constants. */
   public List<WireType> parts() {
     return parts;
+  }
+
+  /** Its bytes in a message. */
+  public byte[] encode() {
+    ByteSink out = new ByteSink();
+    write(out);
+    return out.toArray();
   }
 
   static WireType read(ByteSource in) {

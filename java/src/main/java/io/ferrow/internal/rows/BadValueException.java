@@ -13,12 +13,31 @@ public final class BadValueException extends RuntimeException {
   }
 
   /** A value that no stream of its declared type can hold, such as a null in a List. */
-  static BadValueException mistyped(String problem) {
+  public static BadValueException mistyped(String problem) {
     return new BadValueException(problem, true);
   }
 
+  /** A value of another class than its type has. */
+  public static BadValueException ofWrongClass(Object type, Object value) {
+    return mistyped(
+        "it is declared as "
+            + type
+            + ", but the value is a "
+            + value.getClass().getTypeName()
+            + "; mend the value, or the stream's declared type");
+  }
+
+  /** The words for a value whose class extends the declared one, and so may have more fields. */
+  public static String cutDown(Class<?> declared, Object value) {
+    return "the value is a "
+        + value.getClass().getName()
+        + ", which would be cut down to the declared "
+        + declared.getName()
+        + "; declare the subclass, or convert it";
+  }
+
   /** A value of its declared type that cannot cross to or from Rust. */
-  static BadValueException uncarriable(String problem) {
+  public static BadValueException uncarriable(String problem) {
     return new BadValueException(problem, false);
   }
 
@@ -27,11 +46,11 @@ public final class BadValueException extends RuntimeException {
     return breaksType;
   }
 
-  BadValueException inField(String name) {
+  public BadValueException inField(String name) {
     return within("." + name);
   }
 
-  BadValueException atIndex(int index) {
+  public BadValueException atIndex(int index) {
     return within("[" + index + "]");
   }
 

@@ -1,12 +1,13 @@
 package io.ferrow.internal.rows;
 
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.api.java.tuple.Tuple;
-import org.apache.flink.types.Row;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.types.Either;
 
 /**
  * Finds the value behind a {@link ClassCastException}, which names no field.
@@ -35,50 +36,43 @@ public final class ClassCheck {
     boolean bothObjectArrays =
         value instanceof Object[] && Object[].class.isAssignableFrom(type.getTypeClass());
     if (!bothObjectArrays && !type.getTypeClass().isInstance(value)) {
-      throw BadValueException.mistyped(
-          "it is declared as "
-              + type
-              + ", but the value is a "
-              + value.getClass().getTypeName()
-              + "; mend the value, or the stream's declared type");
+      throw BadValueException.ofWrongClass(type, value);
     }
     List<TypeInformation<?>> parts = FlinkTypes.partsOf(type);
     switch (FlinkTypes.tagOf(type)) {
       case LIST:
-        checkElements(parts.get(0), (List<?>) value);
+      case NULLABLE_LIST:
+      case SET:
+      case NULLABLE_SET:
+        checkElements(parts.get(0), (Collection<?>) value);
         break;
       case BASIC_ARRAY:
       case OBJECT_ARRAY:
         checkElements(parts.get(0), Arrays.asList((Object[]) value));
         break;
       case MAP:
+      case NULLABLE_MAP:
         checkEntries(parts, (Map<?, ?>) value);
+        break;
+      case MULTISET:
+        checkEntries(List.of(parts.get(0), Types.INT), (Map<?, ?>) value);
+        break;
+      case EITHER:
+        Either<?, ?> either = (Either<?, ?>) value;
+        checkField("left", parts.get(0), either.isLeft() ? either.left() : null);
+        checkField("right", parts.get(1), either.isRight() ? either.right() : null);
         break;
       case ROW:
       case TUPLE:
       case POJO:
         List<String> names = FlinkTypes.fieldNames(type);
         for (int i = 0; i < parts.size(); i++) {
-          checkField(names.get(i), parts.get(i), field(type, value, i, names.get(i)));
+          checkField(names.get(i), parts.get(i), Fields.get(type, value, i, names.get(i)));
         }
         break;
       default:
         break;
     }
-  }
-
-  private static Object field(TypeInformation<?> type, Object record, int position, String name) {
-    if (record instanceof Row) {
-      Row row = (Row) record;
-      if (row.getFieldNames(false) != null) {
-        return row.getField(name);
-      }
-      return position < row.getArity() ? row.getField(position) : null;
-    }
-    if (type.isTupleType()) {
-      return ((Tuple) record).getField(position);
-    }
-    return PojoCodec.get(PojoCodec.member(type, position), record);
   }
 
   private static void checkField(String name, TypeInformation<?> type, Object value) {
@@ -89,7 +83,7 @@ public final class ClassCheck {
     }
   }
 
-  private static void checkElements(TypeInformation<?> type, List<?> elements) {
+  private static void checkElements(TypeInformation<?> type, Collection<?> elements) {
     int index = 0;
     try {
       for (Object element : elements) {

@@ -3,64 +3,140 @@ package io.ferrow.internal.rows;
 import io.ferrow.FerrowException;
 import io.ferrow.internal.protocol.WireType;
 import io.ferrow.internal.protocol.WireType.Tag;
+import io.ferrow.internal.table.TableTypes;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Date;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.typeinfo.BasicArrayTypeInfo;
+import org.apache.flink.api.common.typeinfo.BasicTypeInfo;
+import org.apache.flink.api.common.typeinfo.LocalTimeTypeInfo;
 import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
+import org.apache.flink.api.common.typeinfo.SqlTimeTypeInfo;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.common.typeutils.CompositeType;
-import org.apache.flink.api.java.tuple.Tuple;
-import org.apache.flink.api.java.typeutils.GenericTypeInfo;
-import org.apache.flink.api.java.typeutils.ListTypeInfo;
+import org.apache.flink.api.java.typeutils.EitherTypeInfo;
 import org.apache.flink.api.java.typeutils.MapTypeInfo;
+import org.apache.flink.api.java.typeutils.MultisetTypeInfo;
 import org.apache.flink.api.java.typeutils.ObjectArrayTypeInfo;
-import org.apache.flink.api.java.typeutils.PojoTypeInfo;
-import org.apache.flink.api.java.typeutils.RowTypeInfo;
-import org.apache.flink.api.java.typeutils.TupleTypeInfo;
 
-/** Converts between Flink's {@link TypeInformation} and the protocol's {@link WireType}. */
+/** Describes Flink's {@link TypeInformation} as the protocol's {@link WireType}. */
 public final class FlinkTypes {
+  /** The deepest nesting of types that Ferrow takes. */
   private static final int MAX_DEPTH = 100;
 
-  /** In the order of their tags. */
-  private static final List<TypeInformation<?>> SCALARS =
-      List.of(
-          Types.BOOLEAN,
-          Types.BYTE,
-          Types.SHORT,
-          Types.INT,
-          Types.LONG,
-          Types.FLOAT,
-          Types.DOUBLE,
-          Types.CHAR,
-          Types.STRING);
+  static final String PICKLED =
+      "org.apache.flink.streaming.api.typeinfo.python.PickledByteArrayTypeInfo";
+
+  /** The types with no parts. */
+  static final Map<Tag, TypeInformation<?>> SCALARS =
+      new EnumMap<>(
+          Map.ofEntries(
+              Map.entry(Tag.BOOLEAN, Types.BOOLEAN),
+              Map.entry(Tag.BYTE, Types.BYTE),
+              Map.entry(Tag.SHORT, Types.SHORT),
+              Map.entry(Tag.INTEGER, Types.INT),
+              Map.entry(Tag.LONG, Types.LONG),
+              Map.entry(Tag.FLOAT, Types.FLOAT),
+              Map.entry(Tag.DOUBLE, Types.DOUBLE),
+              Map.entry(Tag.CHARACTER, Types.CHAR),
+              Map.entry(Tag.STRING, Types.STRING),
+              Map.entry(Tag.VOID, Types.VOID),
+              Map.entry(Tag.BIG_INTEGER, Types.BIG_INT),
+              Map.entry(Tag.BIG_DECIMAL, Types.BIG_DEC),
+              Map.entry(Tag.DATE, Types.SQL_DATE),
+              Map.entry(Tag.TIME, Types.SQL_TIME),
+              Map.entry(Tag.TIMESTAMP, Types.SQL_TIMESTAMP),
+              Map.entry(Tag.INSTANT, Types.INSTANT),
+              Map.entry(Tag.LOCAL_DATE, Types.LOCAL_DATE),
+              Map.entry(Tag.LOCAL_TIME, Types.LOCAL_TIME),
+              Map.entry(Tag.LOCAL_DATE_TIME, Types.LOCAL_DATE_TIME)));
+
+  /** By name, because some of these classes are only in Flink 2, or in jars that a job may lack. */
+  private static final Map<String, Tag> TAGS =
+      Map.ofEntries(
+          Map.entry(
+              "org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo", Tag.PRIMITIVE_ARRAY),
+          Map.entry("org.apache.flink.api.common.typeinfo.BasicArrayTypeInfo", Tag.BASIC_ARRAY),
+          typeUtil("ObjectArray", Tag.OBJECT_ARRAY),
+          typeUtil("Row", Tag.ROW),
+          typeUtil("Tuple", Tag.TUPLE),
+          typeUtil("Pojo", Tag.POJO),
+          typeUtil("Enum", Tag.ENUM),
+          typeUtil("Either", Tag.EITHER),
+          typeUtil("List", Tag.LIST),
+          typeUtil("Set", Tag.SET),
+          typeUtil("Map", Tag.MAP),
+          typeUtil("Multiset", Tag.MULTISET),
+          typeUtil("NullableList", Tag.NULLABLE_LIST),
+          typeUtil("NullableSet", Tag.NULLABLE_SET),
+          typeUtil("NullableMap", Tag.NULLABLE_MAP),
+          typeUtil("Generic", Tag.KRYO),
+          Map.entry(PICKLED, Tag.PICKLED),
+          Map.entry("org.apache.flink.table.runtime.typeutils.ExternalTypeInfo", Tag.TABLE),
+          Map.entry("org.apache.flink.table.runtime.typeutils.InternalTypeInfo", Tag.TABLE));
 
   private FlinkTypes() {}
 
-  /** Describes any type. One that Ferrow cannot carry matters only if a function reads it. */
+  private static Map.Entry<String, Tag> typeUtil(String name, Tag tag) {
+    return Map.entry("org.apache.flink.api.java.typeutils." + name + "TypeInfo", tag);
+  }
+
+  /** Describes any type. One that only Java can read matters only if a function reads it. */
   public static WireType describe(TypeInformation<?> type) {
     return describe(type, 0);
   }
 
   private static WireType describe(TypeInformation<?> type, int depth) {
-    if (depth > MAX_DEPTH) {
-      throw new FerrowException(
-          "The stream's type nests more than " + MAX_DEPTH + " deep; flatten it");
-    }
+    checkDepth(depth);
     Tag tag = tagOf(type);
+    String label = labelOf(tag, type, depth);
+    if (tag == Tag.ENUM) {
+      List<String> constants =
+          Stream.of(type.getTypeClass().getEnumConstants())
+              .map(constant -> ((Enum<?>) constant).name())
+              .collect(Collectors.toList());
+      return new WireType(
+          tag, label, constants, Collections.nCopies(constants.size(), describe(Types.STRING)));
+    }
     List<WireType> parts = new ArrayList<>();
-    partsOf(type).forEach(part -> parts.add(describe(part, depth + 1)));
+    int partDepth = tag == Tag.PRIMITIVE_ARRAY ? depth : depth + 1;
+    partsOf(type).forEach(part -> parts.add(describe(part, partDepth)));
     List<String> names =
         tag == Tag.ROW || tag == Tag.POJO
             ? fieldNames(type)
             : Collections.nCopies(parts.size(), "");
-    String className = tag == Tag.POJO || tag == Tag.KRYO ? type.getTypeClass().getName() : "";
-    return new WireType(tag, tag == Tag.UNSUPPORTED ? type.toString() : className, names, parts);
+    return new WireType(tag, label, names, parts);
+  }
+
+  /** Refuses a type that lies this deep inside a stream's type, if that is past the limit. */
+  public static void checkDepth(int depth) {
+    if (depth > MAX_DEPTH) {
+      throw new FerrowException(
+          "The stream's type nests more than " + MAX_DEPTH + " deep; flatten it");
+    }
+  }
+
+  private static String labelOf(Tag tag, TypeInformation<?> type, int depth) {
+    switch (tag) {
+      case POJO:
+      case ENUM:
+      case KRYO:
+        return type.getTypeClass().getName();
+      case TABLE:
+        return TableTypes.sqlOf(type, depth);
+      case UNSUPPORTED:
+        return type.toString();
+      default:
+        return "";
+    }
   }
 
   /** Flink's own equality ignores the names of a Row's fields. This does not. */
@@ -68,11 +144,17 @@ public final class FlinkTypes {
     return one.equals(other) && describe(one).equals(describe(other));
   }
 
-  /** The first Tuple or POJO class in a type that cannot be made empty and then filled, if any. */
+  /** Whether a type, or any of its parts, has this tag. */
+  public static boolean holds(TypeInformation<?> type, Tag tag) {
+    return tagOf(type) == tag || partsOf(type).stream().anyMatch(part -> holds(part, tag));
+  }
+
+  /** The first Tuple or POJO class in a type that Ferrow cannot make instances of, if any. */
   public static Optional<Class<?>> findUnmakeable(TypeInformation<?> type) {
     Class<?> made = type.getTypeClass();
-    boolean isMade = tagOf(type) == Tag.TUPLE || tagOf(type) == Tag.POJO;
-    if (isMade
+    boolean isFilled =
+        tagOf(type) == Tag.TUPLE || tagOf(type) == Tag.POJO && !RecordMaker.isRecord(made);
+    if (isFilled
         && (Modifier.isAbstract(made.getModifiers())
             || Stream.of(made.getConstructors())
                 .noneMatch(each -> each.getParameterCount() == 0))) {
@@ -81,59 +163,28 @@ public final class FlinkTypes {
     return partsOf(type).stream().flatMap(part -> findUnmakeable(part).stream()).findFirst();
   }
 
-  /** Builds a Rust type's default Flink type. */
-  public static TypeInformation<?> build(WireType type) {
-    TypeInformation<?>[] parts =
-        type.parts().stream().map(FlinkTypes::build).toArray(TypeInformation<?>[]::new);
-    switch (type.tag()) {
-      case PRIMITIVE_ARRAY:
-        return Types.PRIMITIVE_ARRAY(parts[0]);
-      case OBJECT_ARRAY:
-        // Types.OBJECT_ARRAY would give another layout for strings.
-        return ObjectArrayTypeInfo.getInfoFor(parts[0]);
-      case LIST:
-        return Types.LIST(parts[0]);
-      case MAP:
-        return Types.MAP(parts[0], parts[1]);
-      case TUPLE:
-        return Types.<Tuple>TUPLE(parts);
-      case ROW:
-        return Types.ROW_NAMED(type.names().toArray(new String[0]), parts);
-      default:
-        return SCALARS.get(type.tag().ordinal());
+  /** The sort of a type. */
+  public static Tag tagOf(TypeInformation<?> type) {
+    // By the class of the values, since the Table API has subclasses that only add a precision.
+    if (type instanceof BasicTypeInfo
+        || type instanceof SqlTimeTypeInfo
+        || type instanceof LocalTimeTypeInfo) {
+      Class<?> values = type.getTypeClass();
+      return SCALARS.keySet().stream()
+          .filter(tag -> SCALARS.get(tag).getTypeClass() == values)
+          .findFirst()
+          .orElse(values == Date.class ? Tag.DATE : Tag.UNSUPPORTED);
     }
+    for (Class<?> each = type.getClass(); each != null; each = each.getSuperclass()) {
+      if (TAGS.containsKey(each.getName())) {
+        return TAGS.get(each.getName());
+      }
+    }
+    return Tag.UNSUPPORTED;
   }
 
-  static Tag tagOf(TypeInformation<?> type) {
-    if (SCALARS.contains(type)) {
-      return Tag.values()[SCALARS.indexOf(type)];
-    } else if (type instanceof RowTypeInfo) {
-      return Tag.ROW;
-    } else if (type instanceof TupleTypeInfo) {
-      return Tag.TUPLE;
-    } else if (type instanceof PojoTypeInfo) {
-      return Tag.POJO;
-    } else if (type instanceof ListTypeInfo) {
-      return Tag.LIST;
-    } else if (type instanceof MapTypeInfo) {
-      return Tag.MAP;
-    } else if (type instanceof PrimitiveArrayTypeInfo) {
-      return Tag.PRIMITIVE_ARRAY;
-    } else if (type instanceof BasicArrayTypeInfo) {
-      return Tag.BASIC_ARRAY;
-    } else if (type instanceof ObjectArrayTypeInfo) {
-      return Tag.OBJECT_ARRAY;
-    } else if (type instanceof GenericTypeInfo) {
-      return Tag.KRYO;
-    }
-    // By name, because the class is in flink-python, which most jobs do not have.
-    return type.getClass().getSimpleName().equals("PickledByteArrayTypeInfo")
-        ? Tag.PICKLED
-        : Tag.UNSUPPORTED;
-  }
-
-  /** An element's type; a key's and a value's; or those of the fields. */
-  static List<TypeInformation<?>> partsOf(TypeInformation<?> type) {
+  /** An element's type; a key's and a value's; those of two sides; or those of the fields. */
+  public static List<TypeInformation<?>> partsOf(TypeInformation<?> type) {
     switch (tagOf(type)) {
       case PRIMITIVE_ARRAY:
         return List.of(((PrimitiveArrayTypeInfo<?>) type).getComponentType());
@@ -142,10 +193,19 @@ public final class FlinkTypes {
       case OBJECT_ARRAY:
         return List.of(((ObjectArrayTypeInfo<?, ?>) type).getComponentInfo());
       case LIST:
-        return List.of(((ListTypeInfo<?>) type).getElementTypeInfo());
+      case NULLABLE_LIST:
+      case SET:
+      case NULLABLE_SET:
+        return List.of(elementOf(type));
+      case MULTISET:
+        return List.of(((MultisetTypeInfo<?>) type).getElementTypeInfo());
       case MAP:
+      case NULLABLE_MAP:
         MapTypeInfo<?, ?> map = (MapTypeInfo<?, ?>) type;
         return List.of(map.getKeyTypeInfo(), map.getValueTypeInfo());
+      case EITHER:
+        EitherTypeInfo<?, ?> either = (EitherTypeInfo<?, ?>) type;
+        return List.of(either.getLeftType(), either.getRightType());
       case TUPLE:
       case ROW:
       case POJO:
@@ -159,8 +219,17 @@ public final class FlinkTypes {
     }
   }
 
+  /** By reflection, because Flink 1 has no class for a set. */
+  private static TypeInformation<?> elementOf(TypeInformation<?> type) {
+    try {
+      return (TypeInformation<?>) type.getClass().getMethod("getElementTypeInfo").invoke(type);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Flink's list and set types have this method", e);
+    }
+  }
+
   /** The names of a Row's, Tuple's or POJO's fields. */
-  static List<String> fieldNames(TypeInformation<?> record) {
+  public static List<String> fieldNames(TypeInformation<?> record) {
     return List.of(((CompositeType<?>) record).getFieldNames());
   }
 }

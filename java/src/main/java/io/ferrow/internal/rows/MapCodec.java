@@ -14,7 +14,7 @@ final class MapCodec implements Codec {
 
   MapCodec(Codec keys, Codec values) {
     this.keys = keys;
-    this.values = values;
+    this.values = new FlaggedCodec(values);
   }
 
   @Override
@@ -27,10 +27,7 @@ final class MapCodec implements Codec {
       try {
         keys.write(entry.getKey(), out);
         part = "value";
-        out.writeBoolean(entry.getValue() == null);
-        if (entry.getValue() != null) {
-          values.write(entry.getValue(), out);
-        }
+        values.write(entry.getValue(), out);
       } catch (BadValueException e) {
         throw e.inField(part).atIndex(index);
       }
@@ -43,7 +40,7 @@ final class MapCodec implements Codec {
     int count = in.readInt();
     Map<Object, Object> map = new HashMap<>(count);
     for (int i = 0; i < count; i++) {
-      map.put(keys.read(in), in.readBoolean() ? null : values.read(in));
+      map.put(keys.read(in), values.read(in));
     }
     return map;
   }

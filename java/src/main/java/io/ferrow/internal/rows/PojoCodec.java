@@ -16,8 +16,11 @@ final class PojoCodec extends RecordCodec {
   private final Instantiator instantiator;
   private final Field[] members;
 
-  PojoCodec(TypeInformation<?> type, WireType projection) {
-    super(type, projection);
+  /** Null unless the class is a Java record, and until one is first made. */
+  private RecordMaker recordMaker;
+
+  PojoCodec(TypeInformation<?> type, WireType projection, Codecs codecs) {
+    super(type, projection, codecs);
     pojoClass = type.getTypeClass();
     instantiator = new Instantiator(pojoClass);
     members = new Field[fields.length];
@@ -43,12 +46,7 @@ final class PojoCodec extends RecordCodec {
   @Override
   public void writePresent(Object value, ByteSink out) {
     if (pojoClass.cast(value).getClass() != pojoClass) {
-      throw BadValueException.uncarriable(
-          "the value is a "
-              + value.getClass().getName()
-              + ", which would be cut down to the declared "
-              + pojoClass.getName()
-              + "; declare the subclass, or convert it");
+      throw BadValueException.uncarriable(BadValueException.cutDown(pojoClass, value));
     }
     out.writeByte(DECLARED_CLASS);
     for (int i = 0; i < fields.length; i++) {
@@ -70,11 +68,32 @@ final class PojoCodec extends RecordCodec {
     if (in.readByte() == NULL) {
       return null;
     }
+    Object[] values = new Object[fields.length];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = in.readBoolean() ? null : fields[i].read(in);
+      if (values[i] == null && members[i].getType().isPrimitive()) {
+        throw BadValueException.uncarriable(
+                "the value is null, but the field is a primitive "
+                    + members[i].getType()
+                    + "; box it, or give it a value")
+            .inField(members[i].getName());
+      }
+    }
+    return RecordMaker.isRecord(pojoClass) ? construct(values) : fill(values);
+  }
+
+  private Object construct(Object[] values) {
+    if (recordMaker == null) {
+      recordMaker = new RecordMaker(pojoClass, names);
+    }
+    return recordMaker.make(values);
+  }
+
+  private Object fill(Object[] values) {
     Object pojo = instantiator.newInstance();
-    for (int i = 0; i < fields.length; i++) {
-      Object field = in.readBoolean() ? null : fields[i].read(in);
+    for (int i = 0; i < values.length; i++) {
       try {
-        members[i].set(pojo, field);
+        members[i].set(pojo, values[i]);
       } catch (IllegalAccessException | IllegalArgumentException e) {
         throw BadValueException.uncarriable(e.getMessage()).inField(members[i].getName());
       }

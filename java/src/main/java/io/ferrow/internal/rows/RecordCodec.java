@@ -18,14 +18,14 @@ abstract class RecordCodec implements Codec {
   /** For each field on the wire, its codec. */
   final Codec[] fields;
 
-  RecordCodec(TypeInformation<?> type, WireType projection) {
+  RecordCodec(TypeInformation<?> type, WireType projection, Codecs codecs) {
     names = FlinkTypes.fieldNames(type);
     List<TypeInformation<?>> types = FlinkTypes.partsOf(type);
     positions = new int[projection.parts().size()];
     fields = new Codec[positions.length];
     for (int i = 0; i < fields.length; i++) {
       positions[i] = projection.tag() == Tag.TUPLE ? i : names.indexOf(projection.names().get(i));
-      fields[i] = Codec.of(types.get(positions[i]), projection.parts().get(i));
+      fields[i] = codecs.of(types.get(positions[i]), projection.parts().get(i));
     }
   }
 

@@ -14,8 +14,8 @@ final class TupleCodec extends RecordCodec {
   private final Class<?> tupleClass;
   private final Instantiator instantiator;
 
-  TupleCodec(TypeInformation<?> type, WireType projection) {
-    super(type, projection);
+  TupleCodec(TypeInformation<?> type, WireType projection, Codecs codecs) {
+    super(type, projection, codecs);
     tupleClass = type.getTypeClass();
     instantiator = new Instantiator(tupleClass);
   }

@@ -1,0 +1,35 @@
+package io.ferrow.internal.table;
+
+import io.ferrow.internal.protocol.ByteSink;
+import io.ferrow.internal.rows.Codec;
+import io.ferrow.internal.rows.OpaqueCodec;
+import io.ferrow.internal.rows.SerializerCodec;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.table.runtime.typeutils.ExternalSerializer;
+import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
+import org.apache.flink.table.types.DataType;
+
+/** The Table layout, through Flink's serializer, which knows every class that a column may have. */
+public final class TableCodec extends SerializerCodec {
+  private final TableGuard guard;
+
+  private TableCodec(DataType type, TypeSerializer<Object> serializer) {
+    super(serializer);
+    guard = new TableGuard(type);
+  }
+
+  /** The codec for an {@code ExternalTypeInfo} or an {@code InternalTypeInfo}. */
+  public static Codec of(TypeInformation<?> type, TypeSerializer<Object> serializer) {
+    // For a RAW value alone, Flink uses the value's own serializer, which writes no length.
+    return type instanceof ExternalTypeInfo && !(serializer instanceof ExternalSerializer)
+        ? new OpaqueCodec(serializer)
+        : new TableCodec(TableTypes.dataTypeOf(type), serializer);
+  }
+
+  @Override
+  public void writePresent(Object value, ByteSink out) {
+    guard.check(value);
+    super.writePresent(value, out);
+  }
+}

@@ -1,0 +1,105 @@
+package io.ferrow.internal.table;
+
+import io.ferrow.internal.rows.FlinkTypes;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.DataTypeQueryable;
+import org.apache.flink.table.types.logical.DistinctType;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
+import org.apache.flink.table.types.logical.utils.LogicalTypeParser;
+
+/** Converts between the types of streams that come from Tables and the SQL that Rust parses. */
+public final class TableTypes {
+  private TableTypes() {}
+
+  static DataType dataTypeOf(TypeInformation<?> type) {
+    return ((DataTypeQueryable) type).getDataType();
+  }
+
+  /** The type whose bytes a distinct type has. */
+  static LogicalType stored(LogicalType type) {
+    return type instanceof DistinctType ? ((DistinctType) type).getSourceType() : type;
+  }
+
+  /** Spells a type that lies {@code depth} levels inside a stream's type. */
+  public static String sqlOf(TypeInformation<?> type, int depth) {
+    return sqlOf(dataTypeOf(type).getLogicalType(), depth);
+  }
+
+  /** Flink's own text hides the fields of a type from a catalog, and can be ambiguous. */
+  private static String sqlOf(LogicalType type, int depth) {
+    FlinkTypes.checkDepth(depth);
+    return kindOf(stored(type), depth) + (type.isNullable() ? "" : " NOT NULL");
+  }
+
+  private static String kindOf(LogicalType type, int depth) {
+    List<LogicalType> parts = type.getChildren();
+    IntFunction<String> part = i -> sqlOf(parts.get(i), depth + 1);
+    switch (type.getTypeRoot()) {
+      case ROW:
+      case STRUCTURED_TYPE:
+        List<String> names = LogicalTypeChecks.getFieldNames(type);
+        return list("ROW", parts.size(), i -> quoted(names.get(i)) + " " + part.apply(i));
+      case ARRAY:
+      case MULTISET:
+      case MAP:
+        return list(type.getTypeRoot().name(), parts.size(), part);
+      default:
+        return isRaw(type)
+            ? "RAW('" + type.getDefaultConversion().getName() + "', '...')"
+            : type.copy(true).asSummaryString();
+    }
+  }
+
+  /** Whether only Java can read the bytes. So it is with RAW, and Flink 2's VARIANT and BITMAP. */
+  static boolean isRaw(LogicalType type) {
+    return !type.isAnyOf(
+        LogicalTypeFamily.PREDEFINED,
+        LogicalTypeFamily.CONSTRUCTED,
+        LogicalTypeFamily.USER_DEFINED);
+  }
+
+  private static String list(String keyword, int count, IntFunction<String> item) {
+    return IntStream.range(0, count)
+        .mapToObj(item)
+        .collect(Collectors.joining(", ", keyword + "<", ">"));
+  }
+
+  private static String quoted(String name) {
+    return "`" + name.replace("\\", "\\\\").replace("`", "``") + "`";
+  }
+
+  /** The type of a stream or a field that has this SQL type. */
+  public static TypeInformation<?> parse(String sql) {
+    return ExternalTypeInfo.of(
+        DataTypes.of(LogicalTypeParser.parse(sql, TableTypes.class.getClassLoader())));
+  }
+
+  /** Gives each raw type within {@code type}, with the name of the nearest field that holds it. */
+  public static void forEachRaw(
+      String name, TypeInformation<?> type, BiConsumer<String, TypeInformation<?>> action) {
+    forEachRaw(name, dataTypeOf(type).getLogicalType(), action);
+  }
+
+  private static void forEachRaw(
+      String name, LogicalType type, BiConsumer<String, TypeInformation<?>> action) {
+    if (isRaw(type)) {
+      action.accept(name, ExternalTypeInfo.of(DataTypes.of(type.copy(true))));
+    }
+    List<LogicalType> parts = type.getChildren();
+    List<String> names =
+        LogicalTypeChecks.isCompositeType(type) ? LogicalTypeChecks.getFieldNames(type) : null;
+    for (int i = 0; i < parts.size(); i++) {
+      forEachRaw(names == null ? name : names.get(i), parts.get(i), action);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+//! The codec, for `io.ferrow.RustCodec`.
+
+use std::error::Error;
+
+use ferrow_codec::{ErrorKind, Reader, Schema, Scratch, Value};
+use ferrow_protocol::{decode_schema, encode_schema};
+use ferrow_text::{explain, json};
+
+// The ordinals of `Bridge.Conversion`.
+const PARSE_TYPE: i32 = 0;
+const PRINT_TYPE: i32 = 1;
+const VALIDATE: i32 = 2;
+const TO_JSON: i32 = 3;
+const FROM_JSON: i32 = 4;
+const EXPLAIN: i32 = 5;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+pub(crate) fn convert(
+    conversion: i32,
+    schema: &[u8],
+    input: &[u8],
+    limit: usize,
+) -> Result<Vec<u8>> {
+    if conversion == PARSE_TYPE {
+        return Ok(encode_schema(&str::from_utf8(input)?.parse()?));
+    }
+    let schema = decode_schema(schema)?;
+    let mut out = Vec::new();
+    match conversion {
+        PRINT_TYPE => out = schema.to_string().into(),
+        VALIDATE => drop(decode(&schema, input, limit)?),
+        TO_JSON => json::write(&schema, &decode(&schema, input, limit)?, &mut out)?,
+        FROM_JSON => {
+            json::read(&schema, str::from_utf8(input)?)?.encode(&schema, &mut out)?;
+            if out.len() > limit {
+                return Err(ErrorKind::RecordTooLarge(limit).into());
+            }
+        }
+        EXPLAIN => out = explain(&schema, input, limit).0.into(),
+        _ => return Err("the bridge has no such conversion".into()),
+    }
+    Ok(out)
+}
+
+fn decode(schema: &Schema, bytes: &[u8], limit: usize) -> Result<Value> {
+    let scratch = Scratch::new();
+    let mut reader = Reader::new(bytes, &scratch).with_max_record_bytes(limit);
+    let value = Value::read(schema, &mut reader)?;
+    reader.finish()?;
+    Ok(value)
+}
