@@ -26,7 +26,7 @@ BRIDGE := target/bridge/libferrow_bridge.$(if $(filter macos,$(OS)),dylib,so)
 package = target/release/ferrow package --manifest-path $(1)/Cargo.toml --out build/functions/$(2).jar $(3)
 
 .NOTPARALLEL:
-.PHONY: demo example test test-rust test-java lint format dist bench clean native flink-version
+.PHONY: demo example test test-rust test-java corpus fixtures lint format dist bench clean native flink-version
 
 demo: launcher-weblogs ## Run the main example on an embedded Flink; INPUT=path reads your own log
 	@$(JAVA) @build/launch/weblogs.args demo $${INPUT:+"$$INPUT"}
@@ -39,11 +39,17 @@ test: flink-version test-rust test-java $(EXAMPLES:%=compare-%) ## Run every tes
 test-rust:
 	$(CARGO) test --workspace --locked
 
-test-java: native
+test-java: fixtures
+	$(GRADLE) test -Ptag='$(TAG)'
+
+corpus: fixtures ## Have Flink write tests-interop/corpus again
+	$(GRADLE) test -Ptag=corpus -PwriteCorpus -Pflink=2
+	$(GRADLE) test -Ptag=corpus -PwriteCorpus
+
+fixtures: native
 	$(call package,tests-interop/functions,fixtures)
 	$(call package,tests-interop/greeter,greeter)
 	$(call package,tests-interop/greeter,greeter-french,--features french)
-	$(GRADLE) test -Ptag='$(TAG)'
 
 lint: native ## Check formatting, and run the linters and compilers with warnings as errors
 	$(CARGO) fmt --all --check

@@ -3,6 +3,7 @@
 mod binding;
 mod failing;
 mod kinds;
+mod types;
 
 ferrow::export!(
     binding::price,
@@ -27,4 +28,15 @@ ferrow::export!(
     failing::explode,
     failing::short_batch,
     failing::panic_on_drop,
+    types::echo_rich,
+    types::next_color,
+    types::echo_stamp,
+    types::shift,
+    types::renumber,
+    types::misplace,
+    types::bill,
+    types::echo_sale,
+    types::tenfold,
+    types::is_addition,
+    types::echo_basket,
 );

@@ -1,5 +1,6 @@
 //! The codec against bytes that Flink wrote.
 
+mod corpus;
 mod edges;
 mod vectors;
 

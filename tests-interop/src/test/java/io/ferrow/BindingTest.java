@@ -21,6 +21,7 @@ import org.apache.flink.api.java.tuple.Tuple0;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.api.java.typeutils.ObjectArrayTypeInfo;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.types.IntValue;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.OutputTag;
 import org.junit.jupiter.api.Test;
@@ -231,8 +232,8 @@ class BindingTest {
         "src: Flink has Long, but Rust has String");
     assertRefused(
         function("route"),
-        row("src", Types.INSTANT, "dst", Types.STRING),
-        "src: Ferrow cannot carry Instant");
+        row("src", Types.VALUE(IntValue.class), "dst", Types.STRING),
+        "src: only Java can read ValueType<IntValue>");
     assertRefused(function("double"), Types.INT, "use i32 in Rust, or Types.LONG in Flink");
     assertRefused(
         function("double").returning(Types.INT), Types.LONG, "does not fit its output type");

@@ -107,7 +107,9 @@ public final class DefaultOutput {
   private static TypeInformation<?> pickled() throws ReflectiveOperationException {
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
     return (TypeInformation<?>)
-        Class.forName(FlinkTypes.PICKLED, true, loader).getConstructor().newInstance();
+        Class.forName(FlinkTypes.PICKLED, true, loader)
+            .getField("PICKLED_BYTE_ARRAY_TYPE_INFO")
+            .get(null);
   }
 
   private TypeInformation<?> fromJar(String jar, String name, OptionalType type) {

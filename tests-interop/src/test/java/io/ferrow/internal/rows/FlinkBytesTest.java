@@ -1,92 +1,70 @@
 package io.ferrow.internal.rows;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apache.flink.util.StringUtils.byteToHexString;
-import static org.apache.flink.util.StringUtils.hexStringToByte;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import io.ferrow.RustCodec;
+import io.ferrow.internal.golden.ValueJson;
 import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.protocol.ByteSource;
-import io.ferrow.testing.Fixtures;
-import java.io.BufferedReader;
+import io.ferrow.testing.Bytes;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.PrintStream;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.java.tuple.Tuple;
 import org.apache.flink.api.java.tuple.Tuple2;
-import org.apache.flink.core.memory.DataInputDeserializer;
+import org.apache.flink.api.java.typeutils.runtime.RowSerializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The Rust codec and the operator's Java codec, each against Flink's serializers both ways. */
+@Tag("portable")
 class FlinkBytesTest {
-  private static final ObjectMapper JSON = new ObjectMapper();
-  private static Process rust;
-  private static PrintStream toRust;
-  private static BufferedReader fromRust;
-
-  @BeforeAll
-  static void startRust() throws IOException {
-    rust =
-        new ProcessBuilder(Fixtures.built("target/release/ferrow-interop").toString())
-            .redirectErrorStream(true)
-            .start();
-    toRust = new PrintStream(rust.getOutputStream(), true, UTF_8);
-    fromRust = new BufferedReader(new InputStreamReader(rust.getInputStream(), UTF_8));
-  }
-
-  @AfterAll
-  static void stopRust() throws InterruptedException {
-    toRust.close();
-    assertThat(rust.waitFor()).isZero();
-  }
-
-  @SuppressWarnings("unchecked")
   private static void assertAgree(TypeInformation<?> type, Object value) throws IOException {
-    TypeSerializer<Object> flink =
-        (TypeSerializer<Object>) type.createSerializer(new SerializerConfigImpl());
-    DataOutputSerializer out = new DataOutputSerializer(64);
-    flink.serialize(value, out);
-    String flinkHex = byteToHexString(out.getCopyOfBuffer());
-    JsonForm comparable = new JsonForm(true);
-    Object expected = comparable.of(type, value);
+    byte[] flinks = Bytes.ofFlink(type, value);
+    Bytes.assertRustAgrees(type, value, flinks);
 
-    // Rust checks that it decodes Flink's bytes to the value, and answers with its own for it.
-    Map<String, Object> request = new HashMap<>(Map.of("type", type.toString(), "hex", flinkHex));
-    request.put("value", new JsonForm(false).of(type, value));
-    toRust.println(JSON.writeValueAsString(request));
-    String rustHex = fromRust.readLine();
-    assertThat(rustHex).as("Rust's bytes for %s", type).isEqualTo(flinkHex);
-    assertThat(
-            comparable.of(
-                type, flink.deserialize(new DataInputDeserializer(hexStringToByte(rustHex)))))
-        .isEqualTo(expected);
-
-    Codec codec = Codec.of(type);
+    Codec codec = new Codecs().of(type);
     ByteSink sink = new ByteSink();
     codec.write(value, sink);
-    assertThat(byteToHexString(sink.array(), 0, sink.size()))
-        .as("Java's bytes for %s", type)
-        .isEqualTo(flinkHex);
-    ByteSource source = new ByteSource(out.getCopyOfBuffer());
+    assertThat(sink.toArray()).as("Java's bytes for %s", type).isEqualTo(flinks);
+    ByteSource source = new ByteSource(flinks);
     Object read = codec.read(source);
     assertThat(source.remaining()).isZero();
-    assertThat(comparable.of(type, read)).as("Java's value for %s", type).isEqualTo(expected);
+    assertThat(comparable(type, read)).as("Java's %s", type).isEqualTo(comparable(type, value));
     assertThat(read == null || type.getTypeClass().isInstance(read)).isTrue();
+  }
+
+  /** A form of the value that does not depend on the order of a map or a set. */
+  private static JsonNode comparable(TypeInformation<?> type, Object value) throws IOException {
+    JsonNode json = Bytes.JSON.readTree(ValueJson.of(type, value).toString());
+    if (type.toString().matches(".*(Map|Set|set)<.*")) {
+      sortArrays(json);
+    }
+    return json;
+  }
+
+  private static void sortArrays(JsonNode json) {
+    json.forEach(FlinkBytesTest::sortArrays);
+    if (json instanceof ArrayNode array) {
+      List<JsonNode> items = new ArrayList<>();
+      array.forEach(items::add);
+      // Sorted characters, because the text of an object follows the order of its keys.
+      items.sort(
+          Comparator.comparing(
+              item -> item.toString().chars().sorted().boxed().toList() + "" + item));
+      array.removeAll().addAll(items);
+    }
   }
 
   @Test
@@ -94,6 +72,10 @@ class FlinkBytesTest {
     for (int seed = 0; seed < 2000; seed++) {
       RandomData random = new RandomData(seed);
       TypeInformation<?> type = random.type(3);
+      String constants = "Color, constants = [DARK_RED, GREEN, BLUE]";
+      assertThat(RustCodec.of(type).typeText())
+          .isEqualTo(type.toString().replace("Color", constants))
+          .isEqualTo(RustCodec.of(RustCodec.of(type).typeText()).typeText());
       for (int i = 0; i < 3; i++) {
         assertAgree(type, random.value(type));
       }
@@ -147,6 +129,25 @@ class FlinkBytesTest {
           row.setField(i, i == nullAt ? null : (byte) i);
         }
         assertAgree(type, row);
+      }
+    }
+  }
+
+  @Test
+  void theLegacyMaskAsItGrows() throws IOException {
+    for (int arity : List.of(1, 7, 8, 9, 16, 17)) {
+      TypeInformation<?> type = Types.ROW(bytes(arity));
+      RustCodec rust = RustCodec.of("Legacy" + type);
+      TypeSerializer<?>[] fields = new TypeSerializer<?>[arity];
+      Arrays.fill(fields, new Codecs().serializer(Types.BYTE));
+      for (int nullAt = 0; nullAt < arity; nullAt++) {
+        Row row = Row.of(Collections.nCopies(arity, (byte) arity).toArray());
+        row.setField(nullAt, null);
+        DataOutputSerializer out = new DataOutputSerializer(64);
+        new RowSerializer(fields, null, false).serialize(row, out);
+        String json = ValueJson.of(type, row).toString();
+        assertThat(rust.toJson(out.getCopyOfBuffer())).isEqualTo(json);
+        assertThat(rust.fromJson(json)).isEqualTo(out.getCopyOfBuffer());
       }
     }
   }

@@ -1,0 +1,81 @@
+package io.ferrow;
+
+import static io.ferrow.testing.Fixtures.ORDER;
+import static io.ferrow.testing.Fixtures.function;
+import static io.ferrow.testing.Fixtures.row;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.types.Row;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The golden-test kit. */
+class GoldenTest {
+  private static final TypeInformation<Row> HOP = row("src", Types.STRING, "dst", Types.STRING);
+  private static final List<Row> HOPS = List.of(Row.of("a", "é"), Row.of(null, "c"));
+  private static final String TEXT =
+      """
+      {"ferrow_golden":1,"type":"Row(src: String, dst: String)"}
+      {"hex":"00026102e901","value":{"src":"a","dst":"é"}}
+      {"hex":"200263","value":{"src":null,"dst":"c"}}
+      """;
+
+  private Path file;
+
+  @BeforeEach
+  void write(@TempDir Path folder) throws IOException {
+    file = folder.resolve("golden/hop.jsonl");
+    Golden.write(file, HOP, HOPS);
+  }
+
+  @Test
+  void theFormatIsFixedAndSurvivesWindows() throws IOException {
+    assertThat(Files.readString(file)).isEqualTo(TEXT);
+    Files.writeString(file, "\uFEFF" + TEXT.replace("\n", "\r\n") + "\r\n");
+    Golden.assertUnchanged(file, HOP, HOPS);
+  }
+
+  @Test
+  void aChangeIsShownEvenIfFlinkFindsTheTypesEqual() throws IOException {
+    TypeInformation<Row> swapped = row("dst", Types.STRING, "src", Types.STRING);
+    assertThatThrownBy(() -> Golden.assertUnchanged(file, swapped, HOPS))
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContaining("differs in its type", "Row(dst: String, src: String)");
+    assertThatThrownBy(() -> Golden.assertUnchanged(file, HOP, HOPS.subList(0, 1)))
+        .hasMessageContaining("sample 2", "Flink writes: nothing");
+    Files.writeString(file, TEXT.replace("200263", "200264"));
+    assertThatThrownBy(() -> Golden.assertUnchanged(file, HOP, HOPS))
+        .hasMessageContaining("sample 2", "200263");
+    assertThatThrownBy(() -> Golden.assertUnchanged(file.resolveSibling("none"), HOP, HOPS))
+        .hasMessageContaining("There is no golden file");
+  }
+
+  @Test
+  void aBadSampleIsNamedAndTheFileIsKept() throws IOException {
+    assertThatThrownBy(() -> Golden.write(file, HOP, List.of(Row.of("a", "b"), Row.of("a", 1))))
+        .hasMessageContaining("Sample 2", "field dst", "java.lang.Integer");
+    assertThatThrownBy(() -> Golden.write(file, Types.GENERIC(UUID.class), List.of(new UUID(0, 0))))
+        .hasMessageContaining("only Java can read");
+    assertThatThrownBy(() -> Golden.write(file, HOP, List.of())).hasMessageContaining("one sample");
+    assertThat(Files.readString(file)).isEqualTo(TEXT);
+  }
+
+  @Test
+  void aFunctionIsCheckedWithItsOptionsAndNoJob() {
+    Golden.assertFits(function("price"), ORDER);
+    assertThatThrownBy(() -> Golden.assertFits(function("price"), HOP))
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContaining("does not fit its input stream", "has no field amount");
+    assertThatThrownBy(() -> Golden.assertFits(function("price").returning(HOP), ORDER))
+        .hasMessageContaining("does not fit its output type");
+  }
+}
