@@ -10,4 +10,13 @@ mod manual {
 
     #[doc = include_str!("../../../docs/codec.md")]
     struct Codec;
+
+    #[doc = include_str!("../../../docs/types.md")]
+    struct Types;
+
+    #[doc = include_str!("../../../docs/tables.md")]
+    struct Tables;
+
+    #[doc = include_str!("../../../docs/golden-tests.md")]
+    struct GoldenTests;
 }
