@@ -26,7 +26,7 @@ pub use wire::{Reader, RowKind, Scratch};
 pub mod internal {
     pub use crate::bind::{EnumShape, Layout, Matching, Shape, StructShape, Usage, bind, heading};
     pub use crate::path::{Name, Printable, Step, default_name, join};
-    pub use crate::schema::{Form, MAX_DEPTH, SqlKind};
+    pub use crate::schema::{Form, MAX_DEPTH, MAX_TEXT_BYTES, SqlKind};
     pub use crate::table::{Cell, Written};
     pub use crate::typed::{
         CellReader, CellWriter, DirectReader, DirectWriter, FieldReader, FieldWriter, Variants,

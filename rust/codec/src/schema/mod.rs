@@ -6,7 +6,7 @@ mod print;
 mod sql;
 
 pub use form::Form;
-pub use parse::ParseSchemaError;
+pub use parse::{MAX_TEXT_BYTES, ParseSchemaError};
 pub use sql::{SqlKind, SqlType};
 
 use crate::path::default_name;

@@ -25,7 +25,8 @@ use error::{Parsed, refuse};
 
 use super::{Schema, SqlType};
 
-const MAX_TEXT_BYTES: usize = 1 << 20;
+/// The longest type text that Ferrow takes.
+pub const MAX_TEXT_BYTES: usize = 1 << 20;
 
 impl FromStr for Schema {
     type Err = ParseSchemaError;
