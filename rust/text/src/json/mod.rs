@@ -11,7 +11,7 @@ pub use read::read;
 pub use write::write;
 
 /// The key of a Row's kind, unless a field has that name.
-const KIND: &str = "$kind";
+pub const KIND: &str = "$kind";
 /// The key of the UTF-16 units of text with a lone surrogate.
 const UTF16: &str = "utf16";
 

@@ -26,8 +26,11 @@ const LONE_SURROGATE: &str =
 
 /// The value of `schema` that `text` spells. A field that an object leaves out is null.
 pub fn read(schema: &Schema, text: &str) -> Result<Value> {
-    let json: &RawValue = serde_json::from_str(text)
-        .map_err(|error| JsonError::new(format_args!("this is not JSON: {error}")))?;
+    let json: &RawValue = serde_json::from_str(text).map_err(|error| {
+        // The caller knows which line of its input this is.
+        let problem = error.to_string().replace(" at line 1 column ", " at column ");
+        JsonError::new(format_args!("this is not JSON: {problem}"))
+    })?;
     value(schema, Json(json.get()))
 }
 
