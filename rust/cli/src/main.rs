@@ -1,12 +1,21 @@
 //! The `ferrow` command.
 
+mod arrow;
+mod decode;
+mod encode;
+mod failure;
 mod package;
+mod records;
+mod size;
+mod stream;
+mod type_text;
 
 use std::process::ExitCode;
 
+use anyhow::{Result, bail};
 use clap::{Parser, Subcommand};
 
-/// Rust functions inside Apache Flink jobs
+/// Rust functions inside Apache Flink jobs, and Flink's bytes outside them
 #[derive(Parser)]
 #[command(name = "ferrow", version)]
 struct Cli {
@@ -16,6 +25,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Turn Flink's records into JSON Lines or an Arrow file
+    #[command(after_help = "Example:
+  echo 00 00000007 036869 | ferrow decode --type 'Row(id: Integer, name: String)' --input hex")]
+    Decode(decode::Options),
+    /// Turn JSON Lines or an Arrow file into Flink's records
+    #[command(after_help = r#"Example:
+  echo '{"id": 7}' | ferrow encode --type 'Row(id: Integer, name: String)' --output hex"#)]
+    Encode(encode::Options),
     /// Build a crate of functions into a jar for a Flink job's class path
     #[command(
         after_help = "Example:\n  ferrow package --manifest-path pricing/Cargo.toml --out pricing.jar"
@@ -23,18 +40,16 @@ enum Command {
     Package(package::Options),
 }
 
-/// Marks an error as the caller's: a path that leads nowhere, or a crate of the wrong sort.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct WrongCall(String);
-
 fn main() -> ExitCode {
-    let Command::Package(options) = Cli::parse().command;
-    match package::run(&options) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
-        }
+    run().map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS)
+}
+
+fn run() -> Result<()> {
+    match Cli::try_parse().map(|cli| cli.command) {
+        Ok(Command::Decode(options)) => decode::run(&options),
+        Ok(Command::Encode(options)) => encode::run(&options),
+        Ok(Command::Package(options)) => package::run(&options),
+        Err(mistake) if mistake.use_stderr() => bail!(mistake),
+        Err(help) => Ok(help.print()?),
     }
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::{Message, MetadataCommand, Package, Target};
 
 use super::Options;
-use crate::WrongCall;
+use crate::failure::WrongCall;
 
 pub(super) struct BuiltLibrary {
     pub name: String,

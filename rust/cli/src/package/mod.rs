@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use ferrow_host::{Library, Session};
 use ferrow_protocol::{Kind, Reply, Request, Signature};
 
-use crate::WrongCall;
+use crate::failure::WrongCall;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {

@@ -1,0 +1,35 @@
+//! How the command ends when something goes wrong.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+/// Marks an error as the caller's: a path that leads nowhere, or text that is no type.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct WrongCall(pub String);
+
+/// Prints `error`, and gives the exit status for it.
+pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
+    let (message, status) = match error.downcast_ref::<clap::Error>() {
+        Some(usage) => (usage.to_string(), 2),
+        None if is_closed_pipe(error) => return ExitCode::SUCCESS,
+        None => (format!("error: {error:#}\n"), if error.is::<WrongCall>() { 2 } else { 1 }),
+    };
+    // There is nowhere left to report a failure of this.
+    let _ = io::stderr().write_all(harmless(&message).as_bytes());
+    ExitCode::from(status)
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Libraries quote arguments and column names as they are, and those could steer a terminal.
+fn harmless(message: &str) -> String {
+    let shown = |c: char| match c.is_control() && !matches!(c, '\n' | '\t') {
+        true => c.escape_unicode().to_string(),
+        false => c.to_string(),
+    };
+    message.chars().map(shown).collect()
+}

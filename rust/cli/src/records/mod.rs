@@ -1,0 +1,75 @@
+//! Flink's records in a file: back to back, or one on each line as hex or base64.
+
+mod advice;
+mod pasted;
+mod raw;
+
+use std::io::Write;
+
+pub(crate) use advice::{Expected, advise};
+use anyhow::{Result, ensure};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use ferrow_codec::{ErrorKind, Reader, Schema, Scratch, Value};
+
+use crate::stream::{Input, Lines};
+
+/// A record of no bytes could be neither counted nor found again.
+const NO_BYTES: &str = "a record of this type takes no bytes, so a file cannot hold one";
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    /// Records back to back
+    Raw,
+    /// One record on each line, as hex
+    Hex,
+    /// One record on each line, as base64
+    Base64,
+}
+
+/// What a file of records holds, and how.
+#[derive(Clone, Copy)]
+pub(crate) struct Records<'a> {
+    pub schema: &'a Schema,
+    pub format: Format,
+    pub max_bytes: usize,
+}
+
+impl Records<'_> {
+    /// Calls `take` with each record of `input`, and adds the record's place to an error.
+    pub fn read(self, input: &mut Input, mut take: impl FnMut(&Value) -> Result<()>) -> Result<()> {
+        let parse = match self.format {
+            Format::Raw => return raw::read(self, input, take),
+            Format::Hex => pasted::hex,
+            Format::Base64 => pasted::base64,
+        };
+        Lines::new(input, self.max_bytes).for_each(|line| {
+            let bytes = parse(line)?;
+            let scratch = Scratch::new();
+            let mut reader = self.reader(&bytes, &scratch);
+            let value = Value::read(self.schema, &mut reader)?;
+            reader.finish()?;
+            take(&value)
+        })
+    }
+
+    fn reader<'a>(self, bytes: &'a [u8], scratch: &'a Scratch) -> Reader<'a> {
+        Reader::new(bytes, scratch).with_max_record_bytes(self.max_bytes)
+    }
+
+    /// A function that writes one record to `output`.
+    pub fn writer(self, mut output: impl Write) -> impl FnMut(&Value) -> Result<()> {
+        let mut bytes = Vec::new();
+        move |value| {
+            bytes.clear();
+            value.encode(self.schema, &mut bytes)?;
+            ensure!(!bytes.is_empty(), NO_BYTES);
+            ensure!(bytes.len() <= self.max_bytes, ErrorKind::RecordTooLarge(self.max_bytes));
+            Ok(match self.format {
+                Format::Raw => output.write_all(&bytes),
+                Format::Hex => writeln!(output, "{}", hex::encode(&bytes)),
+                Format::Base64 => writeln!(output, "{}", BASE64_STANDARD.encode(&bytes)),
+            }?)
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Lines of UTF-8 text, of bounded length.
+
+use anyhow::{Context, Result, ensure};
+
+use super::Input;
+
+/// Text takes more room than the record that it spells: three times as much for spaced hex.
+const LINE_BYTES_PER_RECORD_BYTE: usize = 4;
+/// Room for field names, however low the limit on a record is.
+const SPARE_LINE_BYTES: usize = 4 << 20;
+
+/// `bytes` as text, without a byte-order mark.
+pub(crate) fn text(bytes: &[u8]) -> Result<&str> {
+    // ASCII saved as UTF-16 is valid UTF-8 that is half NULs.
+    let text = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).context(
+        "this is not UTF-8 text; if it is UTF-16 or in another encoding, save it as UTF-8",
+    )?;
+    Ok(text.trim_start_matches('\u{feff}'))
+}
+
+pub(crate) struct Lines<'a> {
+    input: &'a mut Input,
+    max_bytes: usize,
+    number: u64,
+}
+
+impl<'a> Lines<'a> {
+    /// The lines of `input`, each of which spells a record of at most `max_record_bytes`.
+    pub fn new(input: &'a mut Input, max_record_bytes: usize) -> Self {
+        let max_bytes = max_record_bytes.saturating_mul(LINE_BYTES_PER_RECORD_BYTE);
+        Self { input, max_bytes: max_bytes.saturating_add(SPARE_LINE_BYTES), number: 0 }
+    }
+
+    /// Calls `take` with each line that is not blank, and adds the line's number to an error.
+    pub fn for_each(mut self, mut take: impl FnMut(&str) -> Result<()>) -> Result<()> {
+        while let Some(length) = self.next_length()? {
+            let outcome = text(&self.input.pending()[..length])
+                .map(str::trim_end)
+                .and_then(|line| if line.is_empty() { Ok(()) } else { take(line) });
+            outcome.with_context(|| format!("line {}", self.number))?;
+            self.input.consume(length);
+        }
+        Ok(())
+    }
+
+    /// Reads until a whole line is pending, and gives its length with its ending.
+    fn next_length(&mut self) -> Result<Option<usize>> {
+        self.number += 1;
+        let mut length = 0;
+        loop {
+            let line_end = memchr::memchr(b'\n', &self.input.pending()[length..]);
+            length = line_end.map_or(self.input.pending().len(), |end| length + end + 1);
+            ensure!(
+                length <= self.max_bytes,
+                "line {} is longer than the limit of {} bytes; \
+                 put one record on each line, or raise --max-record-size",
+                self.number,
+                self.max_bytes
+            );
+            if line_end.is_some() || !self.input.read_more()? {
+                return Ok((length > 0).then_some(length));
+            }
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! The command's input and output, as bytes and lines.
+
+mod input;
+mod lines;
+mod output;
+mod source;
+
+pub(crate) use input::Input;
+pub(crate) use lines::{Lines, text};
+pub(crate) use output::Output;
+pub(crate) use source::Source;

@@ -1,0 +1,39 @@
+//! A type on the command line: its text, or `@path` for a file that holds the text.
+
+use std::fs::File;
+use std::io::Read;
+
+use anyhow::{Context, Result, ensure};
+use ferrow_codec::Schema;
+use ferrow_codec::internal::MAX_TEXT_BYTES;
+
+use crate::failure::WrongCall;
+use crate::stream;
+
+#[derive(clap::Args)]
+pub(crate) struct TypeOption {
+    /// The records' type as Flink prints it or as SQL, or @PATH for a file that holds it
+    #[arg(long = "type", value_name = "TYPE")]
+    argument: String,
+}
+
+impl TypeOption {
+    pub fn schema(&self) -> Result<Schema> {
+        match self.argument.strip_prefix('@') {
+            Some(path) => from_file(path)
+                .with_context(|| WrongCall(format!("cannot read the type in {path:?}"))),
+            None => self.argument.parse().context(WrongCall("cannot read the type".into())),
+        }
+    }
+}
+
+fn from_file(path: &str) -> Result<Schema> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    ensure!(
+        bytes.len() <= MAX_TEXT_BYTES,
+        "the file is longer than the limit of {} MiB for type text",
+        MAX_TEXT_BYTES >> 20
+    );
+    Ok(stream::text(&bytes)?.parse()?)
+}

@@ -1,0 +1,15 @@
+//! `ferrow decode` and `ferrow encode`, run as a user runs them.
+
+mod arrow;
+mod errors;
+mod limits;
+mod pasted;
+mod run;
+mod streaming;
+mod terminal;
+mod vectors;
+
+const USER: &str = "Row(id: Integer, name: String)";
+const USER_HEX: &str = "000000002a036869\n";
+const USER_BYTES: &[u8] = b"\0\0\0\0\x2a\x03hi";
+const USER_JSON: &str = "{\"id\":42,\"name\":\"hi\"}\n";
