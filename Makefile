@@ -1,7 +1,11 @@
-# Every target does its own set-up. It needs Rust, a JDK (17 or later) and make.
+# Every target does its own set-up. It needs Rust, a JDK (17 or later) and make; the
+# tests and linters also need Python (3.11 or later).
 
 CARGO ?= cargo
 GRADLE ?= gradle/run
+PYTHON ?= python3
+VENV := build/venv
+RUFF := $(VENV)/bin/ruff
 JAVA := $(if $(JAVA_HOME),"$(JAVA_HOME)/bin/java",java)
 NAME ?= weblogs
 # The Flink of the tests and examples, such as 1.20.5 or 2. See gradle/flink.gradle.
@@ -13,6 +17,7 @@ EXAMPLES := $(notdir $(wildcard examples/*))
 # The recipes below look for Cargo's output here.
 export CARGO_TARGET_DIR := $(CURDIR)/target
 export ORG_GRADLE_PROJECT_flink := $(FLINK)
+export RUFF_CACHE_DIR := $(CURDIR)/build/ruff
 # A path is taken as typed, even if it holds a $.
 override INPUT := $(value INPUT)
 export INPUT
@@ -26,7 +31,7 @@ BRIDGE := target/bridge/libferrow_bridge.$(if $(filter macos,$(OS)),dylib,so)
 package = target/release/ferrow package --manifest-path $(1)/Cargo.toml --out build/functions/$(2).jar $(3)
 
 .NOTPARALLEL:
-.PHONY: demo example test test-rust test-java corpus fixtures lint format dist bench clean native flink-version
+.PHONY: demo example test test-rust test-pandas test-java corpus fixtures lint format dist bench clean native flink-version
 
 demo: launcher-weblogs ## Run the main example on an embedded Flink; INPUT=path reads your own log
 	@$(JAVA) @build/launch/weblogs.args demo $${INPUT:+"$$INPUT"}
@@ -34,10 +39,14 @@ demo: launcher-weblogs ## Run the main example on an embedded Flink; INPUT=path 
 example: launcher-$(NAME) ## Run examples/NAME and its Java twin, and fail if they differ
 	@$(JAVA) @build/launch/$(NAME).args compare $${INPUT:+"$$INPUT"}
 
-test: flink-version test-rust test-java $(EXAMPLES:%=compare-%) ## Run every test; FLINK=version picks the Flink
+test: flink-version test-rust test-pandas test-java $(EXAMPLES:%=compare-%) ## Run every test; FLINK=version picks the Flink
 
 test-rust:
 	$(CARGO) test --workspace --locked
+
+test-pandas: $(VENV)/installed
+	$(CARGO) build --locked -p ferrow-cli
+	FERROW=target/debug/ferrow $(VENV)/bin/python tests-interop/pandas/test_pandas.py
 
 test-java: fixtures
 	$(GRADLE) test -Ptag='$(TAG)'
@@ -51,14 +60,17 @@ fixtures: native
 	$(call package,tests-interop/greeter,greeter)
 	$(call package,tests-interop/greeter,greeter-french,--features french)
 
-lint: native ## Check formatting, and run the linters and compilers with warnings as errors
+lint: native $(VENV)/installed ## Check formatting, and run the linters and compilers with warnings as errors
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --workspace --all-targets --all-features --locked -- -D warnings
 	RUSTDOCFLAGS='-D warnings' $(CARGO) doc --workspace --no-deps --locked --quiet
+	$(RUFF) format --check tests-interop/pandas
+	$(RUFF) check tests-interop/pandas
 	$(GRADLE) lint
 
-format: ## Format Rust and Java
+format: $(VENV)/installed ## Format Rust, Python and Java
 	$(CARGO) fmt --all
+	$(RUFF) format tests-interop/pandas
 	$(GRADLE) --quiet format
 
 dist: native ## Build dist/ferrow and dist/ferrow.jar
@@ -79,6 +91,11 @@ clean:
 # Refuses a mistyped version before the long builds.
 flink-version:
 	@$(if $(FLINK),$(GRADLE) --quiet flinkVersion)
+
+$(VENV)/installed: tests-interop/pandas/requirements.txt
+	$(PYTHON) -m venv --clear $(VENV)
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@
 
 # The command and the bridge.
 native:
