@@ -49,9 +49,7 @@ pub enum ErrorKind {
     #[error("the value has more elements than Java allows; split it")]
     TooLong,
     /// A POJO that is neither null nor of its declared class; holds the header byte.
-    #[error(
-        "POJO header {0:#04x} does not mark the declared class; declare the subclass, or use a Row"
-    )]
+    #[error("{}", pojo_header(*.0))]
     PojoHeader(u8),
     /// A [`Value`](crate::Value) that does not fit its schema.
     #[error("the schema has {expected}, but the value is {found}")]
@@ -88,6 +86,14 @@ pub enum ErrorKind {
         "the record takes more than the limit of {0} bytes; raise the limit, or check the type that it was written with"
     )]
     RecordTooLarge(usize),
+}
+
+fn pojo_header(header: u8) -> String {
+    match header {
+        // A subclass by name, and a registered one.
+        0x04 | 0x08 => "the value is a subclass of the declared POJO, and reading it as that class would lose fields; declare the subclass, or use a Row".to_owned(),
+        _ => ErrorKind::Invalid("a POJO's header").to_string(),
+    }
 }
 
 impl Error {
@@ -151,6 +157,12 @@ impl Error {
     #[inline(never)]
     pub(crate) fn in_field(self, name: &str) -> Self {
         self.within(Step::Field(name.to_owned()))
+    }
+
+    #[cold]
+    pub(crate) fn moved_to(mut self, offset: usize) -> Self {
+        self.0.offset = offset;
+        self
     }
 
     #[cold]

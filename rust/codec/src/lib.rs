@@ -5,6 +5,7 @@
 //! `#[derive(Row)]`.
 
 mod bind;
+mod columns;
 mod error;
 mod path;
 mod schema;
@@ -25,7 +26,8 @@ pub use wire::{Reader, RowKind, Scratch};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bind::{EnumShape, Layout, Matching, Shape, StructShape, Usage, bind, heading};
-    pub use crate::path::{Name, Printable, Step, default_name, join};
+    pub use crate::columns::aligned;
+    pub use crate::path::{Name, Printable, Step, abridged, default_name, join};
     pub use crate::schema::{Form, MAX_DEPTH, MAX_TEXT_BYTES, SqlKind};
     pub use crate::table::{Cell, Written};
     pub use crate::typed::{

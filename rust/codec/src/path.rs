@@ -16,6 +16,21 @@ pub enum Step {
     Right,
 }
 
+impl Step {
+    /// The step to a field, for a report that repeats its name on the line of each of its parts.
+    pub(crate) fn abridged(name: &str) -> Self {
+        Self::Field(abridged(name, 100))
+    }
+}
+
+/// The first `most` characters of `text`, and three dots if it has more.
+pub fn abridged(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
 /// Joins steps, outermost first, into a path such as `items[2].price`.
 pub fn join<'a>(steps: impl IntoIterator<Item = &'a Step>) -> String {
     let mut path = String::new();

@@ -51,8 +51,9 @@ fn get_tree<T>(
     let tag = input.try_get_u8()?;
     let label = get_str(input)?.to_owned();
     let children = get_list(input, |input| {
-        let depth_left =
-            depth_left.checked_sub(1).ok_or(ProtocolError::Malformed("a type nests too deep"))?;
+        let depth_left = depth_left
+            .checked_sub(1)
+            .ok_or(ProtocolError::Malformed("a type nests deeper than the limit of 100 levels"))?;
         Ok((get_str(input)?.to_owned(), get_tree(input, depth_left, build)?))
     })?;
     build(tag, label, children)

@@ -112,7 +112,7 @@ fn a_type_that_nests_without_end_is_refused() {
     let message = bytes(&format!("0182{}", "0c 00000000 00000001 00000000".repeat(10_000)));
     assert_eq!(
         Reply::decode(&message).unwrap_err().to_string(),
-        "malformed message: a type nests too deep"
+        "malformed message: a type nests deeper than the limit of 100 levels"
     );
 }
 

@@ -1,18 +1,17 @@
 //! A record's bytes, each run beside its field and its meaning.
 
+use std::collections::HashMap;
 use std::fmt::Write;
+use std::ptr;
 
-use ferrow_codec::internal::{Form, Part, Span, heading, trace};
+use ferrow_codec::internal::{Form, Part, Span, abridged, aligned, heading, trace};
 use ferrow_codec::{Error, Reader, Schema, Scratch, Value};
-use unicode_width::UnicodeWidthStr;
 
 use crate::json;
 
-/// The most bytes, and the most characters of a value, that one line shows.
+/// The most bytes, and the most characters of a type or a value, that one line shows.
 const SHOWN_BYTES: usize = 12;
 const SHOWN_CHARS: usize = 60;
-/// A longer cell does not widen its column, so one odd name cannot swell every line.
-const MAX_COLUMN: usize = 40;
 
 /// A table of `bytes`, which should be one record. After a fault, it ends with the error.
 pub fn explain(schema: &Schema, bytes: &[u8], max_record_bytes: usize) -> (String, Option<Error>) {
@@ -30,15 +29,20 @@ pub fn explain(schema: &Schema, bytes: &[u8], max_record_bytes: usize) -> (Strin
     };
     let gap = ["", "", if error.is_some() { "not read" } else { "padding" }];
     let mut covered = 0;
+    // A class name may be long, and its type may have any number of spans.
+    let mut headings = HashMap::new();
     for span in &spans {
         line(covered, span.range.start, gap);
         let field = if span.path.is_empty() { "(record)" } else { &span.path };
-        line(span.range.start, span.range.end, [field, &heading(span.schema), &meaning(span)]);
-        covered = covered.max(span.range.end);
+        let flink = headings
+            .entry(ptr::from_ref(span.schema))
+            .or_insert_with(|| abridged(&heading(span.schema), SHOWN_CHARS));
+        line(span.range.start, span.range.end, [field, flink, &meaning(span)]);
+        covered = span.range.end;
     }
     line(covered, bytes.len(), gap);
 
-    let mut text = table(&lines);
+    let mut text = aligned(&lines, 2);
     if let Some(error) = &error {
         let _ = writeln!(text, "error: {error}");
     }
@@ -74,23 +78,5 @@ fn shown(schema: &Schema, value: &Value) -> String {
     if let Err(error) = json::write(schema, value, &mut json) {
         return error.to_string();
     }
-    let text = String::from_utf8_lossy(&json);
-    match text.char_indices().nth(SHOWN_CHARS) {
-        Some((end, _)) => format!("{}..", &text[..end]),
-        None => text.into_owned(),
-    }
-}
-
-fn table(lines: &[[String; 5]]) -> String {
-    let widths: [_; 5] = std::array::from_fn(|column| {
-        lines.iter().map(|cells| cells[column].width().min(MAX_COLUMN)).max().unwrap_or(0)
-    });
-    let mut text = String::new();
-    for [cells @ .., meaning] in lines {
-        for (cell, width) in cells.iter().zip(widths) {
-            let _ = write!(text, "{cell}{:gap$}", "", gap = width.saturating_sub(cell.width()) + 2);
-        }
-        let _ = writeln!(text, "{meaning}");
-    }
-    text
+    abridged(&String::from_utf8_lossy(&json), SHOWN_CHARS)
 }

@@ -98,6 +98,10 @@ pub(super) fn missing<'a>(
     )
 }
 
+pub(super) fn repeated(name: &str) -> Advice {
+    advice(format!("the Flink type has two fields named {}", Name(name)), "rename one")
+}
+
 const BY_POSITION: &str = "or ask for binding by position (.byPosition() in Java)";
 
 pub(super) fn names_only_in_rust(shape: &Shape) -> Advice {

@@ -2,8 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use unicode_width::UnicodeWidthStr;
-
+use crate::columns::aligned;
 use crate::path::Printable;
 use crate::schema::{Schema, SqlKind, SqlType};
 
@@ -91,16 +90,12 @@ fn shown(path: &str) -> &str {
 
 impl Display for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut rows = vec![(' ', ["field", "Flink", "Rust"])];
+        let mut rows = vec![["  field", "Flink", "Rust"].map(str::to_owned)];
         for Line { is_at_fault, cells: [path, flink, rust] } in &self.lines {
-            rows.push((if *is_at_fault { '!' } else { ' ' }, [shown(path), flink, rust]));
+            let mark = if *is_at_fault { '!' } else { ' ' };
+            rows.push([format!("{mark} {}", shown(path)), flink.clone(), rust.clone()]);
         }
-        let widths = [0, 1]
-            .map(|column| rows.iter().map(|(_, cells)| cells[column].width()).max().unwrap_or(0));
-        for (mark, [path, flink, rust]) in rows {
-            let gap = |column: usize, cell: &str| " ".repeat(widths[column] - cell.width() + 3);
-            writeln!(f, "{mark} {path}{}{flink}{}{rust}", gap(0, path), gap(1, flink))?;
-        }
+        f.write_str(&aligned(&rows, 3))?;
         for Finding { path, advice } in &self.findings {
             write!(f, "\n{}: {}\n  fix: {}", shown(path), advice.problem, advice.fix)?;
         }

@@ -171,7 +171,7 @@ impl Binder {
     /// Pairs constants by name. The side that reads must know all that the other can write.
     fn constants(&mut self, schema: &Schema, variants: &[String]) -> Option<Leaf> {
         let Schema::Enum { class, constants } = schema else { return None };
-        if constants.is_empty() && !self.usage.is_in_job() {
+        if constants.is_empty() {
             self.report.blame(advice::unknown_constants(class));
             return Some(Leaf::Plain);
         }
@@ -211,7 +211,10 @@ impl Binder {
                 continue;
             };
             let (schema, layout) =
-                self.child(Step::Field(field.name.clone()), &field.schema, rust[index].1);
+                self.child(Step::abridged(&field.name), &field.schema, rust[index].1);
+            if is_paired[index] {
+                self.report.blame(advice::repeated(&field.name));
+            }
             (children[index], is_paired[index]) = (layout, true);
             wire.push((Field::new(&field.name, schema), Source::Field(index)));
         }

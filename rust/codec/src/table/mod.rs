@@ -14,6 +14,7 @@ pub(crate) use scalar::SqlValue;
 pub use write::Written;
 pub(crate) use write::{BlockWriter, write_array, write_map};
 
+use crate::error::{Error, ErrorKind, Result};
 use crate::schema::{Schema, SqlKind, SqlType};
 
 /// The width of a row's slot, and the multiple to which variable parts are padded.
@@ -80,6 +81,11 @@ impl Column {
         };
         let is_float = matches!(kind, Float | Double);
         Self { storage, is_nullable: *is_nullable, is_float, precision, scale }
+    }
+
+    /// Refuses a null in the slot at `offset` if the type is `NOT NULL`.
+    pub(crate) fn admit_null(self, offset: usize) -> Result<()> {
+        if self.is_nullable { Ok(()) } else { Err(Error::new(ErrorKind::NullInNotNull, offset)) }
     }
 
     /// The width of its slots in an array.

@@ -1,7 +1,7 @@
 //! The values that cells hold.
 //!
-//! Flink rounds a value that is too fine for its column, and makes null a decimal that is too
-//! large. Here both are errors.
+//! Flink rounds a value that is too fine for its column's bytes, and makes null a decimal that is
+//! too large. Here both are errors.
 
 use byteorder::{BigEndian, ByteOrder};
 

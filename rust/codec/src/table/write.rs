@@ -3,7 +3,7 @@
 use byteorder::{BigEndian, ByteOrder, LittleEndian};
 
 use super::{Column, Geometry, INLINE, SIZE, Storage, WIDE_DECIMAL_BYTES, WORD};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::path::Step;
 use crate::wire::collection::java_length;
 use crate::wire::primitive::Fixed;
@@ -91,11 +91,14 @@ impl BlockWriter {
         value: impl FnOnce(&mut Vec<u8>) -> Result<Written>,
     ) -> Result<()> {
         let (slot, end) = (self.start + self.geometry.slot(index), out.len());
-        let word = match value(out)? {
-            Written::Null if !column.is_nullable => {
-                return Err(Error::new(ErrorKind::NullInNotNull, slot));
-            }
+        // A value with no parts does not know where its slot is.
+        let written = value(out).map_err(|error| match column.storage {
+            Storage::Block => error,
+            _ => error.moved_to(slot),
+        })?;
+        let word = match written {
             Written::Null => {
+                column.admit_null(slot)?;
                 let (byte, bit) = self.geometry.null_bit(index);
                 out[self.start + byte] |= bit;
                 0

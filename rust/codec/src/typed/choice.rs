@@ -20,6 +20,9 @@ impl<'de, L: Decode<'de>, R: Decode<'de>> Decode<'de> for Either<L, R> {
     fn decode(reader: &mut Reader<'de>, layout: &Layout) -> Result<Self> {
         let (side, [left, right]) = (Side::read(reader)?, layout.pair());
         let value = match side {
+            _ if side.pick(left, right).null.comes_next(reader) => {
+                Err(Side::null_at(reader.offset()))
+            }
             Side::Left => decode_unless(false, reader, left).map(Self::Left),
             Side::Right => decode_unless(false, reader, right).map(Self::Right),
         };

@@ -22,7 +22,7 @@ impl Typed for Opaque {
 
 impl Decode<'_> for Opaque {
     fn decode(reader: &mut Reader<'_>, layout: &Layout) -> Result<Self> {
-        if layout.null.take(&mut reader.clone()) {
+        if layout.null.comes_next(reader) {
             return Err(reader.error(ErrorKind::UnexpectedNull));
         }
         Ok(Self { origin: origin(layout), bytes: Vec::decode(reader, layout)? })

@@ -92,7 +92,8 @@ impl BigDecimal {
         self.scale
     }
 
-    /// The unscaled value of this number at another scale, if that is exact and fits.
+    /// The unscaled value of this number at another scale, if that is exact and fits. It drops at
+    /// most 10,000 zeros, since that takes more than linear time.
     ///
     /// ```
     /// # use ferrow_codec::types::BigDecimal;
@@ -100,6 +101,7 @@ impl BigDecimal {
     /// assert_eq!(BigDecimal::new(25, 1).unscaled_at(0), None);
     /// ```
     pub fn unscaled_at(&self, scale: i32) -> Option<i128> {
+        const MAX_DROPPED_ZEROS: u32 = 10_000;
         let (unscaled, shift) = (&self.unscaled.0, scale.abs_diff(self.scale));
         if unscaled.sign() == Sign::NoSign {
             return Some(0);
@@ -107,8 +109,12 @@ impl BigDecimal {
         if scale >= self.scale {
             return self.unscaled.to_i128()?.checked_mul(10_i128.checked_pow(shift)?);
         }
-        // A multiple of 10^n is one of 2^n, and testing that first keeps the power small.
-        if unscaled.trailing_zeros()? < shift.into() {
+        // A multiple of 10^n is one of 2^n, and a digit takes under four bits. Testing that first
+        // keeps the power and the division small.
+        if shift > MAX_DROPPED_ZEROS
+            || unscaled.trailing_zeros()? < shift.into()
+            || unscaled.bits() > (i128::BITS + 4 * shift).into()
+        {
             return None;
         }
         let divisor = BigInt::from(10).pow(shift);

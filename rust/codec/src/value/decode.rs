@@ -2,7 +2,7 @@
 
 use super::trace::{Part, Trace};
 use super::{Value, decode_table};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::path::{Step, default_name};
 use crate::schema::{Field, Form, Primitive, Scalar, Schema};
 use crate::wire::choice::{Side, read_ordinal};
@@ -142,7 +142,7 @@ fn read_either<'s>(
     let value = trace.part(
         || side.step(),
         |trace| match read(side.pick(left, right), reader, trace)? {
-            Value::Null => Err(Error::new(ErrorKind::Invalid("an Either's value"), start)),
+            Value::Null => Err(Side::null_at(start)),
             value => Ok(Box::new(value)),
         },
     )?;
@@ -177,10 +177,9 @@ fn read_fields<'s>(
     })?;
     let mut values = Vec::with_capacity(fields.len());
     for (index, Field { name, schema }) in fields.iter().enumerate() {
-        values.push(trace.part(
-            || Step::Field(name.clone()),
-            |trace| read_flagged(|reader| frame.is_null(index, reader), schema, reader, trace),
-        )?);
+        values.push(trace.field(name, |trace| {
+            read_flagged(|reader| frame.is_null(index, reader), schema, reader, trace)
+        })?);
     }
     Ok((frame.kind(), values))
 }

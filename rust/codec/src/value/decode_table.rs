@@ -67,8 +67,9 @@ fn read_item<'s>(
     schema: &'s Schema,
     trace: &mut impl Trace<'s>,
 ) -> Result<Value> {
-    let slot = block.slot(index);
-    let Some(cell) = block.cell(index, Column::of(schema))? else {
+    let (slot, column) = (block.slot(index), Column::of(schema));
+    let Some(cell) = block.cell(index, column)? else {
+        column.admit_null(slot.start)?;
         trace.note(slot, schema, || Part::Value(Value::Null));
         return Ok(Value::Null);
     };
@@ -92,8 +93,7 @@ fn read_row<'s>(
     trace.note(block.header(), schema, || Part::Mask(kind));
     let mut values = Vec::with_capacity(fields.len());
     for (index, Field { name, schema }) in fields.iter().enumerate() {
-        let step = || Step::Field(name.clone());
-        values.push(trace.part(step, |trace| read_item(&mut block, index, schema, trace))?);
+        values.push(trace.field(name, |trace| read_item(&mut block, index, schema, trace))?);
     }
     block.finish()?;
     Ok(Value::Row(kind, values))

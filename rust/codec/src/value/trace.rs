@@ -65,6 +65,11 @@ pub(super) trait Trace<'s> {
         self.within(&step, read).map_err(|error| error.within(step()))
     }
 
+    /// The same, for a field.
+    fn field<T>(&mut self, name: &str, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.within(|| Step::abridged(name), read).map_err(|error| error.in_field(name))
+    }
+
     /// Reads bytes that frame a value, and notes them.
     fn frame<'a, T>(
         &mut self,
@@ -104,11 +109,13 @@ impl<'s> Trace<'s> for Recorder<'s> {
     }
 }
 
-/// Decodes the next record, and gives its spans in the order of their bytes, up to any error. Only
-/// a Table's padding is in no span.
+/// Decodes the next record, and gives its spans in the order of their bytes, up to any error. No
+/// byte is in two spans, and in a sound record only a Table's padding is in none.
 pub fn trace<'s>(schema: &'s Schema, reader: &mut Reader<'_>) -> (Vec<Span<'s>>, Result<Value>) {
     let mut recorder = Recorder::default();
     let value = reader.record(|reader| decode::read(schema, reader, &mut recorder));
     recorder.spans.sort_by_key(|span| span.range.start);
+    // The slots of a damaged Table can point to the same bytes. Flink reads those too.
+    recorder.spans.dedup_by(|span, earlier| span.range.start < earlier.range.end);
     (recorder.spans, value)
 }

@@ -25,6 +25,11 @@ impl Side {
         self.pick(Step::Left, Step::Right)
     }
 
+    /// The error for a side that is null at `offset`.
+    pub(crate) fn null_at(offset: usize) -> Error {
+        Error::new(ErrorKind::Invalid("an Either's value"), offset)
+    }
+
     /// Writes this side and its value. Java's Either cannot hold null, even as a String.
     pub(crate) fn write(
         self,

@@ -38,6 +38,10 @@ impl BareNull {
         })
     }
 
+    pub(crate) fn comes_next(self, reader: &Reader<'_>) -> bool {
+        self.take(&mut reader.clone())
+    }
+
     /// Consumes a null, if one comes next.
     #[inline]
     pub(crate) fn take(self, reader: &mut Reader<'_>) -> bool {

@@ -16,7 +16,8 @@ struct Order<'a> {
 #[test]
 fn a_borrowed_record_allocates_nothing() {
     let reordered = schema("Row(raw: byte[], note: String, user: String, id: Long)");
-    for schema in [Order::schema(), reordered] {
+    let table = schema("ROW<raw BYTES, note STRING, `user` STRING, id BIGINT>");
+    for schema in [Order::schema(), reordered, table] {
         let (encoder, decoder) =
             (Encoder::new(&schema).unwrap(), Decoder::<Order>::new(&schema).unwrap());
         let (mut out, mut scratch) = (Vec::new(), Scratch::new());

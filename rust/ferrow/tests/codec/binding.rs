@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use ferrow::{Decoder, Encoder, Mismatch, RowKind, Scratch, Typed};
+use ferrow::internal::{Matching, Usage, bind};
+use ferrow::types::{BigInteger, Opaque, Pickled};
+use ferrow::{Decoder, Encoder, Field, Mismatch, RowKind, Schema, Scratch, Typed};
 
 use crate::{bytes, decode, encode, schema};
 
@@ -193,4 +195,66 @@ fn an_output_must_fill_its_type_and_keep_its_kind() {
 fn names_cannot_steer_a_terminal() {
     let report = refusal::<Point>(r"Row(`\u{1b}[2J`: Byte)").to_string();
     assert!(report.contains(r"`\u{1b}[2J`") && !report.contains('\u{1b}'), "{report}");
+}
+
+#[test]
+fn a_name_that_flink_has_twice_is_refused() {
+    let fields = ["x", "x", "y"].map(|name| Field::new(name, schema("Byte")));
+    let mismatch = Decoder::<Point>::new(&Schema::Row(fields.into())).unwrap_err();
+    assert_blames(&mismatch, &["x"], "two fields named x");
+}
+
+#[test]
+fn the_advice_names_the_rust_type_that_fits() {
+    for (text, fix) in [
+        ("Timestamp", "use ferrow::types::Instant in Rust, or Types.LONG in Flink"),
+        ("TIMESTAMP(3)", "use ferrow::types::LocalDateTime in Rust, or CAST the column"),
+        ("DECIMAL(10, 2)", "use ferrow::types::BigDecimal in Rust"),
+        ("RAW('a.B', '...')", "use ferrow::types::Opaque in Rust"),
+        ("MULTISET<STRING>", "use HashMap<String, i32> in Rust"),
+        ("NullableSet<Byte>", "use Vec<i8> in Rust"),
+        ("EnumTypeInfo<a.B>", "use an enum that derives ferrow::Enum in Rust"),
+        ("Either <Byte, Row>", "use ferrow::types::Either in Rust"),
+        ("ROW<a INT>", "use a struct that derives ferrow::Row in Rust"),
+    ] {
+        assert_blames(&refusal::<i64>(text), &[""], fix);
+    }
+}
+
+#[test]
+fn a_type_that_sql_lacks_stays_out_of_a_table() {
+    assert_blames(&refusal::<Vec<char>>("ARRAY<CHAR(1)>"), &["[]"], "use String in Rust");
+    assert_blames(&refusal::<BigInteger>("DECIMAL(38, 0)"), &[""], "BigDecimal in Rust");
+    assert_blames(&refusal::<Pickled>("BYTES"), &[""], "use Vec<u8> in Rust");
+    assert_blames(&refusal::<Vec<i8>>("BYTES"), &[""], "use Vec<u8> in Rust");
+    assert_blames(&refusal::<Vec<u8>>("RAW('a.B', '...')"), &[""], "Opaque in Rust");
+}
+
+#[test]
+fn kryo_bytes_pass_through_only_in_a_job() {
+    assert_blames(&refusal::<Opaque>("GenericType<a.B>"), &[""], "only a job can pass them");
+}
+
+#[derive(Debug, ferrow::Enum)]
+enum Colour {
+    Red,
+    Blue,
+}
+
+#[test]
+fn the_enum_that_reads_must_know_every_constant() {
+    let java = |constants| format!("EnumTypeInfo<a.B, constants = [{constants}]>");
+    assert_blames(&refusal::<Colour>(&java("Red, Green")), &[""], "the Rust enum has no Green");
+    assert_blames(&refusal::<Colour>(&java("RED")), &[""], r#"#[ferrow(rename = "RED")]"#);
+    assert!(Decoder::<Colour>::new(&schema(&java("Red"))).is_ok());
+    let unwritable = Encoder::<Colour>::new(&schema(&java("Red"))).unwrap_err();
+    assert_blames(&unwritable, &[""], "the Java enum has no Blue");
+}
+
+#[test]
+fn an_enum_needs_its_constants_in_a_job_too() {
+    for usage in [Usage::Read, Usage::ReadProjection] {
+        let bound = bind(&schema("EnumTypeInfo<a.B>"), &Colour::shape(), usage, Matching::ByName);
+        assert_blames(&bound.unwrap_err(), &[""], "EnumTypeInfo<a.B, constants = [FIRST, SECOND]>");
+    }
 }

@@ -1,18 +1,12 @@
 //! Errors carry their kind, the field's path and the byte's offset.
 
 use std::collections::BTreeMap;
-use std::fmt::Debug;
 
 use ferrow::ErrorKind::*;
-use ferrow::{Encoder, Error, ErrorKind, RowKind, Value};
+use ferrow::types::{Either, Instant};
+use ferrow::{Encoder, RowKind, Value};
 
-use crate::{bytes, decode, encode, schema};
-
-#[track_caller]
-fn fails<T: Debug>(result: Result<T, Error>, kind: ErrorKind, path: &str, offset: usize) {
-    let error = result.unwrap_err();
-    assert_eq!((error.kind(), error.path().as_str(), error.offset()), (&kind, path, offset));
-}
+use crate::{bytes, decode, encode, fails, misfits, schema};
 
 #[derive(Debug, ferrow::Row)]
 struct Item {
@@ -115,4 +109,55 @@ fn a_failed_write_leaves_the_buffer_as_it_was() {
     let encoder = Encoder::new(&schema("Java Tuple2<Byte, Byte>")).unwrap();
     fails(encoder.encode(&(1_i8, None::<i8>), &mut out), UnwritableNull, "f1", 1);
     assert_eq!(out, [1, 2, 3]);
+}
+
+#[test]
+fn a_null_that_cannot_be_spelled_advises_a_row() {
+    let error = encode("List<Timestamp>", &vec![None::<Instant>]).unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "field [0], byte 4: Flink cannot write a null here; put the value in a Row or an object array"
+    );
+    let (text, hex) = ("Java Tuple2<Timestamp, Integer>", "80000000000000000000000000000007");
+    fails(decode::<(Option<Instant>, i32)>(text, hex), NullTimestamp, "f0", 0);
+    fails(encode("INT", &None::<i32>), UnwritableNull, "", 0);
+}
+
+#[test]
+fn an_either_never_holds_null() {
+    let text = "Either <Integer, String>";
+    type Sides = Either<i32, Option<String>>;
+    fails(encode(text, &Sides::Right(None)), UnwritableNull, "right", 1);
+    fails(decode::<Sides>(text, "00 00"), Invalid("an Either's value"), "right", 1);
+    fails(Value::decode(&schema(text), &[0, 0]), Invalid("an Either's value"), "right", 1);
+}
+
+#[test]
+fn only_a_dynamic_value_keeps_a_lone_surrogate() {
+    let (text, hex) = ("List<String>", "00000001 0280b003");
+    fails(decode::<Vec<&str>>(text, hex), LoneSurrogate, "[0]", 5);
+    fails(decode::<Vec<String>>(text, hex), LoneSurrogate, "[0]", 5);
+    let value = Value::decode(&schema(text), &bytes(hex)).unwrap();
+    assert_eq!(value, Value::List(vec![Value::Utf16(vec![0xd800])]));
+    misfits(value.encode(&schema("ARRAY<STRING>"), &mut vec![]), "[0]", "lone surrogate");
+}
+
+#[test]
+fn a_pojo_subclass_is_never_cut_down() {
+    #[derive(Debug, ferrow::Row)]
+    struct Point {
+        x: i32,
+    }
+    let pojo = "PojoType<Vectors$Point, fields = [x: Integer, y: Integer]>";
+    let by_name = "04000e566563746f727324506f696e743302000000000300000000010000000002";
+    for (header, hex) in [(4, by_name), (8, "080002000000000300000000010000000002")] {
+        fails(decode::<Point>(pojo, hex), PojoHeader(header), "", 0);
+        fails(Value::decode(&schema(pojo), &bytes(hex)), PojoHeader(header), "", 0);
+        let skipped =
+            decode::<Item>(&format!("Row(p: {pojo}, price: Byte)"), &format!("00{hex}01"));
+        fails(skipped, PojoHeader(header), "p", 1);
+        assert!(PojoHeader(header).to_string().starts_with("the value is a subclass of"));
+    }
+    let damaged = decode::<Point>(pojo, "07").unwrap_err().to_string();
+    assert!(damaged.starts_with("byte 0: the bytes are not a POJO's header"), "{damaged}");
 }

@@ -27,7 +27,11 @@ fn schemas() -> impl Strategy<Value = Schema> {
                 .prop_map(|(key, value)| Schema::Map(key.into(), value.into())),
             prop::collection::vec(inner.clone(), 0..4).prop_map(Schema::Tuple),
             fields().prop_map(Schema::Row),
-            fields().prop_map(|fields| Schema::Pojo { class: "a.B".into(), fields }),
+            fields().prop_map(|mut fields: Vec<Field>| {
+                // Java sorts by UTF-16 units, which is not Rust's order.
+                fields.sort_by_key(|field| Vec::from_iter(field.name.encode_utf16()));
+                Schema::Pojo { class: "a.B".into(), fields }
+            }),
         ]
     })
 }
@@ -85,6 +89,8 @@ proptest! {
 
     #[test]
     fn any_schema_parses_as_it_prints(schema in schemas(), cut in any::<prop::sample::Index>()) {
+        // In a list, because part of a bare name may mean the same: `Int` is `Integer`.
+        let schema = Schema::List(schema.into());
         let text = schema.to_string();
         prop_assert_eq!(&text.parse::<Schema>().unwrap(), &schema);
         let shorter: String = text.chars().take(cut.index(text.chars().count())).collect();

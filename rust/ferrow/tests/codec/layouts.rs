@@ -2,17 +2,10 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
-use std::fmt::Debug;
 
-use ferrow::{Decode, Encode, RowKind, Typed, Value};
+use ferrow::{RowKind, Typed, Value};
 
-use crate::{bytes, decode, encode, schema};
-
-#[track_caller]
-fn holds<T: Decode<'static> + Encode + PartialEq + Debug>(text: &str, value: T, hex: &str) {
-    assert_eq!(encode(text, &value).unwrap(), bytes(hex));
-    assert_eq!(decode::<T>(text, hex).unwrap(), value);
-}
+use crate::{bytes, decode, encode, holds, schema};
 
 #[test]
 fn primitives() {

@@ -2,13 +2,24 @@
 
 mod allocation;
 mod binding;
+mod conversions;
 mod errors;
 mod hostile;
 mod layouts;
+mod limits;
+mod table;
+mod types;
 
-use ferrow::{Decode, Decoder, Encode, Encoder, Error, Schema, Scratch};
+use std::fmt::Debug;
+use std::str::FromStr;
+
+use ferrow::{Decode, Decoder, Encode, Encoder, Error, ErrorKind, Schema, Scratch};
 
 fn schema(text: &str) -> Schema {
+    parsed(text)
+}
+
+fn parsed<T: FromStr<Err: Debug>>(text: &str) -> T {
     text.parse().unwrap()
 }
 
@@ -28,4 +39,24 @@ fn encode<T: Encode>(text: &str, value: &T) -> Result<Vec<u8>, Error> {
         .unwrap_or_else(|mismatch| panic!("{mismatch}"))
         .encode(value, &mut out)?;
     Ok(out)
+}
+
+#[track_caller]
+fn holds<T: Decode<'static> + Encode + PartialEq + Debug>(text: &str, value: T, hex: &str) {
+    assert_eq!(encode(text, &value).unwrap(), bytes(hex));
+    assert_eq!(decode::<T>(text, hex).unwrap(), value);
+}
+
+#[track_caller]
+fn fails<T: Debug>(result: Result<T, Error>, kind: ErrorKind, path: &str, offset: usize) {
+    let error = result.unwrap_err();
+    assert_eq!((error.kind(), error.path().as_str(), error.offset()), (&kind, path, offset));
+}
+
+/// Checks that a value does not fit, at `path`, and that the message holds `words`.
+#[track_caller]
+fn misfits<T: Debug>(result: Result<T, Error>, path: &str, words: &str) {
+    let error = result.unwrap_err();
+    assert!(matches!(error.kind(), ErrorKind::DoesNotFit { .. }), "{error}");
+    assert!(error.path() == path && error.to_string().contains(words), "{error}");
 }

@@ -53,13 +53,17 @@ fn put(schema: &Schema, value: &Value, out: &mut Vec<u8>) -> Result<()> {
         (Form::Either(_, right), Value::Right(x)) => {
             single("right", out, |out| part(right, x, out, || Step::Right))
         }
-        (Form::Tuple(fields), Value::Tuple(values)) => {
+        (Form::Tuple(fields), Value::Tuple(values)) if fields.len() == values.len() => {
             group(b"[]", fields.iter().zip(values), out, |index, (field, x), out| {
                 part(field, x, out, || Step::Field(default_name(index)))
             })
         }
-        (Form::Row(fields), Value::Row(kind, values)) => record(*kind, fields, values, out),
-        (Form::Pojo(fields), Value::Pojo(values)) => record(RowKind::Insert, fields, values, out),
+        (Form::Row(fields), Value::Row(kind, values)) if fields.len() == values.len() => {
+            record(*kind, fields, values, out)
+        }
+        (Form::Pojo(fields), Value::Pojo(values)) if fields.len() == values.len() => {
+            record(RowKind::Insert, fields, values, out)
+        }
         _ => Err(JsonError::new(format_args!("the value is not of the type {schema}"))),
     }
 }

@@ -55,10 +55,7 @@ pub(super) fn refuse<T>(at: usize, problem: impl Into<String>) -> Parsed<T> {
 
 /// `text`, cut to a length that suits a message.
 pub(super) fn abridged(text: &str) -> String {
-    match text.char_indices().nth(QUOTE_LENGTH) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text.to_owned(),
-    }
+    crate::path::abridged(text, QUOTE_LENGTH)
 }
 
 /// Text that does not spell a [`Schema`](crate::Schema). It shows as the problem, then the line of

@@ -1,0 +1,84 @@
+//! The tag of each Flink type and Rust shape, as literal bytes. Packaged jars hold these.
+
+use ferrow_codec::internal::{EnumShape, Shape};
+use ferrow_codec::{Scalar, Schema};
+use ferrow_protocol::{Kind, Reply, Signature};
+
+/// No label and no parts.
+const BARE: &str = "00000000 00000000";
+/// No label, and one part: an unnamed Long.
+const OF_LONG: &str = "00000000 00000001 00000000 04 00000000 00000000";
+/// The same, and then an unnamed String.
+const OF_LONG_AND_STRING: &str =
+    "00000000 00000002 00000000 04 00000000 00000000 00000000 08 00000000 00000000";
+/// The label `E`, and a String named `A`.
+const ENUM: &str = "0000000145 00000001 0000000141 08 00000000 00000000";
+/// The label `DECIMAL(9, 2)`.
+const DECIMAL: &str = "0000000d 444543494d414c28392c203229 00000000";
+
+fn bytes(hex: &str) -> Vec<u8> {
+    hex::decode(hex.replace(' ', "")).unwrap()
+}
+
+#[test]
+fn flink_types() {
+    for (text, tag, rest) in [
+        ("Void", "14", BARE),
+        ("BigInteger", "15", BARE),
+        ("BigDecimal", "16", BARE),
+        ("Date", "17", BARE),
+        ("Time", "18", BARE),
+        ("Timestamp", "19", BARE),
+        ("Instant", "1a", BARE),
+        ("LocalDate", "1b", BARE),
+        ("LocalTime", "1c", BARE),
+        ("LocalDateTime", "1d", BARE),
+        ("EnumTypeInfo<E, constants = [A]>", "1e", ENUM),
+        ("Either <Long, String>", "1f", OF_LONG_AND_STRING),
+        ("Multiset<Long>", "20", OF_LONG),
+        ("Set<Long>", "21", OF_LONG),
+        ("NullableList<Long>", "22", OF_LONG),
+        ("NullableSet<Long>", "23", OF_LONG),
+        ("NullableMap<Long, String>", "24", OF_LONG_AND_STRING),
+        ("DECIMAL(9, 2)", "25", DECIMAL),
+        ("LegacyRow(``: Long)", "26", OF_LONG),
+    ] {
+        let reply = Reply::Bound(text.parse().unwrap());
+        let message = bytes(&format!("0182 {tag} {rest}"));
+        assert_eq!(reply.encode(), message, "{text}");
+        assert_eq!(Reply::decode(&message), Ok(reply));
+    }
+}
+
+#[test]
+fn rust_shapes() {
+    let long = Shape::Primitive(ferrow_codec::Primitive::Long);
+    for (input, tag, rest) in [
+        (Shape::Pickled, "11", BARE),
+        (Shape::Scalar(Scalar::Instant), "1a", BARE),
+        (Shape::Enum(EnumShape { name: "E".into(), variants: vec!["A".into()] }), "1e", ENUM),
+        (Shape::Either(long.into(), Shape::String.into()), "1f", OF_LONG_AND_STRING),
+        (Shape::Decimal(9, 2), "25", DECIMAL),
+        (Shape::Opaque, "83", BARE),
+    ] {
+        let (name, kind) = ("f".into(), Kind::Filter);
+        let reply =
+            Reply::Catalog(vec![Signature { name, kind, has_setup: false, input, output: None }]);
+        let body = format!("0000000166 02 00 00 {tag} {rest} 00");
+        let message = bytes(&format!("0181 00000001 {:08x} {body}", bytes(&body).len()));
+        assert_eq!(reply.encode(), message, "{tag}");
+        assert_eq!(Reply::decode(&message), Ok(reply));
+    }
+}
+
+#[test]
+fn a_table_type_is_always_sql() {
+    let labelled = |label: &str| {
+        let hex = format!("0182 25 {:08x} {} 00000000", label.len(), hex::encode(label));
+        bytes(&hex)
+    };
+    let string: Schema = "STRING".parse().unwrap();
+    assert_eq!(Reply::decode(&labelled("String")), Ok(Reply::Bound(string)));
+    let error = Reply::decode(&labelled("DECIMAL(39, 0)")).unwrap_err().to_string();
+    assert!(error.contains("38"), "{error}");
+}
