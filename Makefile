@@ -12,6 +12,9 @@ NAME ?= weblogs
 FLINK ?=
 # Runs only the Java tests that have this JUnit tag.
 TAG =
+# How long `make fuzz` runs each target, and the only one to run.
+FUZZ_SECONDS ?= 600
+FUZZ_TARGET ?=
 EXAMPLES := $(notdir $(wildcard examples/*))
 
 # The recipes below look for Cargo's output here.
@@ -31,7 +34,7 @@ BRIDGE := target/bridge/libferrow_bridge.$(if $(filter macos,$(OS)),dylib,so)
 package = target/release/ferrow package --manifest-path $(1)/Cargo.toml --out build/functions/$(2).jar $(3)
 
 .NOTPARALLEL:
-.PHONY: demo example test test-rust test-pandas test-java corpus fixtures lint format dist bench clean native flink-version
+.PHONY: demo example test test-rust test-pandas test-java corpus fixtures fuzz lint format dist bench clean native flink-version
 
 demo: launcher-weblogs ## Run the main example on an embedded Flink; INPUT=path reads your own log
 	@$(JAVA) @build/launch/weblogs.args demo $${INPUT:+"$$INPUT"}
@@ -59,6 +62,9 @@ fixtures: native
 	$(call package,tests-interop/functions,fixtures)
 	$(call package,tests-interop/greeter,greeter)
 	$(call package,tests-interop/greeter,greeter-french,--features french)
+
+fuzz: ## Fuzz both layouts and the type parser; FUZZ_SECONDS=n each, or only FUZZ_TARGET=name
+	@tests-interop/fuzz/run '$(FUZZ_SECONDS)' '$(FUZZ_TARGET)'
 
 lint: native $(VENV)/installed ## Check formatting, and run the linters and compilers with warnings as errors
 	$(CARGO) fmt --all --check
