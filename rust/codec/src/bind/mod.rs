@@ -7,7 +7,9 @@
 mod advice;
 mod declaration;
 mod layout;
+mod leaf;
 mod mismatch;
+mod record;
 mod rule;
 mod shape;
 
