@@ -102,3 +102,10 @@ fn a_row_of_100_000_fields_reads_back_in_any_order() {
     let value = json::read(&row, &format!("{{{}}}", members.join(","))).unwrap();
     assert!(written(&row, &value) == Ok(in_order));
 }
+
+#[test]
+fn a_whole_number_may_end_in_point_zero_while_a_double_holds_it() {
+    let read = |text| json::read(&"Long".parse().unwrap(), text).ok();
+    assert_eq!(read("-42.0"), Some(Value::Long(-42)));
+    assert_eq!([read("42.5"), read("9007199254740992.0")], [None, None]);
+}

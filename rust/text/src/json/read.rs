@@ -163,7 +163,9 @@ fn primitive(primitive: Primitive, json: Json<'_>) -> Result<Value> {
 }
 
 fn integer<T: FromStr + Display>(json: Json<'_>, least: T, most: T) -> Result<T> {
-    json.0.parse().map_err(|_| match json.is_number() {
+    // pandas writes 42.0 in a column with nulls. With more digits, the double may have been rounded.
+    let whole = json.0.strip_suffix(".0").filter(|whole| whole.len() <= f64::DIGITS as usize);
+    whole.unwrap_or(json.0).parse().map_err(|_| match json.is_number() {
         true => JsonError::new(format_args!(
             "expected a whole number from {least} to {most}, with no point or exponent"
         )),
