@@ -19,7 +19,7 @@ fn written(schema: &Schema, value: &Value) -> Result<String, String> {
 fn an_error_names_the_field_and_what_it_needs() {
     const ROW: &str = "Row(id: Byte, tags: List<String>)";
     for (text, json, message) in [
-        (ROW, "{", "this is not JSON: EOF while parsing an object at line 1 column 1"),
+        (ROW, "{", "this is not JSON: EOF while parsing an object at column 1"),
         (ROW, "[]", "expected an object, but the JSON has an array"),
         (ROW, r#"{"tags":["a",1]}"#, "field tags[1]: expected a string, but the JSON has a number"),
         (ROW, r#"{"id":128}"#, "field id: expected a whole number from -128 to 127, with no point"),

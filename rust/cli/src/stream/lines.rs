@@ -33,8 +33,13 @@ impl<'a> Lines<'a> {
 
     /// Calls `take` with each line that is not blank, and adds the line's number to an error.
     pub fn for_each(mut self, mut take: impl FnMut(&str) -> Result<()>) -> Result<()> {
+        let mut follows_return = false;
         while let Some(length) = self.next_length()? {
-            let outcome = text(&self.input.pending()[..length])
+            let bytes = &self.input.pending()[..length];
+            // CR ends a line too, so the LF of a CRLF is not one.
+            self.number -= u64::from(follows_return && bytes == b"\n");
+            follows_return = bytes.ends_with(b"\r");
+            let outcome = text(bytes)
                 .map(str::trim_end)
                 .and_then(|line| if line.is_empty() { Ok(()) } else { take(line) });
             outcome.with_context(|| format!("line {}", self.number))?;
@@ -48,7 +53,7 @@ impl<'a> Lines<'a> {
         self.number += 1;
         let mut length = 0;
         loop {
-            let line_end = memchr::memchr(b'\n', &self.input.pending()[length..]);
+            let line_end = memchr::memchr2(b'\n', b'\r', &self.input.pending()[length..]);
             length = line_end.map_or(self.input.pending().len(), |end| length + end + 1);
             ensure!(
                 length <= self.max_bytes,

@@ -21,6 +21,15 @@ fn hex_in_any_dress() {
 }
 
 #[test]
+fn every_line_ending_gives_the_same_records_and_line_numbers() {
+    for ending in ["\n", "\r\n", "\r"] {
+        let input = ["01", "", "02", "zz"].join(ending);
+        let outcome = ferrow("decode --input hex", "Byte", input).fails(1, &["line 4: "]);
+        assert_eq!(outcome.output, b"1\n2\n", "{ending:?}");
+    }
+}
+
+#[test]
 fn bad_hex_is_refused_at_its_column() {
     for (line, problem) in [
         ("0x1 0x2", "line 1: column 1: a byte takes two hex digits"),
