@@ -22,9 +22,11 @@ import java.util.BitSet;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.data.utils.JoinedRowData;
 import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.types.DataType;
@@ -50,6 +52,12 @@ class TableTest {
     public long n = 2;
   }
 
+  /** A structured type that holds another. */
+  public static class Ledger {
+    public Tally tally = new Tally();
+    public BigDecimal[] sums = {};
+  }
+
   private static Row sale(String price, Object qty, String... tags) {
     return Row.of("tea", new BigDecimal(price), qty, null, tags);
   }
@@ -66,6 +74,43 @@ class TableTest {
         .isEqualTo(20);
     assertThatThrownBy(() -> run(function("tenfold"), type, new Tally() {}))
         .hasMessageContaining("would be cut down");
+  }
+
+  @Test
+  void theFieldsOfAStructuredTypeAreGuardedToo() throws Exception {
+    DataType tally = STRUCTURED(Tally.class, FIELD("word", STRING()), FIELD("n", BIGINT()));
+    TypeInformation<Ledger> type =
+        ExternalTypeInfo.of(
+            STRUCTURED(Ledger.class, FIELD("tally", tally), FIELD("sums", ARRAY(DECIMAL(3, 2)))));
+    RustFunction keep = function("is_addition");
+    Ledger ledger = new Ledger();
+    assertThat(run(keep, type, ledger)).hasSize(1);
+    ledger.sums = new BigDecimal[] {BigDecimal.TEN};
+    assertThatThrownBy(() -> run(keep, type, ledger))
+        .hasMessageContaining("field sums[0]", "Flink would make it null");
+    ledger.tally.word = "\ud800";
+    assertThatThrownBy(() -> run(keep, type, ledger))
+        .hasMessageContaining("field tally.word", "lone UTF-16 surrogate");
+    ledger.tally = new Tally() {};
+    assertThatThrownBy(() -> run(keep, type, ledger))
+        .hasMessageContaining("field tally", "would be cut down");
+  }
+
+  @Test
+  void rowDataThatIsNotYetBytesIsGuardedWhateverItsClass() throws Exception {
+    TypeInformation<RowData> type =
+        InternalTypeInfo.of(
+            ROW(FIELD("word", STRING()), FIELD("price", DECIMAL(6, 2))).getLogicalType());
+    RustFunction keep = function("is_addition");
+    RowData word = GenericRowData.of(StringData.fromString("a"));
+    RowData lone = GenericRowData.of(StringData.fromString("\udc00"));
+    RowData cents = GenericRowData.of(DecimalData.fromUnscaledLong(150, 6, 2));
+    RowData tenths = GenericRowData.of(DecimalData.fromUnscaledLong(15, 6, 1));
+    assertThat(run(keep, type, new JoinedRowData(word, cents))).hasSize(1);
+    assertThatThrownBy(() -> run(keep, type, new JoinedRowData(lone, cents)))
+        .hasMessageContaining("field word", "lone UTF-16 surrogate");
+    assertThatThrownBy(() -> run(keep, type, new JoinedRowData(word, tenths)))
+        .hasMessageContaining("field price", "has scale 1", "DECIMAL(6, 2)");
   }
 
   @Test

@@ -1,10 +1,11 @@
 package io.ferrow.internal.rows;
 
+import java.lang.reflect.Field;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.java.tuple.Tuple;
 import org.apache.flink.types.Row;
 
-/** Reads the fields of any record, where speed does not matter. */
+/** Reads the fields of any record. */
 public final class Fields {
   private Fields() {}
 
@@ -20,6 +21,15 @@ public final class Fields {
     if (type.isTupleType()) {
       return ((Tuple) record).getField(position);
     }
-    return PojoCodec.get(PojoCodec.member(type, position), record);
+    return get(PojoCodec.member(type, position), record);
+  }
+
+  /** The value of a member that has been made accessible. */
+  public static Object get(Field member, Object pojo) {
+    try {
+      return member.get(pojo);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException("The field was made accessible", e);
+    }
   }
 }

@@ -35,14 +35,6 @@ final class PojoCodec extends RecordCodec {
     return member;
   }
 
-  static Object get(Field member, Object pojo) {
-    try {
-      return member.get(pojo);
-    } catch (IllegalAccessException e) {
-      throw new IllegalStateException("The field was made accessible", e);
-    }
-  }
-
   @Override
   public void writePresent(Object value, ByteSink out) {
     if (pojoClass.cast(value).getClass() != pojoClass) {
@@ -50,7 +42,7 @@ final class PojoCodec extends RecordCodec {
     }
     out.writeByte(DECLARED_CLASS);
     for (int i = 0; i < fields.length; i++) {
-      Object field = get(members[i], value);
+      Object field = Fields.get(members[i], value);
       out.writeBoolean(field == null);
       if (field != null) {
         writeField(i, field, out);

@@ -1,21 +1,27 @@
 package io.ferrow.internal.table;
 
 import io.ferrow.internal.rows.BadValueException;
+import io.ferrow.internal.rows.Fields;
 import io.ferrow.internal.rows.RowPositions;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Field;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.GenericArrayData;
 import org.apache.flink.table.data.GenericMapData;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.binary.BinaryFormat;
 import org.apache.flink.table.data.binary.BinaryStringData;
 import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.extraction.ExtractionUtils;
 import org.apache.flink.table.types.logical.DecimalType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
@@ -24,8 +30,8 @@ import org.apache.flink.types.Row;
 /**
  * Refuses a value that Flink's Table serializers would ruin, or fail on without naming its field.
  *
- * <p>They turn a lone surrogate into {@code ?} and a decimal that is too large into null, and pair
- * a Row's fields by position whatever their names.
+ * <p>They turn a lone surrogate into {@code ?} and a decimal that is too large into null, ignore a
+ * {@code DecimalData}'s own scale, and pair a Row's fields by position whatever their names.
  */
 final class TableGuard {
   private final DataType type;
@@ -34,6 +40,9 @@ final class TableGuard {
   private final List<String> names;
   private final RowPositions order;
   private final List<TableGuard> parts;
+
+  /** What reads each field of a RowData, or of a structured type's own class. */
+  private final List<UnaryOperator<Object>> getters = new ArrayList<>();
 
   TableGuard(DataType type) {
     this.type = type;
@@ -44,6 +53,20 @@ final class TableGuard {
     names = DataType.getFieldNames(type);
     order = new RowPositions(names);
     parts = type.getChildren().stream().map(TableGuard::new).collect(Collectors.toList());
+    for (int i = 0; valueClass != Row.class && i < names.size(); i++) {
+      getters.add(getter(i));
+    }
+  }
+
+  private UnaryOperator<Object> getter(int position) {
+    if (RowData.class.isAssignableFrom(valueClass)) {
+      LogicalType field = stored.getChildren().get(position).copy(true);
+      RowData.FieldGetter getter = RowData.createFieldGetter(field, position);
+      return row -> getter.getFieldOrNull((RowData) row);
+    }
+    Field member = ExtractionUtils.getStructuredField(valueClass, names.get(position));
+    member.setAccessible(true);
+    return object -> Fields.get(member, object);
   }
 
   void check(Object value) {
@@ -59,6 +82,8 @@ final class TableGuard {
       checkText(((BinaryStringData) value).getJavaObject());
     } else if (value instanceof BigDecimal && stored instanceof DecimalType) {
       checkDecimal((BigDecimal) value, (DecimalType) stored);
+    } else if (value instanceof DecimalData && stored instanceof DecimalType) {
+      checkDecimal((DecimalData) value, (DecimalType) stored);
     } else if (!parts.isEmpty()) {
       checkParts(value);
     }
@@ -73,6 +98,7 @@ final class TableGuard {
       if (value.getClass() != valueClass) {
         throw BadValueException.mistyped(BadValueException.cutDown(valueClass, value));
       }
+      checkFields(i -> getters.get(i).apply(value));
     } else if (value instanceof Map) {
       checkItems(((Map<?, ?>) value).keySet(), 0, "key");
       checkItems(((Map<?, ?>) value).values(), 1, "value");
@@ -91,6 +117,8 @@ final class TableGuard {
     }
     if (row instanceof GenericRowData) {
       checkFields(((GenericRowData) row)::getField);
+    } else if (!(row instanceof BinaryFormat)) {
+      checkFields(i -> getters.get(i).apply(row));
     }
   }
 
@@ -139,6 +167,16 @@ final class TableGuard {
             "the text holds a lone UTF-16 surrogate, which a Table's UTF-8 cannot; mend it"
                 + " upstream");
       }
+    }
+  }
+
+  private static void checkDecimal(DecimalData value, DecimalType type) {
+    if (value.scale() != type.getScale()) {
+      throw BadValueException.mistyped(
+          String.format(
+              "the DecimalData has scale %d, so Flink would write another number for %s; make it"
+                  + " with the column's precision and scale",
+              value.scale(), type));
     }
   }
 
