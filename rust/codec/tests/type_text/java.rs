@@ -51,6 +51,8 @@ fn a_typo_is_not_taken_for_a_name() {
         ("Row(id ^Integer, name String)", "expected `:`"),
         ("Row(a: Long,^, b: Long)", "expected a field"),
         ("Row(a: ^Lung, b: Long)", "did you mean `Long`?"),
+        ("Row(a: ^java.lang.Long)", "the name that Flink prints"),
+        ("Row(a: ^scala.Option[Long])", "`CustomType<pkg.Class>`"),
         ("Row(a: Long, ^a: Long)", "the name a is used twice"),
         ("Row(^`a: Long)", "never closed"),
     ]);

@@ -60,6 +60,10 @@ impl Java {
             return self.tuple(cursor);
         }
         let word = cursor.word();
+        if !word.is_empty() && cursor.sees(".") {
+            let advice = "or `CustomType<pkg.Class>` for a class with its own serializer";
+            return refuse(at, format!("write the name that Flink prints, as in `Long`, {advice}"));
+        }
         let meaning = java_words::meaning(word).ok_or_else(|| java_words::unknown(at, word))?;
         let was_in_pyflink = self.is_in_pyflink;
         self.is_in_pyflink |= java_words::is_pyflink(word);

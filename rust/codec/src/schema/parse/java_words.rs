@@ -81,6 +81,7 @@ static JAVA: &Words = &[
     ("Either", OfTwo(Schema::Either)),
     ("GenericType", OfClass(|class| Schema::Kryo(class.to_owned()))),
     ("ValueType", OfClass(|class| Schema::Unsupported(format!("ValueType<{class}>")))),
+    ("CustomType", OfClass(|class| Schema::Unsupported(format!("CustomType<{class}>")))),
 ];
 
 /// The words that only PyFlink prints.

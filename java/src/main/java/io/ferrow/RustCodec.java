@@ -29,9 +29,10 @@ public final class RustCodec implements Serializable {
     this.maxRecordBytes = maxRecordBytes;
   }
 
-  /** The codec for the bytes that this type's serializer writes. */
+  /** The codec for the bytes that this type's serializer writes, unless Kryo or Avro is forced. */
   public static RustCodec of(TypeInformation<?> type) {
-    return new RustCodec(FlinkTypes.describe(type).encode(), Settings.DEFAULT_RECORD_BYTES);
+    return new RustCodec(
+        FlinkTypes.describeSerialized(type).encode(), Settings.DEFAULT_RECORD_BYTES);
   }
 
   /** The codec for a type in any spelling that the {@code ferrow} command takes. */

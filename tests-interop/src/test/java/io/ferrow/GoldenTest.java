@@ -6,13 +6,22 @@ import static io.ferrow.testing.Fixtures.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ferrow.internal.rows.Codecs;
+import io.ferrow.testing.AvroLike;
+import io.ferrow.testing.Bytes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.types.IntValue;
 import org.apache.flink.types.Row;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -67,6 +76,32 @@ class GoldenTest {
         .hasMessageContaining("only Java can read");
     assertThatThrownBy(() -> Golden.write(file, HOP, List.of())).hasMessageContaining("one sample");
     assertThat(Files.readString(file)).isEqualTo(TEXT);
+  }
+
+  @Test
+  void aPartWithItsOwnSerializerIsNamedAsSuchAndMayOnlyBeNull() throws IOException {
+    DataType bits =
+        DataTypes.RAW(BitSet.class, new Codecs().serializer(Types.GENERIC(BitSet.class)));
+    Map<TypeInformation<?>, Object> values =
+        Map.of(
+            new AvroLike(),
+            new AvroLike.Tally(),
+            ExternalTypeInfo.of(bits),
+            new BitSet(),
+            Types.VALUE(IntValue.class),
+            new IntValue(1));
+    for (TypeInformation<?> own : values.keySet()) {
+      TypeInformation<Row> type = row("id", Types.INT, "own", own);
+      String text = "Row(id: Integer, own: CustomType<" + own.getTypeClass().getName() + ">)";
+      Golden.write(file, type, List.of(Row.of(7, null)));
+      assertThat(Files.readString(file)).contains(text);
+      assertThat(RustCodec.of(text).toJson(Bytes.ofFlink(type, Row.of(7, null))))
+          .isEqualTo("{\"id\":7,\"own\":null}");
+      assertThatThrownBy(() -> Golden.write(file, type, List.of(Row.of(7, values.get(own)))))
+          .hasMessageContaining("only Java can read");
+    }
+    assertThatThrownBy(() -> RustCodec.of(new AvroLike()).fromJson("{\"n\": 1}"))
+        .hasMessageContaining("CustomType");
   }
 
   @Test

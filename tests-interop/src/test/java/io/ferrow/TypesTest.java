@@ -7,6 +7,7 @@ import static io.ferrow.testing.Harness.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ferrow.testing.AvroLike;
 import io.ferrow.testing.Harness;
 import io.ferrow.testing.Samples.Color;
 import io.ferrow.testing.Samples.Span;
@@ -156,6 +157,12 @@ class TypesTest {
                 + " ObjectArrayTypeInfo<ValueType<IntValue>>)");
     assertThat(run(function("renumber"), PARCEL, in, Row.of(new IntValue[0], null, null, 8L)))
         .containsExactly(Row.of(8L, new IntValue(1), second), Row.of(9L, null, new IntValue[0]));
+  }
+
+  @Test
+  void aPojoWithAnotherSerializerStillBindsByItsFields() throws Exception {
+    assertThat(run(function("tenfold"), new AvroLike(), new AvroLike.Tally()))
+        .containsExactly(Row.of("a", 20L));
   }
 
   @Test

@@ -26,6 +26,8 @@ public final class ValueJson {
   public static Json of(TypeInformation<?> type, Object value) {
     if (value == null) {
       return Json.scalar(null);
+    } else if (FlinkTypes.hasOwnSerializer(type)) {
+      throw Json.unreadable(type);
     }
     List<TypeInformation<?>> parts = FlinkTypes.partsOf(type);
     switch (FlinkTypes.tagOf(type)) {
@@ -59,7 +61,6 @@ public final class ValueJson {
       case TABLE:
         return TableJson.of(type, value);
       case KRYO:
-      case UNSUPPORTED:
         throw Json.unreadable(type);
       default:
         return Json.scalar(value);

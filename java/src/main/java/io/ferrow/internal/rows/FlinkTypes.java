@@ -4,6 +4,7 @@ import io.ferrow.FerrowException;
 import io.ferrow.internal.protocol.WireType;
 import io.ferrow.internal.protocol.WireType.Tag;
 import io.ferrow.internal.table.TableTypes;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -91,11 +92,42 @@ public final class FlinkTypes {
 
   /** Describes any type. One that only Java can read matters only if a function reads it. */
   public static WireType describe(TypeInformation<?> type) {
-    return describe(type, 0);
+    return describe(type, 0, false);
   }
 
-  private static WireType describe(TypeInformation<?> type, int depth) {
+  /**
+   * Describes the bytes that a type's own serializer writes, in a form whose text parses. In a job
+   * Ferrow writes the bytes itself, and so can read more types.
+   */
+  public static WireType describeSerialized(TypeInformation<?> type) {
+    return describe(type, 0, true);
+  }
+
+  /** Whether Rust cannot read what the type's serializer writes, and it is not Kryo. */
+  public static boolean hasOwnSerializer(TypeInformation<?> type) {
+    Tag tag = tagOf(type);
+    return tag == Tag.UNSUPPORTED
+        || overridesSerializer(type)
+        || tag == Tag.TABLE && TableTypes.hasOwnSerializer(type);
+  }
+
+  /** Avro's type does, though it extends that of a POJO. */
+  private static boolean overridesSerializer(TypeInformation<?> type) {
+    return Stream.of(type.getClass().getMethods())
+        .filter(method -> method.getName().equals("createSerializer"))
+        .map(Method::getDeclaringClass)
+        .anyMatch(
+            owner ->
+                owner.getPackage() != TypeInformation.class.getPackage()
+                    && !TAGS.containsKey(owner.getName()));
+  }
+
+  private static WireType describe(TypeInformation<?> type, int depth, boolean asSerialized) {
     checkDepth(depth);
+    if (asSerialized && hasOwnSerializer(type)) {
+      String text = "CustomType<" + type.getTypeClass().getName() + ">";
+      return new WireType(Tag.UNSUPPORTED, text, List.of(), List.of());
+    }
     Tag tag = tagOf(type);
     String label = labelOf(tag, type, depth);
     if (tag == Tag.ENUM) {
@@ -108,7 +140,7 @@ public final class FlinkTypes {
     }
     List<WireType> parts = new ArrayList<>();
     int partDepth = tag == Tag.PRIMITIVE_ARRAY ? depth : depth + 1;
-    partsOf(type).forEach(part -> parts.add(describe(part, partDepth)));
+    partsOf(type).forEach(part -> parts.add(describe(part, partDepth, asSerialized)));
     List<String> names =
         tag == Tag.ROW || tag == Tag.POJO
             ? fieldNames(type)
@@ -169,7 +201,7 @@ public final class FlinkTypes {
     if (type instanceof BasicTypeInfo
         || type instanceof SqlTimeTypeInfo
         || type instanceof LocalTimeTypeInfo) {
-      Class<?> values = type.getTypeClass();
+      Class<?> values = overridesSerializer(type) ? null : type.getTypeClass();
       return SCALARS.keySet().stream()
           .filter(tag -> SCALARS.get(tag).getTypeClass() == values)
           .findFirst()

@@ -6,8 +6,10 @@ import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.runtime.typeutils.ExternalSerializer;
 import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.DataTypeQueryable;
@@ -66,6 +68,22 @@ public final class TableTypes {
         LogicalTypeFamily.PREDEFINED,
         LogicalTypeFamily.CONSTRUCTED,
         LogicalTypeFamily.USER_DEFINED);
+  }
+
+  /** Whether Flink lays this type out otherwise by itself than as a size and its bytes in a row. */
+  public static boolean hasOwnSerializer(TypeInformation<?> type) {
+    return isVariant(type) || isBareRaw(type);
+  }
+
+  /** By name, because only Flink 2 has it. */
+  static boolean isVariant(TypeInformation<?> type) {
+    return dataTypeOf(type).getLogicalType().getTypeRoot().name().equals("VARIANT");
+  }
+
+  /** For a RAW value alone, Flink uses the value's own serializer, which writes no length. */
+  static boolean isBareRaw(TypeInformation<?> type) {
+    return type instanceof ExternalTypeInfo
+        && !(type.createSerializer(new SerializerConfigImpl()) instanceof ExternalSerializer);
   }
 
   private static String list(String keyword, int count, IntFunction<String> item) {
