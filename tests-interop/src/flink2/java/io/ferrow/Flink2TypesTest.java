@@ -3,6 +3,7 @@ package io.ferrow;
 import static io.ferrow.testing.Corpus.holds;
 import static io.ferrow.testing.Corpus.map;
 import static io.ferrow.testing.Fixtures.function;
+import static io.ferrow.testing.Fixtures.streamOf;
 import static io.ferrow.testing.Harness.run;
 import static java.util.Arrays.asList;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,7 +18,9 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.typeutils.NullableListTypeInfo;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
+import org.apache.flink.table.types.DataType;
 import org.apache.flink.types.Row;
+import org.apache.flink.types.bitmap.Bitmap;
 import org.apache.flink.types.variant.Variant;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -49,6 +52,26 @@ class Flink2TypesTest {
   void extractedCollectionsGoThroughTheOperator() throws Exception {
     assertThat(run(function("echo_basket").returning(BASKET), BASKET, FULL, NULLS))
         .containsExactly(FULL, NULLS);
+  }
+
+  @Test
+  void variantsAndBitmapsPassThroughIntoARowAndBack() throws Exception {
+    DataType variant = DataTypes.VARIANT();
+    TypeInformation<Row> type =
+        ExternalTypeInfo.of(
+            DataTypes.ROW(
+                DataTypes.FIELD("id", DataTypes.BIGINT()),
+                DataTypes.FIELD("first", variant),
+                DataTypes.FIELD("second", DataTypes.ARRAY(DataTypes.BITMAP()))));
+    Variant first = Variant.newBuilder().object().add("key", Variant.newBuilder().of(7)).build();
+    Bitmap[] second = {Bitmap.fromArray(new int[] {1, 5}), null};
+    RustFunction renumber = function("renumber");
+    assertThat(run(renumber, type, Row.of(1L, first, second)))
+        .containsExactly(Row.of(2L, first, second));
+    TypeInformation<Row> row = renumber.<Row>applyTo(streamOf(type)).getType();
+    assertThat(run(renumber.returning(type), row, Row.of(2L, first, second)))
+        .containsExactly(Row.of(3L, first, second));
+    assertThat(RustCodec.of(ExternalTypeInfo.of(variant)).typeText()).startsWith("CustomType");
   }
 
   @Test

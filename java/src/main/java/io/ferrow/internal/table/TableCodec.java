@@ -6,8 +6,6 @@ import io.ferrow.internal.rows.OpaqueCodec;
 import io.ferrow.internal.rows.SerializerCodec;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.apache.flink.table.runtime.typeutils.ExternalSerializer;
-import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
 import org.apache.flink.table.types.DataType;
 
 /** The Table layout, through Flink's serializer, which knows every class that a column may have. */
@@ -21,8 +19,10 @@ public final class TableCodec extends SerializerCodec {
 
   /** The codec for an {@code ExternalTypeInfo} or an {@code InternalTypeInfo}. */
   public static Codec of(TypeInformation<?> type, TypeSerializer<Object> serializer) {
-    // For a RAW value alone, Flink uses the value's own serializer, which writes no length.
-    return type instanceof ExternalTypeInfo && !(serializer instanceof ExternalSerializer)
+    if (TableTypes.isVariant(type)) {
+      return new VariantCodec(serializer);
+    }
+    return TableTypes.isBareRaw(type)
         ? new OpaqueCodec(serializer)
         : new TableCodec(TableTypes.dataTypeOf(type), serializer);
   }
