@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.UUID;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
 import org.apache.flink.table.types.DataType;
@@ -102,6 +103,16 @@ class GoldenTest {
     }
     assertThatThrownBy(() -> RustCodec.of(new AvroLike()).fromJson("{\"n\": 1}"))
         .hasMessageContaining("CustomType");
+  }
+
+  @Test
+  void aFloatHasTheSameDigitsOnEveryJdk() throws IOException {
+    Golden.write(
+        file,
+        Types.TUPLE(Types.FLOAT, Types.DOUBLE),
+        List.of(Tuple2.of(123456789f, 2e23), Tuple2.of(-0f, 100d), Tuple2.of(0.1f, 1e-9)));
+    assertThat(Files.readString(file))
+        .contains("[123456790.0,2E+23]", "[-0.0,100.0]", "[0.1,1E-9]");
   }
 
   @Test

@@ -2,7 +2,6 @@ package io.ferrow.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.ferrow.RustCodec;
 import io.ferrow.internal.golden.ValueJson;
@@ -34,15 +33,7 @@ public final class Bytes {
         .as("Rust's bytes for %s as %s", json, type)
         .isEqualTo(HEX.formatHex(flinks));
     String decoded = rust.toJson(flinks);
-    assertThat(JSON.readTree(decoded).equals(Bytes::compareLeaves, JSON.readTree(json)))
-        .as("Rust's %s for %s", decoded, json)
-        .isTrue();
+    assertThat(JSON.readTree(decoded)).isEqualTo(JSON.readTree(json));
     assertThat(rust.fromJson(decoded)).isEqualTo(flinks);
-  }
-
-  /** Java prints some Floats with more digits than they need. The bytes settle their value. */
-  private static int compareLeaves(JsonNode one, JsonNode other) {
-    boolean areFloats = one.isDouble() && other.isDouble();
-    return one.equals(other) || areFloats && one.floatValue() == other.floatValue() ? 0 : 1;
   }
 }

@@ -1,6 +1,9 @@
 package io.ferrow.internal.golden;
 
 import io.ferrow.FerrowException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -16,6 +19,7 @@ import org.apache.flink.types.RowKind;
 /** A value in the JSON form that {@code docs/types.md} gives. */
 public final class Json {
   private static final String KIND = "$kind";
+  private static final int MAX_PLAIN_ZEROS = 6;
 
   private final String text;
 
@@ -25,8 +29,10 @@ public final class Json {
 
   /** The form of null, or of a value with no parts. */
   public static Json scalar(Object value) {
-    if (value == null || value instanceof Boolean || isPlainNumber(value)) {
+    if (value == null || value instanceof Boolean || isInteger(value)) {
       return new Json(String.valueOf(value));
+    } else if (value instanceof Float || value instanceof Double) {
+      return floating((Number) value);
     } else if (value instanceof byte[]) {
       return string(Base64.getEncoder().encodeToString((byte[]) value));
     } else if (value instanceof Enum) {
@@ -45,13 +51,29 @@ public final class Json {
     return string(value.toString());
   }
 
-  private static boolean isPlainNumber(Object value) {
-    return value instanceof Float || value instanceof Double
-        ? Double.isFinite(((Number) value).doubleValue())
-        : value instanceof Byte
-            || value instanceof Short
-            || value instanceof Integer
-            || value instanceof Long;
+  private static boolean isInteger(Object value) {
+    return value instanceof Byte
+        || value instanceof Short
+        || value instanceof Integer
+        || value instanceof Long;
+  }
+
+  /** The fewest digits that give the number back. Those of {@code toString} changed in JDK 19. */
+  private static Json floating(Number value) {
+    if (!Double.isFinite(value.doubleValue())) {
+      return string(value.toString());
+    } else if (value.doubleValue() == 0) {
+      return new Json(value.toString());
+    }
+    for (int digits = 1; ; digits++) {
+      BigDecimal near =
+          new BigDecimal(value.doubleValue(), new MathContext(digits, RoundingMode.HALF_EVEN));
+      double back = value instanceof Float ? near.floatValue() : near.doubleValue();
+      if (back == value.doubleValue()) {
+        boolean isWhole = near.scale() <= 0 && near.scale() >= -MAX_PLAIN_ZEROS;
+        return new Json((isWhole ? near.setScale(1) : near).toString());
+      }
+    }
   }
 
   private static Json string(String text) {
