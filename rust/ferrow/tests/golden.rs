@@ -52,6 +52,19 @@ fn a_struct_that_does_not_fit_is_told_why() {
 }
 
 #[test]
+fn a_field_that_only_java_can_read_must_be_left_out() {
+    #[derive(ferrow::Row)]
+    struct Parcel {
+        payload: Option<ferrow::types::Opaque>,
+    }
+
+    let text = r#"{"ferrow_golden":1,"type":"Row(src: String, payload: CustomType<a.B>)"}
+        {"hex":"100261","value":{"src":"a","payload":null}}"#;
+    assert_eq!(outcome(text, |path| check_input::<Source>(path)), Ok(1));
+    assert_fails(outcome(text, |path| check_input::<Parcel>(path)), "only a job can pass");
+}
+
+#[test]
 fn a_type_that_loses_data_fails() {
     let text = r#"{"ferrow_golden":1,"type":"List<Byte>"}
         {"hex":"000000020707","value":[7,7]}"#;
