@@ -26,6 +26,11 @@ pub(super) fn hex(line: &str) -> Result<Vec<u8>> {
             column(line, run_start),
             digits.len()
         );
+        // As xxd, tcpdump and debuggers start their lines.
+        ensure!(
+            !(bytes.is_empty() && digits.len() > 2 && after.starts_with(':')),
+            "the line starts with an address, as in a hex dump; remove that, and put each record on one line"
+        );
         let filled = bytes.len();
         bytes.resize(filled + digits.len() / 2, 0);
         hex::decode_to_slice(digits, &mut bytes[filled..])?;

@@ -37,6 +37,8 @@ fn bad_hex_is_refused_at_its_column() {
         ("\n00\u{a0}123", "line 2: column 4: a byte takes two hex digits"),
         ("00 0x", "column 4: a byte takes two hex digits"),
         ("00 0g", "column 5: 'g' does not belong in hex"),
+        ("00000000: 0000 002a", "line 1: the line starts with an address"),
+        ("\t0x0010:  0000 002a", "the line starts with an address"),
         ("x00", "column 1: 'x' does not belong in hex"),
         ("00\u{1b}[2J", r"column 3: '\u{1b}' does not belong in hex"),
     ] {
