@@ -1,35 +1,24 @@
 //! `ferrow decode`: records to JSON Lines or Arrow.
 
 use std::io::Write;
-use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use ferrow_text::json;
 
 use crate::arrow::{self, ExtraColumns};
 use crate::failure::WrongCall;
-use crate::records::{Expected, Format, Records, advise};
-use crate::size::RecordLimit;
-use crate::stream::{Input, Output, Source};
-use crate::type_text::TypeOption;
+use crate::records::{RecordOptions, Records};
+use crate::stream::{Input, Output};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
     #[command(flatten)]
-    record_type: TypeOption,
-    /// How the records are stored
-    #[arg(long, value_name = "FORMAT", default_value = "raw")]
-    input: Format,
+    records: RecordOptions,
     /// What to write
     #[arg(long, value_name = "FORMAT", default_value = "json")]
     output: ValueFormat,
     #[command(flatten)]
     extra_columns: ExtraColumns,
-    #[command(flatten)]
-    limit: RecordLimit,
-    /// The file to read, or - for standard input
-    #[arg(default_value = "-")]
-    file: PathBuf,
 }
 
 /// The forms that decoded values take.
@@ -42,27 +31,19 @@ pub(crate) enum ValueFormat {
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
-    let schema = &options.record_type.schema()?;
-    let records = Records { schema, format: options.input, max_bytes: options.limit.bytes };
-    let source = Source::open(&options.file)?;
-    let mut output = match options.output {
-        ValueFormat::Json => Output::text(),
-        ValueFormat::Arrow => Output::binary("--output json")?,
-    };
-    let mut input = Input::new(source, output.clone());
-    let outcome = match options.output {
-        ValueFormat::Json => {
-            ensure!(
-                options.extra_columns == ExtraColumns::default(),
-                WrongCall("--kind-column and --null-column need --output arrow".into())
-            );
-            to_json(records, &mut input, output.clone())
-        }
-        ValueFormat::Arrow => to_arrow(records, options.extra_columns, &mut input, output.clone()),
-    };
-    let flushed = output.flush();
-    outcome.map_err(|error| advise(error, Expected::Records(options.input), input.head()))?;
-    Ok(flushed?)
+    let Options { records, output: format, extra_columns } = options;
+    if *format == ValueFormat::Arrow {
+        let output = Output::binary("--output json")?;
+        return records.process(output.clone(), |records, input| {
+            to_arrow(records, *extra_columns, input, output)
+        });
+    }
+    ensure!(
+        *extra_columns == ExtraColumns::default(),
+        WrongCall("--kind-column and --null-column need --output arrow".into())
+    );
+    let output = Output::text();
+    records.process(output.clone(), |records, input| to_json(records, input, output))
 }
 
 fn to_json(records: Records<'_>, input: &mut Input, mut output: Output) -> Result<()> {

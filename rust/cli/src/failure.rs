@@ -3,15 +3,23 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use ferrow_codec::internal::steers_terminals;
+
 /// Marks an error as the caller's: a path that leads nowhere, or text that is no type.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub(crate) struct WrongCall(pub String);
 
+/// A result that is printed already, and that says the data or the types disagree.
+#[derive(Debug, thiserror::Error)]
+#[error("the data or the types disagree")]
+pub(crate) struct Disagreement;
+
 /// Prints `error`, and gives the exit status for it.
 pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
     let (message, status) = match error.downcast_ref::<clap::Error>() {
         Some(usage) => (usage.to_string(), 2),
+        None if error.is::<Disagreement>() => return ExitCode::FAILURE,
         None if is_closed_pipe(error) => return ExitCode::SUCCESS,
         None => (format!("error: {error:#}\n"), if error.is::<WrongCall>() { 2 } else { 1 }),
     };
@@ -27,7 +35,7 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 /// Libraries quote arguments and column names as they are, and those could steer a terminal.
 fn harmless(message: &str) -> String {
-    let shown = |c: char| match c.is_control() && !matches!(c, '\n' | '\t') {
+    let shown = |c: char| match steers_terminals(c) && !matches!(c, '\n' | '\t') {
         true => c.escape_unicode().to_string(),
         false => c.to_string(),
     };

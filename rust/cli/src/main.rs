@@ -2,7 +2,9 @@
 
 mod arrow;
 mod decode;
+mod diff;
 mod encode;
+mod explain;
 mod failure;
 mod package;
 mod records;
@@ -33,6 +35,14 @@ enum Command {
     #[command(after_help = r#"Example:
   echo '{"id": 7}' | ferrow encode --type 'Row(id: Integer, name: String)' --output hex"#)]
     Encode(encode::Options),
+    /// Show each byte of a record beside its field, type and value
+    #[command(after_help = "Example:
+  echo 00 00000007 036869 | ferrow explain --type 'Row(id: Integer, name: String)' --input hex")]
+    Explain(records::RecordOptions),
+    /// Compare two types, and say what reading one's bytes as the other would do
+    #[command(after_help = "Example:
+  ferrow diff 'Row(src: String, dst: String)' 'Row(dst: String, src: String)'")]
+    Diff(diff::Options),
     /// Build a crate of functions into a jar for a Flink job's class path
     #[command(
         after_help = "Example:\n  ferrow package --manifest-path pricing/Cargo.toml --out pricing.jar"
@@ -48,6 +58,8 @@ fn run() -> Result<()> {
     match Cli::try_parse().map(|cli| cli.command) {
         Ok(Command::Decode(options)) => decode::run(&options),
         Ok(Command::Encode(options)) => encode::run(&options),
+        Ok(Command::Explain(options)) => explain::run(&options),
+        Ok(Command::Diff(options)) => diff::run(&options),
         Ok(Command::Package(options)) => package::run(&options),
         Err(mistake) if mistake.use_stderr() => bail!(mistake),
         Err(help) => Ok(help.print()?),

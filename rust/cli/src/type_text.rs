@@ -19,11 +19,17 @@ pub(crate) struct TypeOption {
 
 impl TypeOption {
     pub fn schema(&self) -> Result<Schema> {
-        match self.argument.strip_prefix('@') {
-            Some(path) => from_file(path)
-                .with_context(|| WrongCall(format!("cannot read the type in {path:?}"))),
-            None => self.argument.parse().context(WrongCall("cannot read the type".into())),
+        read(&self.argument, "the type")
+    }
+}
+
+/// The type in `argument`, which a message calls `what`.
+pub(crate) fn read(argument: &str, what: &str) -> Result<Schema> {
+    match argument.strip_prefix('@') {
+        Some(path) => {
+            from_file(path).with_context(|| WrongCall(format!("cannot read {what} in {path:?}")))
         }
+        None => argument.parse().with_context(|| WrongCall(format!("cannot read {what}"))),
     }
 }
 

@@ -15,9 +15,11 @@ pub fn aligned<const N: usize>(lines: &[[impl AsRef<str>; N]], gap: usize) -> St
     for cells in lines {
         let mut padding = 0;
         for (cell, width) in cells.iter().map(AsRef::as_ref).zip(widths) {
-            text.extend(std::iter::repeat_n(' ', padding));
-            text.push_str(cell);
-            padding = width.saturating_sub(cell.width()) + gap;
+            if !cell.is_empty() {
+                text.extend(std::iter::repeat_n(' ', std::mem::take(&mut padding)));
+                text.push_str(cell);
+            }
+            padding += width.saturating_sub(cell.width()) + gap;
         }
         text.push('\n');
     }

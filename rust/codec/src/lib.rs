@@ -6,7 +6,10 @@
 
 mod bind;
 mod columns;
+mod diff;
 mod error;
+mod mismatch;
+mod pairing;
 mod path;
 mod schema;
 mod table;
@@ -15,8 +18,8 @@ pub mod types;
 mod value;
 mod wire;
 
-pub use bind::Mismatch;
 pub use error::{Error, ErrorKind};
+pub use mismatch::Mismatch;
 pub use schema::{Field, ParseSchemaError, Primitive, Scalar, Schema, SqlType};
 pub use typed::{Decode, Decoder, Encode, Encoder, Typed};
 pub use value::Value;
@@ -25,15 +28,17 @@ pub use wire::{Reader, RowKind, Scratch};
 /// For Ferrow's other crates and its generated code. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::bind::{EnumShape, Layout, Matching, Shape, StructShape, Usage, bind, heading};
+    pub use crate::bind::{EnumShape, Layout, Matching, Shape, StructShape, Usage, bind};
     pub use crate::columns::aligned;
-    pub use crate::path::{Name, Printable, Step, abridged, default_name, join};
+    pub use crate::diff::diff;
+    pub use crate::mismatch::{Effect, Finding, heading, shown};
+    pub use crate::path::{Name, Printable, Step, abridged, default_name, join, steers_terminals};
     pub use crate::schema::{Form, MAX_DEPTH, MAX_TEXT_BYTES, SqlKind};
     pub use crate::table::{Cell, Written};
     pub use crate::typed::{
         CellReader, CellWriter, DirectReader, DirectWriter, FieldReader, FieldWriter, Variants,
         decode_record, depth_around, encode_record, with_precision,
     };
-    pub use crate::value::{Part, Span, trace};
+    pub use crate::value::{MaskBits, Part, Span, trace};
     pub use crate::wire::MAX_RECORD_BYTES;
 }

@@ -80,6 +80,11 @@ impl Display for Quoted<'_> {
     }
 }
 
+/// Whether `c` is a control character, or one that breaks or reorders a line.
+pub fn steers_terminals(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Text with its control characters escaped, so that it cannot steer a terminal.
 pub struct Printable<'a>(pub &'a str);
 
@@ -87,7 +92,7 @@ impl Display for Printable<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.chars().try_for_each(|c| match c {
             '\\' => f.write_str(r"\\"),
-            c if c.is_control() => write!(f, "{}", c.escape_unicode()),
+            c if steers_terminals(c) => write!(f, "{}", c.escape_unicode()),
             c => f.write_char(c),
         })
     }

@@ -2,6 +2,7 @@
 
 use std::error::Error;
 
+use ferrow_codec::internal::diff;
 use ferrow_codec::{ErrorKind, Reader, Schema, Scratch, Value};
 use ferrow_protocol::{decode_schema, encode_schema};
 use ferrow_text::{explain, json};
@@ -13,6 +14,7 @@ const VALIDATE: i32 = 2;
 const TO_JSON: i32 = 3;
 const FROM_JSON: i32 = 4;
 const EXPLAIN: i32 = 5;
+const DIFF: i32 = 6;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -37,7 +39,8 @@ pub(crate) fn convert(
                 return Err(ErrorKind::RecordTooLarge(limit).into());
             }
         }
-        EXPLAIN => out = explain(&schema, input, limit).0.into(),
+        EXPLAIN => out = explain(&schema, input, limit).to_string().into(),
+        DIFF => out = diff(&schema, &decode_schema(input)?).to_string().into(),
         _ => return Err("the bridge has no such conversion".into()),
     }
     Ok(out)

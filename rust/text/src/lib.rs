@@ -5,4 +5,4 @@
 mod explain;
 pub mod json;
 
-pub use explain::explain;
+pub use explain::{Explanation, Tone, explain, value_text};

@@ -70,6 +70,6 @@ fn explanation_agrees(schema: &Schema, bytes: &[u8]) {
         covered = span.range.end;
     }
     assert!(covered <= bytes.len());
-    let (_, error) = explain(schema, bytes, MAX_RECORD_BYTES);
+    let error = explain(schema, bytes, MAX_RECORD_BYTES).error;
     assert_same(&error, &Value::decode(schema, bytes).err());
 }

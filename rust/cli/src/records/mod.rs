@@ -1,6 +1,7 @@
 //! Flink's records in a file: back to back, or one on each line as hex or base64.
 
 mod advice;
+mod options;
 mod pasted;
 mod raw;
 
@@ -10,7 +11,8 @@ pub(crate) use advice::{Expected, advise};
 use anyhow::{Result, ensure};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use ferrow_codec::{ErrorKind, Reader, Schema, Scratch, Value};
+use ferrow_codec::{Error, ErrorKind, Reader, Schema, Scratch, Value};
+pub(crate) use options::RecordOptions;
 
 use crate::stream::{Input, Lines};
 
@@ -38,6 +40,16 @@ pub(crate) struct Records<'a> {
 impl Records<'_> {
     /// Calls `take` with each record of `input`, and adds the record's place to an error.
     pub fn read(self, input: &mut Input, mut take: impl FnMut(&Value) -> Result<()>) -> Result<()> {
+        self.read_with_bytes(input, |_, value| take(&value?))
+    }
+
+    /// The same, with each record's bytes, and with a record that fails. Where that one ends is
+    /// not known in raw input, so its bytes are all that have been read.
+    pub fn read_with_bytes(
+        self,
+        input: &mut Input,
+        mut take: impl FnMut(&[u8], Result<Value, Error>) -> Result<()>,
+    ) -> Result<()> {
         let parse = match self.format {
             Format::Raw => return raw::read(self, input, take),
             Format::Hex => pasted::hex,
@@ -47,9 +59,8 @@ impl Records<'_> {
             let bytes = parse(line)?;
             let scratch = Scratch::new();
             let mut reader = self.reader(&bytes, &scratch);
-            let value = Value::read(self.schema, &mut reader)?;
-            reader.finish()?;
-            take(&value)
+            let value = Value::read(self.schema, &mut reader);
+            take(&bytes, value.and_then(|value| reader.finish().map(|()| value)))
         })
     }
 

@@ -9,12 +9,12 @@ use crate::stream::Input;
 pub(super) fn read(
     records: Records<'_>,
     input: &mut Input,
-    mut take: impl FnMut(&Value) -> Result<()>,
+    mut take: impl FnMut(&[u8], Result<Value, Error>) -> Result<()>,
 ) -> Result<()> {
     let (mut number, mut start) = (1_u64, 0_u64);
     while !input.pending().is_empty() || input.read_more()? {
         let length = next(records, input)
-            .and_then(|(value, length)| take(&value).map(|()| length))
+            .and_then(|(value, length)| take(&input.pending()[..length], value).map(|()| length))
             .with_context(|| format!("record {number} (from offset {start} of the input)"))?;
         input.consume(length);
         (number, start) = (number + 1, start + length as u64);
@@ -22,8 +22,8 @@ pub(super) fn read(
     Ok(())
 }
 
-/// Reads until a whole record is pending, and gives its value and its length.
-fn next(records: Records<'_>, input: &mut Input) -> Result<(Value, usize)> {
+/// Reads until a record is pending or cannot be, and gives its value and its length.
+fn next(records: Records<'_>, input: &mut Input) -> Result<(Result<Value, Error>, usize)> {
     let limit = records.max_bytes;
     loop {
         let scratch = Scratch::new();
@@ -31,15 +31,15 @@ fn next(records: Records<'_>, input: &mut Input) -> Result<(Value, usize)> {
         let error = match Value::read(records.schema, &mut reader) {
             Ok(value) => {
                 ensure!(reader.offset() > 0, NO_BYTES);
-                return Ok((value, reader.offset()));
+                return Ok((Ok(value), reader.offset()));
             }
             Err(error) => error,
         };
         if announces_more_than(limit, &error) {
-            return Err(error.past_limit(limit).into());
+            return Ok((Err(error.past_limit(limit)), input.pending().len()));
         }
         if !error.needs_more_input() || !input.read_much_more(limit.saturating_add(1))? {
-            return Err(error.into());
+            return Ok((Err(error), input.pending().len()));
         }
     }
 }

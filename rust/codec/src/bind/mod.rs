@@ -2,19 +2,17 @@
 //!
 //! Flink's bytes hold no names, so two swapped strings pass every check that Flink has. [`bind`]
 //! compares a [`Schema`](crate::Schema) with a Rust type's [`Shape`], and gives either the
-//! [`Layout`] that the typed codec follows or a [`Mismatch`] that says what to change.
+//! [`Layout`] that the typed codec follows or a [`Mismatch`](crate::Mismatch) that says what to change.
 
 mod advice;
 mod declaration;
 mod layout;
 mod leaf;
-mod mismatch;
 mod record;
 mod rule;
 mod shape;
 
 pub use layout::Layout;
 pub(crate) use layout::{Leaf, Source};
-pub use mismatch::{Mismatch, heading};
 pub use rule::{Matching, Usage, bind};
 pub use shape::{EnumShape, Shape, StructShape};

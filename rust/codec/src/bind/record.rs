@@ -1,18 +1,14 @@
 //! Pairs the fields of records, by name or by position.
 
-use std::borrow::Cow;
-use std::collections::HashMap;
-
 use super::advice;
 use super::layout::{Layout, Slot, Source};
-use super::mismatch::{Advice, heading};
 use super::rule::{Binder, Matching, Usage};
 use super::shape::Shape;
+use crate::mismatch::{ABSENT, Finding, heading};
+use crate::pairing::{self, has_names};
 use crate::path::{Step, default_name};
-use crate::schema::{Field, Form, Schema, has_default_names};
+use crate::schema::{Field, Schema};
 use crate::wire::record::Record;
-
-const ABSENT: &str = "-";
 
 /// A Rust field's name, if it has one, and its shape.
 type RustField<'a> = (Option<&'a str>, &'a Shape);
@@ -20,7 +16,7 @@ type RustField<'a> = (Option<&'a str>, &'a Shape);
 impl Binder {
     /// Gives `None` unless both types are records.
     pub(super) fn record(&mut self, schema: &Schema, shape: &Shape) -> Option<(Schema, Layout)> {
-        let (record, flink) = flink_fields(schema)?;
+        let (record, flink) = (Record::of(schema), schema.fields()?);
         let rust = rust_fields(shape)?;
         let sets_kind = matches!(shape, Shape::Struct(shape) if shape.has_kind);
         if sets_kind && self.usage.writes() && record != Record::Row {
@@ -80,7 +76,7 @@ impl Binder {
         let has_tables = is_table || children.iter().any(|child| child.column.is_some());
         let is_direct = in_order && record == Record::Row && !has_tables;
         Some((
-            with_fields(schema, fields),
+            if is_table { schema.clone() } else { schema.with_fields(fields) },
             Layout { record, is_direct, slots, children, ..Layout::LEAF },
         ))
     }
@@ -107,7 +103,7 @@ impl Binder {
     }
 
     /// Reports a field that only one side has.
-    fn unpaired(&mut self, name: &str, [flink, rust]: [String; 2], fault: Option<Advice>) {
+    fn unpaired(&mut self, name: &str, [flink, rust]: [String; 2], fault: Option<Finding>) {
         let is_in_key = self.path.iter().any(|step| matches!(step, Step::Key));
         self.path.push(Step::Field(name.to_owned()));
         self.line(flink, rust);
@@ -116,10 +112,6 @@ impl Binder {
             self.report.blame(advice);
         }
     }
-}
-
-fn has_names(record: Record, fields: &[Field]) -> bool {
-    record == Record::Pojo || !has_default_names(fields)
 }
 
 /// For each Flink field, the index of the Rust field of its name; `None` unless both have names.
@@ -132,28 +124,10 @@ fn pair_by_name(
     if record == Record::Tuple || !matches!(shape, Shape::Struct(_)) {
         return None;
     }
-    let indexes: HashMap<_, _> = rust.iter().map(|(name, _)| *name).zip(0..).collect();
-    let partners: Vec<_> =
-        flink.iter().map(|field| indexes.get(&Some(field.name.as_str())).copied()).collect();
+    let partners = pairing::by_name(flink, rust.iter().filter_map(|(name, _)| *name));
     // A struct that calls its fields f0, f1 has said which position each one means.
     let uses_default_names = partners.iter().flatten().count() == rust.len();
     (has_names(record, flink) || uses_default_names).then_some(partners)
-}
-
-fn flink_fields(schema: &Schema) -> Option<(Record, Cow<'_, [Field]>)> {
-    Some(match schema.form() {
-        Form::Row(fields) | Form::Pojo(fields) => (Record::of(schema), fields.into()),
-        Form::Tuple(fields) => {
-            let numbered = fields.iter().enumerate();
-            (
-                Record::Tuple,
-                numbered
-                    .map(|(index, field)| Field::new(default_name(index), field.clone()))
-                    .collect(),
-            )
-        }
-        _ => return None,
-    })
 }
 
 fn rust_fields(shape: &Shape) -> Option<Vec<RustField<'_>>> {
@@ -164,15 +138,4 @@ fn rust_fields(shape: &Shape) -> Option<Vec<RustField<'_>>> {
         Shape::Tuple(fields) => fields.iter().map(|shape| (None, shape)).collect(),
         _ => return None,
     })
-}
-
-/// A record of the same sort as `schema`, with other fields.
-fn with_fields(schema: &Schema, fields: Vec<Field>) -> Schema {
-    match schema {
-        Schema::Tuple(_) => Schema::Tuple(fields.into_iter().map(|field| field.schema).collect()),
-        Schema::Pojo { class, .. } => Schema::Pojo { class: class.clone(), fields },
-        Schema::Row(_) => Schema::Row(fields),
-        Schema::LegacyRow(_) => Schema::LegacyRow(fields),
-        _ => schema.clone(),
-    }
 }

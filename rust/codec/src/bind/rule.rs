@@ -2,8 +2,8 @@
 
 use super::advice;
 use super::layout::{Layout, Leaf};
-use super::mismatch::{Mismatch, heading};
 use super::shape::Shape;
+use crate::mismatch::{Mismatch, heading};
 use crate::path::{self, Step};
 use crate::schema::{Form, Primitive, Schema};
 use crate::table::Column;
@@ -52,7 +52,8 @@ pub fn bind(
     usage: Usage,
     matching: Matching,
 ) -> Result<(Schema, Layout), Mismatch> {
-    let mut binder = Binder { usage, matching, path: Vec::new(), report: Mismatch::default() };
+    let report = Mismatch::between(["Flink", "Rust"]);
+    let mut binder = Binder { usage, matching, path: Vec::new(), report };
     let bound = binder.value(schema, shape);
     if binder.report.is_empty() { Ok(bound) } else { Err(binder.report) }
 }
@@ -89,7 +90,7 @@ impl Binder {
     }
 
     pub(super) fn line(&mut self, flink: String, rust: String) {
-        self.report.add_line(path::join(&self.path), flink, rust);
+        self.report.add_line(path::join(&self.path), [flink, rust]);
     }
 
     /// Binds the parts of two types, or gives `None` if the types are of different sorts.

@@ -88,6 +88,12 @@ impl Column {
         if self.is_nullable { Ok(()) } else { Err(Error::new(ErrorKind::NullInNotNull, offset)) }
     }
 
+    /// Whether a row's slot for `other` is read as this one's is.
+    pub(crate) fn has_slots_like(self, other: Self) -> bool {
+        matches!((self.storage, other.storage), (Storage::Fixed(_), Storage::Fixed(_)))
+            || self.storage == other.storage
+    }
+
     /// The width of its slots in an array.
     fn width(self) -> usize {
         match self.storage {
@@ -132,6 +138,11 @@ impl Geometry {
     fn fixed_size(self) -> usize {
         self.slot(self.count).next_multiple_of(WORD)
     }
+}
+
+/// The byte and the bit of a row that mark field `index` as null.
+pub(crate) fn row_null_bit(index: usize) -> (usize, u8) {
+    Geometry::of_row(index + 1).null_bit(index)
 }
 
 /// Where a row's kind is in a record that is a row.

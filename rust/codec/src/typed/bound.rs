@@ -3,8 +3,9 @@
 use std::marker::PhantomData;
 
 use super::{Decode, Encode, Typed, decode_unless, encode_any};
-use crate::bind::{Layout, Matching, Mismatch, Usage, bind};
+use crate::bind::{Layout, Matching, Usage, bind};
 use crate::error::Result;
+use crate::mismatch::Mismatch;
 use crate::schema::Schema;
 use crate::wire::{self, Reader, Scratch};
 

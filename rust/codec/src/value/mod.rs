@@ -6,7 +6,7 @@ mod encode;
 mod encode_table;
 mod trace;
 
-pub use trace::{Part, Span, trace};
+pub use trace::{MaskBits, Part, Span, trace};
 
 use crate::error::Result;
 use crate::schema::Schema;

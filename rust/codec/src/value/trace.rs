@@ -6,6 +6,8 @@ use super::{Value, decode};
 use crate::error::Result;
 use crate::path::{self, Step};
 use crate::schema::Schema;
+use crate::table;
+use crate::wire::record::Record;
 use crate::wire::{Reader, RowKind};
 
 /// A run of bytes with one meaning.
@@ -40,6 +42,31 @@ pub enum Part {
     Size(usize),
     /// Where a Table's value lies in the variable part.
     Pointer,
+}
+
+/// Where things are in a row's [`Part::Mask`]: each as a byte of the mask, and bits of that byte.
+#[derive(Clone, Copy)]
+pub struct MaskBits {
+    record: Record,
+    is_table: bool,
+}
+
+impl MaskBits {
+    /// For the mask of a row of this type.
+    pub fn of(row: &Schema) -> Self {
+        Self { record: Record::of(row), is_table: matches!(row, Schema::Table(_)) }
+    }
+
+    /// The row's kind, unless it has none.
+    pub fn kind(self) -> Option<(usize, u8)> {
+        let bits = if self.is_table { u8::MAX } else { RowKind::Delete.mask_bits() };
+        (self.record == Record::Row).then_some((0, bits))
+    }
+
+    /// The bit that marks field `index` as null.
+    pub fn null(self, index: usize) -> (usize, u8) {
+        if self.is_table { table::row_null_bit(index) } else { self.record.mask_bit(index) }
+    }
 }
 
 /// Watches a decoder. Plain decoding uses `()`, which compiles to nothing.

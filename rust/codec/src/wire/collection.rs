@@ -78,6 +78,11 @@ impl Collection {
         Self { has_own_flag, item_flag, is_list }
     }
 
+    /// Whether both put the same bytes round their items.
+    pub(crate) fn has_flags_like(self, other: Self) -> bool {
+        (self.has_own_flag, self.item_flag) == (other.has_own_flag, other.item_flag)
+    }
+
     /// Reads up to the first item, and gives the count.
     #[inline]
     pub(crate) fn begin(self, reader: &mut Reader<'_>) -> Result<usize> {

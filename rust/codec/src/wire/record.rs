@@ -94,7 +94,7 @@ impl Record {
 
     /// The byte and the bit of a mask that mark field `index` as null.
     #[inline]
-    fn mask_bit(self, index: usize) -> (usize, u8) {
+    pub(crate) fn mask_bit(self, index: usize) -> (usize, u8) {
         let position = index + self.kind_bits();
         (position / 8, 0x80 >> (position % 8))
     }

@@ -5,7 +5,7 @@ use std::io;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use ferrow_codec::internal::{Form, Step, default_name};
+use ferrow_codec::internal::{Form, Step, default_name, steers_terminals};
 use ferrow_codec::types::BigInteger;
 use ferrow_codec::{Field, RowKind, Schema, Value};
 use serde::Serialize;
@@ -81,8 +81,9 @@ impl Formatter for Harmless {
         W: io::Write + ?Sized,
     {
         // In UTF-8 each of them starts with one of these bytes.
-        if text.bytes().any(|byte| byte == 0x7f || byte == 0xc2) {
-            while let Some((at, control)) = text.char_indices().find(|(_, c)| c.is_control()) {
+        if text.bytes().any(|byte| matches!(byte, 0x7f | 0xc2 | 0xe2)) {
+            while let Some((at, control)) = text.char_indices().find(|(_, c)| steers_terminals(*c))
+            {
                 write!(out, "{}\\u{:04x}", &text[..at], u32::from(control))?;
                 text = &text[at + control.len_utf8()..];
             }

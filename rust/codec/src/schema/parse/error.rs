@@ -4,6 +4,8 @@ use std::fmt::{self, Display};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+use crate::path::steers_terminals;
+
 /// What to paste in place of a stream's type that says too little.
 pub(super) const PASTE_TYPE: &str = "paste what `stream.getType().toString()` gives";
 /// What to paste in place of a table's type that says too little.
@@ -92,8 +94,7 @@ impl ParseSchemaError {
 fn harmless(text: &str) -> String {
     let mut shown = String::new();
     for c in text.chars() {
-        let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if reorders || (c.is_control() && c != '\t') {
+        if steers_terminals(c) && c != '\t' {
             shown.extend(c.escape_unicode());
         } else {
             shown.push(c);

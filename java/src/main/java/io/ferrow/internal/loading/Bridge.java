@@ -20,7 +20,8 @@ public final class Bridge {
     VALIDATE,
     TO_JSON,
     FROM_JSON,
-    EXPLAIN
+    EXPLAIN,
+    DIFF
   }
 
   private static volatile boolean isLoaded;
@@ -32,7 +33,8 @@ public final class Bridge {
         "Ferrow's bridge", "META-INF/ferrow/bridge/", Bridge.class.getClassLoader());
   }
 
-  private static synchronized boolean isAvailable() {
+  /** Whether ferrow.jar has a bridge for this platform. */
+  public static synchronized boolean isAvailable() {
     return isLoaded || builds().coversThisPlatform();
   }
 

@@ -78,17 +78,10 @@ public final class Attachment {
 
   /** Flink unites Rows whatever their names, and reads them all under those of the first stream. */
   private static void checkUnions(Plan<?> plan, Transformation<?> step) {
-    if (!FlinkTypes.areSame(step.getOutputType(), plan.inputType)) {
-      throw new SchemaMismatchException(
-          plan.report(
-              "reads a union whose streams name their fields differently, which Flink pairs by"
-                  + " position:\n\n"
-                  + "  "
-                  + plan.inputType
-                  + "\n  "
-                  + step.getOutputType()
-                  + "\n\nfix: map them to one type before the union"));
-    }
+    TypeDiff.requireSame(
+        step.getOutputType(),
+        plan.inputType,
+        plan.report("reads a union whose streams name their fields differently, and Flink pairs them by position; map them to one type before the union."));
     if (step instanceof UnionTransformation || step instanceof PartitionTransformation) {
       step.getInputs().forEach(earlier -> checkUnions(plan, earlier));
     }
@@ -111,17 +104,10 @@ public final class Attachment {
     if (plan.settings.failureTag == null) {
       return;
     }
-    TypeInformation<?> given = plan.settings.failureTag.getTypeInfo();
-    TypeInformation<?> needed = Types.TUPLE(plan.inputType, Types.STRING);
-    if (!FlinkTypes.areSame(given, needed)) {
-      throw new SchemaMismatchException(
-          plan.report(
-              "sends failures as "
-                  + needed
-                  + ", but their tag has "
-                  + given
-                  + "; make it with RustFunction.failureTag(id, stream.getType())"));
-    }
+    TypeDiff.requireSame(
+        Types.TUPLE(plan.inputType, Types.STRING),
+        plan.settings.failureTag.getTypeInfo(),
+        plan.report("sends failures of another type than their tag has; make it with RustFunction.failureTag(id, stream.getType())."));
   }
 
   /**

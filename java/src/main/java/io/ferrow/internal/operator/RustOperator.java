@@ -45,15 +45,10 @@ final class RustOperator<T, R> extends AbstractStreamOperator<R>
   /** Flink's {@code returns(...)} relabels a stream with no check, which could swap its fields. */
   @Override
   public void setOutputType(TypeInformation<R> declared, ExecutionConfig config) {
-    if (!FlinkTypes.areSame(declared, plan.resultType())) {
-      throw new SchemaMismatchException(
-          plan.report(
-              "outputs "
-                  + plan.resultType()
-                  + ", but .returns(...) declares "
-                  + declared
-                  + "; remove that, or call .returning(...) before applyTo to convert by name"));
-    }
+    TypeDiff.requireSame(
+        plan.resultType(),
+        declared,
+        plan.report("outputs another type than .returns(...) declares; remove that, or call .returning(...) before applyTo to convert by name."));
   }
 
   @Override

@@ -43,8 +43,10 @@ final class RecordMaker {
       return constructor.newInstance(Arrays.stream(positions).mapToObj(i -> values[i]).toArray());
     } catch (ReflectiveOperationException e) {
       Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
+      // Its message is likely to quote the value.
+      String place = Arrays.stream(cause.getStackTrace()).filter(frame -> frame.getClassName().equals(constructor.getName())).findFirst().map(frame -> " at " + frame).orElse("");
       throw BadValueException.uncarriable(
-          "the constructor of " + constructor.getName() + " threw " + cause);
+          "the constructor of " + constructor.getName() + " threw " + cause.getClass().getName() + place);
     }
   }
 }

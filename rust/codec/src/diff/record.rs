@@ -1,0 +1,209 @@
+//! Differences between the fields of two records.
+
+use super::align::Partners;
+use super::extent::{are_in_step, are_in_step_as_a_whole};
+use super::value::OUT_OF_STEP;
+use super::{Both, Differ, is_table};
+use crate::mismatch::{ABSENT, Effect, Finding, heading};
+use crate::pairing::{self, has_names, letters};
+use crate::path::{Name, Step, abridged};
+use crate::schema::{Field, Schema};
+use crate::wire::record::Record;
+
+const READ_AS_WRITTEN: &str = "read with the writer's fields, and change them afterwards";
+
+/// How a reader fares among fields that are not where it expects them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stride {
+    /// It gets each whole field of the writer's, under another name.
+    FieldByField,
+    /// It cuts a run of numbers in other places, and is in step after it.
+    AsAWhole,
+    Lost,
+}
+
+struct Records<'a> {
+    types: Both<&'a Schema>,
+    fields: Both<&'a [Field]>,
+    stride: Stride,
+}
+
+impl Differ {
+    pub(super) fn record(&mut self, types: Both<&Schema>, fields: Both<&[Field]>) {
+        let records = Records::new(types, fields);
+        let [written, read] = fields;
+        let is_named = [0, 1].map(|side| has_names(Record::of(types[side]), fields[side]));
+        // A side that calls its fields f1, f0 has said which position each one means.
+        let shared = pairing::by_name(written, read.iter().map(|field| field.name.as_str()));
+        let by_name = is_named == [true; 2] || is_named != [false; 2] && !shared.contains(&None);
+        let partners = if by_name { Partners::by_name(fields) } else { Partners::by_type(fields) };
+        let has_lost_names = !by_name && is_named[0] != is_named[1] && !read.is_empty();
+        self.blame(has_lost_names.then(|| names_lost(is_named[0])));
+
+        let moved = partners.moved();
+        let sorted = records.sorted_order(&moved).filter(|_| by_name);
+        let is_explained = sorted.is_some();
+        self.blame(sorted);
+        for (index, field) in written.iter().enumerate() {
+            // With no names on the writer's side, the reader's say more.
+            let partner = partners.0[0][index];
+            let named = partner.filter(|_| !is_named[0]).map_or(field, |partner| &read[partner]);
+            self.path.push(Step::abridged(if is_named[1] { &named.name } else { &field.name }));
+            match partner {
+                None => {
+                    self.line([heading(&field.schema), ABSENT.into()], [records.dropped(index)])
+                }
+                Some(partner) => {
+                    let is_moved = moved[index] && index != partner && !is_explained;
+                    let found = [
+                        is_moved.then(|| records.moved([index, partner])),
+                        other_name([field, &read[partner]], index == partner).filter(|_| by_name),
+                    ];
+                    let types = [&field.schema, &read[partner].schema];
+                    self.value(
+                        types,
+                        cells(types, [index, partner]),
+                        found.into_iter().flatten().collect(),
+                    );
+                }
+            }
+            self.path.pop();
+        }
+        for (index, field) in
+            read.iter().enumerate().filter(|(index, _)| partners.0[1][*index].is_none())
+        {
+            self.path.push(Step::abridged(&field.name));
+            self.line([ABSENT.into(), heading(&field.schema)], [records.added(index)]);
+            self.path.pop();
+        }
+    }
+}
+
+impl<'a> Records<'a> {
+    fn new(types: Both<&'a Schema>, fields: Both<&'a [Field]>) -> Self {
+        let [writer, reader] = types.map(|schema| (is_table(schema), Record::of(schema)));
+        let stride = match writer {
+            _ if writer != reader => Stride::Lost,
+            _ if are_in_step(fields) => Stride::FieldByField,
+            (false, Record::Row | Record::LegacyRow | Record::Tuple)
+                if are_in_step_as_a_whole(fields) =>
+            {
+                Stride::AsAWhole
+            }
+            _ => Stride::Lost,
+        };
+        Self { types, fields, stride }
+    }
+
+    /// Adds what becomes of the reader's field at `index`.
+    fn with_outcome(&self, finding: Finding, index: usize) -> Finding {
+        match self.stride {
+            Stride::FieldByField => {
+                let [written, read] = self.fields.map(|fields| short(&fields[index]));
+                finding.causing(Effect::Silent, format!("the reader's {read} gets the writer's {written}, with no error"))
+            }
+            Stride::AsAWhole => finding.causing(
+                Effect::Silent,
+                "the widths add up, so the numbers are cut in the wrong places, with no error unless one is null",
+            ),
+            Stride::Lost if self.types.map(is_table) == [true; 2] => finding.causing(
+                Effect::Unpredictable,
+                "from here on the reader looks in slots that are not meant for it",
+            ),
+            Stride::Lost => finding.causing(Effect::Unpredictable, OUT_OF_STEP),
+        }
+    }
+
+    fn moved(&self, [writer, reader]: Both<usize>) -> Finding {
+        let problem = format!(
+            "it is the writer's {} field and the reader's {}",
+            ordinal(writer),
+            ordinal(reader)
+        );
+        let fix = "put the reader's fields in the writer's order";
+        self.with_outcome(Finding::new("moved", problem, fix), reader)
+    }
+
+    /// The one cause of every move, if a POJO is on one side only.
+    fn sorted_order(&self, moved: &[bool]) -> Option<Finding> {
+        let first = moved.iter().position(|is_moved| *is_moved)?;
+        let is_pojo = self.types.map(|schema| Record::of(schema) == Record::Pojo);
+        let is_sorted = self.fields.map(|fields| fields.is_sorted_by_key(|field| &field.name));
+        // Two fields in the wrong order are sorted one way or the other.
+        let side = (0..2).find(|side| is_pojo[*side] && !is_pojo[1 - side]).or_else(|| {
+            (0..2).find(|side| {
+                is_sorted[*side] && moved.iter().filter(|is_moved| **is_moved).count() > 2
+            })
+        })?;
+        let problem = format!(
+            "the {}'s fields are sorted by name, as Flink sorts a POJO's, and the other's are not",
+            ["writer", "reader"][side]
+        );
+        let fix = "put the reader's fields in the writer's order, which is not the order in a POJO's source";
+        Some(self.with_outcome(Finding::new("sorted order", problem, fix), first))
+    }
+
+    fn dropped(&self, index: usize) -> Finding {
+        let problem = format!("the reader lacks the writer's {} field", ordinal(index));
+        let finding = Finding::new("dropped", problem, READ_AS_WRITTEN);
+        if index < self.fields[1].len() || self.types.iter().any(|schema| is_table(schema)) {
+            return self.with_outcome(finding, index);
+        }
+        finding.causing(
+            Effect::Unpredictable,
+            "its bytes are left over, and are taken for whatever comes next",
+        )
+    }
+
+    fn added(&self, index: usize) -> Finding {
+        let problem = format!("the writer lacks the reader's {} field", ordinal(index));
+        self.with_outcome(Finding::new("added", problem, READ_AS_WRITTEN), index)
+    }
+}
+
+fn other_name(fields: Both<&Field>, is_in_place: bool) -> Option<Finding> {
+    let [writer, reader] = fields.map(|field| field.name.as_str());
+    let [written, read] = fields.map(short);
+    let kind = if letters(writer) == letters(reader) { "letter case" } else { "renamed" };
+    let arrives = if is_in_place { "the value arrives, but " } else { "" };
+    (writer != reader).then(|| {
+        Finding::new(kind, format!("the reader calls it {read}"), "use one name on both sides")
+            .causing(Effect::Error, format!("{arrives}whatever asks for {written} by name fails"))
+    })
+}
+
+fn names_lost(has_writer_names: bool) -> Finding {
+    let side = if has_writer_names { "reader" } else { "writer" };
+    Finding::new(
+        "names lost",
+        format!("the {side}'s fields have only the default names f0, f1 and so on"),
+        "name them in their real order, with Types.ROW_NAMED",
+    )
+    .causing(
+        Effect::Error,
+        "whatever goes by name fails, and swapped fields of one type would pass unseen",
+    )
+}
+
+/// Each side's type, and its position if they differ.
+fn cells(types: Both<&Schema>, indexes: Both<usize>) -> Both<String> {
+    [0, 1].map(|side| match indexes[0] == indexes[1] {
+        true => heading(types[side]),
+        false => format!("{} ({})", heading(types[side]), ordinal(indexes[side])),
+    })
+}
+
+fn short(field: &Field) -> String {
+    Name(&abridged(&field.name, 100)).to_string()
+}
+
+fn ordinal(index: usize) -> String {
+    let number = index + 1;
+    let suffix = match (number % 100, number % 10) {
+        (11..=13, _) | (_, 0 | 4..) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        _ => "rd",
+    };
+    format!("{number}{suffix}")
+}
