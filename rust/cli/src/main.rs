@@ -3,6 +3,7 @@
 mod arrow;
 mod decode;
 mod diff;
+mod doctor;
 mod encode;
 mod explain;
 mod failure;
@@ -43,6 +44,10 @@ enum Command {
     #[command(after_help = "Example:
   ferrow diff 'Row(src: String, dst: String)' 'Row(dst: String, src: String)'")]
     Diff(diff::Options),
+    /// Find the type that sample records really have
+    #[command(after_help = "Example:
+  echo 00 036869 00000007 | ferrow doctor --type 'Row(id: Integer, name: String)' --input hex")]
+    Doctor(doctor::Options),
     /// Build a crate of functions into a jar for a Flink job's class path
     #[command(
         after_help = "Example:\n  ferrow package --manifest-path pricing/Cargo.toml --out pricing.jar"
@@ -60,6 +65,7 @@ fn run() -> Result<()> {
         Ok(Command::Encode(options)) => encode::run(&options),
         Ok(Command::Explain(options)) => explain::run(&options),
         Ok(Command::Diff(options)) => diff::run(&options),
+        Ok(Command::Doctor(options)) => doctor::run(&options),
         Ok(Command::Package(options)) => package::run(&options),
         Err(mistake) if mistake.use_stderr() => bail!(mistake),
         Err(help) => Ok(help.print()?),

@@ -33,7 +33,7 @@ pub mod internal {
     pub use crate::diff::diff;
     pub use crate::mismatch::{Effect, Finding, heading, shown};
     pub use crate::path::{Name, Printable, Step, abridged, default_name, join, steers_terminals};
-    pub use crate::schema::{Form, MAX_DEPTH, MAX_TEXT_BYTES, SqlKind};
+    pub use crate::schema::{Form, MAX_DEPTH, MAX_TEXT_BYTES, MAX_TUPLE_ARITY, SqlKind};
     pub use crate::table::{Cell, Written};
     pub use crate::typed::{
         CellReader, CellWriter, DirectReader, DirectWriter, FieldReader, FieldWriter, Variants,

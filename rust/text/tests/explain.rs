@@ -7,9 +7,8 @@ use ferrow_text::explain;
 #[track_caller]
 fn explains(text: &str, hex: &str, expected: &str) {
     let bytes = hex::decode(hex.replace(' ', "")).unwrap();
-    let (table, error) = explain(&text.parse().unwrap(), &bytes, MAX_RECORD_BYTES);
-    assert_eq!(format!("\n{table}"), expected);
-    assert_eq!(error.is_some(), table.contains("error: "));
+    let table = explain(&text.parse().unwrap(), &bytes, MAX_RECORD_BYTES);
+    assert!(format!("\n{table}") == expected, "\n{table}");
 }
 
 #[test]
@@ -19,7 +18,10 @@ fn a_row() {
         "00 00000007 0361ad9c01",
         r#"
 byte  hex         field     type     meaning
-0     00          (record)  Row      kind +I, and null bits
+0     00          (record)  Row      mask
+0       00......                     kind +I
+0       ..0.....  id        Integer  present
+0       ...0....  名前      String   present
 1     00000007    id        Integer  7
 5     0361ad9c01  名前      String   "a中"
 "#,
@@ -36,7 +38,11 @@ fn a_table_row() {
         r#"
 byte  hex                     field     type    meaning
 0     00000030                (record)  ROW     size 48
-4     0001000000000000        (record)  ROW     kind +I, and null bits
+4     0001000000000000        (record)  ROW     mask
+4       00000000                                kind +I
+5       .......1              note      STRING  null
+5       ......0.              id        BIGINT  present
+5       .....0..              who       STRING  present
 12    0000000000000000        note      STRING  null
 20    0700000000000000        id        BIGINT  7
 28    0b00000020000000        who       STRING  slot, which points into the variable part
@@ -57,6 +63,7 @@ byte  hex       field      type  meaning
 4     05        [0].key    Byte  5
 5     00        [0].value  Long  flag: present
 6     0000                       not read
+      ^^        [0].value        reading fails here
 error: field [0].value, byte 6: the input ends too soon; it is cut short, or was written with another type
 "#,
     );
@@ -71,7 +78,10 @@ fn bytes_that_two_slots_share_are_shown_once() {
         r#"
 byte  hex               field     type    meaning
 0     00000028          (record)  ROW     size 40
-4     0000000000000000  (record)  ROW     kind +I, and null bits
+4     0000000000000000  (record)  ROW     mask
+4       00000000                          kind +I
+5       .......0        a         STRING  present
+5       ......0.        b         STRING  present
 12    0800000018000000  a         STRING  slot, which points into the variable part
 20    0800000018000000  b         STRING  slot, which points into the variable part
 28    6161616161616161  a         STRING  "aaaaaaaa"
@@ -81,11 +91,11 @@ byte  hex               field     type    meaning
 }
 
 #[test]
-fn a_row_of_100_000_fields_has_a_line_for_each() {
+fn a_row_of_100_000_fields_has_two_lines_for_each() {
     let fields = (0..100_000).map(|index| Field::new(format!("c{index}"), Schema::String));
     let record = [vec![0; 12_501], vec![1; 100_000]].concat();
-    let (table, error) = explain(&Schema::Row(fields.collect()), &record, MAX_RECORD_BYTES);
-    assert_eq!((table.lines().count(), error.is_none()), (100_002, true));
+    let table = explain(&Schema::Row(fields.collect()), &record, MAX_RECORD_BYTES);
+    assert_eq!((table.lines.len(), table.error.is_none()), (201_565, true));
 }
 
 #[test]
@@ -93,6 +103,6 @@ fn long_names_do_not_swell_every_line() {
     let long = "n".repeat(10_000);
     let schema = format!("Row({long}: List<PojoType<{long}, fields = []>>)").parse().unwrap();
     let record = [&[0][..], &1000_i32.to_be_bytes(), &[2; 1000]].concat();
-    let (table, error) = explain(&schema, &record, MAX_RECORD_BYTES);
-    assert!(error.is_none() && table.len() < 300_000, "{}", table.len());
+    let table = explain(&schema, &record, MAX_RECORD_BYTES);
+    assert!(table.error.is_none() && table.to_string().len() < 300_000);
 }

@@ -15,13 +15,14 @@ pub(crate) enum Expected {
 pub(crate) fn advise(error: Error, expected: Expected, head: &[u8]) -> Error {
     // A failure to read or write says nothing about the format.
     let is_about_data = !error.chain().any(|cause| cause.is::<std::io::Error>());
-    match advice(expected, head).filter(|_| is_about_data) {
+    match hint(expected, head).filter(|_| is_about_data) {
         Some(advice) => anyhow!("{error:#}\nhint: the input looks like {advice}"),
         None => error,
     }
 }
 
-fn advice(expected: Expected, head: &[u8]) -> Option<&'static str> {
+/// What an input that starts with `head` looks like, if not what was expected.
+pub(crate) fn hint(expected: Expected, head: &[u8]) -> Option<&'static str> {
     if head.starts_with(arrow::MAGIC) {
         return Some(match expected {
             Expected::Json => "an Arrow file; use --input arrow",

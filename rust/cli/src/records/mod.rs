@@ -4,10 +4,11 @@ mod advice;
 mod options;
 mod pasted;
 mod raw;
+mod sample;
 
 use std::io::Write;
 
-pub(crate) use advice::{Expected, advise};
+pub(crate) use advice::{Expected, advise, hint};
 use anyhow::{Result, ensure};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -27,6 +28,19 @@ pub(crate) enum Format {
     Hex,
     /// One record on each line, as base64
     Base64,
+}
+
+type LineParser = fn(&str) -> Result<Vec<u8>>;
+
+impl Format {
+    /// What turns a line into its record, for a format that has lines.
+    fn line_parser(self) -> Option<LineParser> {
+        match self {
+            Self::Raw => None,
+            Self::Hex => Some(pasted::hex),
+            Self::Base64 => Some(pasted::base64),
+        }
+    }
 }
 
 /// What a file of records holds, and how.
@@ -50,11 +64,7 @@ impl Records<'_> {
         input: &mut Input,
         mut take: impl FnMut(&[u8], Result<Value, Error>) -> Result<()>,
     ) -> Result<()> {
-        let parse = match self.format {
-            Format::Raw => return raw::read(self, input, take),
-            Format::Hex => pasted::hex,
-            Format::Base64 => pasted::base64,
-        };
+        let Some(parse) = self.format.line_parser() else { return raw::read(self, input, take) };
         Lines::new(input, self.max_bytes).for_each(|line| {
             let bytes = parse(line)?;
             let scratch = Scratch::new();

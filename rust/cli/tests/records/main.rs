@@ -1,7 +1,9 @@
-//! `ferrow decode` and `ferrow encode`, run as a user runs them.
+//! The commands that read and write records, run as a user runs them.
 
 mod arrow;
+mod doctor;
 mod errors;
+mod explain;
 mod limits;
 mod pasted;
 mod run;

@@ -7,8 +7,8 @@ use std::process::Stdio;
 use rustix::fs::{Mode, OFlags, open};
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 
-use crate::USER;
 use crate::run::{Outcome, command, file};
+use crate::{USER, USER_BYTES};
 
 /// The screen of a new pseudo-terminal, and the end that a program writes to.
 fn terminal() -> (File, Stdio) {
@@ -49,4 +49,23 @@ fn only_a_large_file_on_a_terminal_shows_progress() {
     assert_eq!(shown(1), "");
     let (child, _records) = decode(8 << 10, Stdio::piped());
     assert_eq!(Outcome::of(child).text(), "");
+}
+
+#[test]
+fn explain_colours_a_terminal_unless_told_not_to() {
+    let shown = |no_color| {
+        let (mut screen, end) = terminal();
+        let record = file(USER_BYTES);
+        let child = (command("explain", USER).arg(record.path()).stdout(end))
+            .env_clear()
+            .envs([("TERM", "xterm"), ("NO_COLOR", no_color)])
+            .spawn()
+            .unwrap();
+        let mut shown = Vec::new();
+        let _ = screen.read_to_end(&mut shown);
+        assert_eq!(Outcome::of(child).status, Some(0));
+        String::from_utf8(shown).unwrap()
+    };
+    assert!(shown("").contains("\x1b[36m1 "));
+    assert!(shown("1").contains("0000002a") && !shown("1").contains('\x1b'));
 }

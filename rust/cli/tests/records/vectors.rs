@@ -11,18 +11,18 @@ use crate::run::ferrow;
 
 type Line = BTreeMap<String, Box<RawValue>>;
 
-fn data(name: &str) -> Vec<Line> {
+pub fn data(name: &str) -> Vec<Line> {
     let path = format!("{}/../../tests-interop/data/{name}", env!("CARGO_MANIFEST_DIR"));
     let text = fs::read_to_string(path).unwrap();
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-fn string(line: &Line, key: &str) -> Option<String> {
+pub fn string(line: &Line, key: &str) -> Option<String> {
     serde_json::from_str(line.get(key)?.get()).unwrap()
 }
 
 /// For each type, its records as lines of hex and as lines of JSON.
-fn vectors() -> BTreeMap<String, (String, String)> {
+pub fn vectors() -> BTreeMap<String, (String, String)> {
     let mut lines = data("vectors.jsonl");
     lines.retain(|line| string(line, "group").unwrap() != "edge");
     assert_eq!(lines.len(), 586);

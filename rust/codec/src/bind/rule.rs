@@ -131,19 +131,7 @@ impl Binder {
 
 /// A collection or an Either of the same sort as `schema`, with other parts.
 fn with_parts(schema: &Schema, parts: Vec<Schema>) -> Schema {
-    let mut parts = parts.into_iter().map(Box::new);
-    let mut next = || parts.next().expect("the parts were bound from this type");
-    match schema {
-        Schema::BasicArray(_) => Schema::BasicArray(next()),
-        Schema::ObjectArray(_) => Schema::ObjectArray(next()),
-        Schema::List(_) => Schema::List(next()),
-        Schema::NullableList(_) => Schema::NullableList(next()),
-        Schema::Set(_) => Schema::Set(next()),
-        Schema::NullableSet(_) => Schema::NullableSet(next()),
-        Schema::Multiset(_) => Schema::Multiset(next()),
-        Schema::Map(..) => Schema::Map(next(), next()),
-        Schema::NullableMap(..) => Schema::NullableMap(next(), next()),
-        Schema::Either(..) => Schema::Either(next(), next()),
-        _ => schema.clone(),
-    }
+    let mut whole = schema.clone();
+    whole.parts_mut().into_iter().zip(parts).for_each(|(place, part)| *place = part);
+    whole
 }

@@ -6,6 +6,17 @@ use crate::table::Column;
 use crate::wire::collection::Collection;
 use crate::wire::record::Record;
 
+/// How a reader fares at one position of a record.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Stride {
+    /// It gets the whole of the writer's field in that position.
+    FieldByField,
+    /// It cuts a run of numbers in other places, and is in step after it, as with a Long and an
+    /// Integer in either order.
+    AsAWhole,
+    Lost,
+}
+
 /// Whether the reader takes exactly the bytes of any of the writer's values, and refuses none.
 pub(super) fn is_in_step(types: Both<&Schema>) -> bool {
     let [writer, reader] = types;
@@ -13,9 +24,8 @@ pub(super) fn is_in_step(types: Both<&Schema>) -> bool {
         return true;
     }
     if let [Some(written), Some(read)] = types.map(Schema::fields) {
-        return is_table(writer) == is_table(reader)
-            && Record::of(writer) == Record::of(reader)
-            && are_in_step([&written, &read]);
+        let strides = strides(types, [&written, &read]);
+        return written.len() == read.len() && strides.iter().all(|x| *x == Stride::FieldByField);
     }
     let has_same_frame = match types.map(is_table) {
         [true, true] => Column::of(writer).has_slots_like(Column::of(reader)),
@@ -34,28 +44,39 @@ pub(super) fn is_in_step(types: Both<&Schema>) -> bool {
             // A Timestamp's milliseconds are far too small for an Instant to refuse.
             _ => {
                 let instants = [Scalar::Timestamp, Scalar::Instant].map(Schema::Scalar);
-                types == instants.each_ref() || fill_the_same_bytes([[writer], [reader]])
+                types == instants.each_ref()
+                    || width(writer).is_some_and(|x| Some(x) == width(reader))
             }
         }
 }
 
-/// The same for two records' fields, position by position.
-pub(super) fn are_in_step([written, read]: Both<&[Field]>) -> bool {
-    written.len() == read.len()
-        && written.iter().zip(read).all(|(w, r)| is_in_step([&w.schema, &r.schema]))
-}
-
-/// Whether the fields that differ are numbers that add up to one width, as a Long and an Integer
-/// do in either order. They stay in step while there is nothing between them.
-pub(super) fn are_in_step_as_a_whole([written, read]: Both<&[Field]>) -> bool {
-    let differs = |(w, r): (&Field, &Field)| !is_in_step([&w.schema, &r.schema]);
-    let pairs = || written.iter().zip(read);
-    let ends = pairs().position(differs).zip(pairs().rposition(differs));
-    written.len() == read.len()
-        && ends.is_some_and(|(first, last)| {
-            let run = |fields| <[Field]>::iter(fields).map(|field| &field.schema);
-            fill_the_same_bytes([run(&written[first..=last]), run(&read[first..=last])])
-        })
+/// For each position that both records have, how the reader fares there.
+pub(super) fn strides(types: Both<&Schema>, [written, read]: Both<&[Field]>) -> Vec<Stride> {
+    let frames = types.map(|schema| (is_table(schema), Record::of(schema)));
+    let (is_table, record) = frames[0];
+    // How many bytes the reader is ahead, while that is known.
+    let mut lead = (frames[0] == frames[1]).then_some(0);
+    let mut strides = Vec::new();
+    let mut run_start = 0;
+    for (written, read) in written.iter().zip(read) {
+        let types = [&written.schema, &read.schema];
+        if lead == Some(0) && is_in_step(types) {
+            strides.push(Stride::FieldByField);
+            run_start = strides.len();
+            continue;
+        }
+        strides.push(Stride::Lost);
+        // A Table's slots do not depend on each other.
+        if !is_table {
+            let widths = width(types[0]).zip(width(types[1])).filter(|_| record != Record::Pojo);
+            lead = lead.zip(widths).map(|(lead, (w, r))| lead + r.cast_signed() - w.cast_signed());
+            if lead == Some(0) {
+                strides[run_start..].fill(Stride::AsAWhole);
+                run_start = strides.len();
+            }
+        }
+    }
+    strides
 }
 
 /// A type's form, where `byte[]` is a list like any other array.
@@ -64,11 +85,6 @@ fn items(schema: &Schema) -> Form<'_> {
         Form::Bytes if !is_table(schema) => Form::List(Primitive::Byte.schema()),
         form => form,
     }
-}
-
-fn fill_the_same_bytes<'a>(runs: Both<impl IntoIterator<Item = &'a Schema>>) -> bool {
-    let [written, read] = runs.map(|run| run.into_iter().map(width).sum::<Option<usize>>());
-    written.is_some() && written == read
 }
 
 /// The width of a type to which any bytes are a value.

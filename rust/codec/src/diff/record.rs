@@ -1,7 +1,7 @@
 //! Differences between the fields of two records.
 
 use super::align::Partners;
-use super::extent::{are_in_step, are_in_step_as_a_whole};
+use super::extent::{Stride, strides};
 use super::value::OUT_OF_STEP;
 use super::{Both, Differ, is_table};
 use crate::mismatch::{ABSENT, Effect, Finding, heading};
@@ -12,20 +12,12 @@ use crate::wire::record::Record;
 
 const READ_AS_WRITTEN: &str = "read with the writer's fields, and change them afterwards";
 
-/// How a reader fares among fields that are not where it expects them.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Stride {
-    /// It gets each whole field of the writer's, under another name.
-    FieldByField,
-    /// It cuts a run of numbers in other places, and is in step after it.
-    AsAWhole,
-    Lost,
-}
-
 struct Records<'a> {
     types: Both<&'a Schema>,
     fields: Both<&'a [Field]>,
-    stride: Stride,
+    strides: Vec<Stride>,
+    /// The worst of them, or lost if one side has more fields.
+    whole: Stride,
 }
 
 impl Differ {
@@ -37,7 +29,10 @@ impl Differ {
         let shared = pairing::by_name(written, read.iter().map(|field| field.name.as_str()));
         let by_name = is_named == [true; 2] || is_named != [false; 2] && !shared.contains(&None);
         let partners = if by_name { Partners::by_name(fields) } else { Partners::by_type(fields) };
-        let has_lost_names = !by_name && is_named[0] != is_named[1] && !read.is_empty();
+        let has_lost_names = !by_name
+            && is_named[0] != is_named[1]
+            && !read.is_empty()
+            && !types.map(Record::of).contains(&Record::Tuple);
         self.blame(has_lost_names.then(|| names_lost(is_named[0])));
 
         let moved = partners.moved();
@@ -81,23 +76,18 @@ impl Differ {
 
 impl<'a> Records<'a> {
     fn new(types: Both<&'a Schema>, fields: Both<&'a [Field]>) -> Self {
-        let [writer, reader] = types.map(|schema| (is_table(schema), Record::of(schema)));
-        let stride = match writer {
-            _ if writer != reader => Stride::Lost,
-            _ if are_in_step(fields) => Stride::FieldByField,
-            (false, Record::Row | Record::LegacyRow | Record::Tuple)
-                if are_in_step_as_a_whole(fields) =>
-            {
-                Stride::AsAWhole
-            }
-            _ => Stride::Lost,
-        };
-        Self { types, fields, stride }
+        let strides = strides(types, fields);
+        let worst = strides.iter().copied().max().filter(|_| fields[0].len() == fields[1].len());
+        Self { types, fields, strides, whole: worst.unwrap_or(Stride::Lost) }
     }
 
-    /// Adds what becomes of the reader's field at `index`.
-    fn with_outcome(&self, finding: Finding, index: usize) -> Finding {
-        match self.stride {
+    fn stride(&self, index: usize) -> Stride {
+        self.strides.get(index).copied().unwrap_or(Stride::Lost)
+    }
+
+    /// Adds what becomes of the reader's field at `index`, given the worst stride that it meets.
+    fn with_outcome(&self, finding: Finding, index: usize, worst: Stride) -> Finding {
+        match self.stride(index).max(worst) {
             Stride::FieldByField => {
                 let [written, read] = self.fields.map(|fields| short(&fields[index]));
                 finding.causing(Effect::Silent, format!("the reader's {read} gets the writer's {written}, with no error"))
@@ -121,7 +111,7 @@ impl<'a> Records<'a> {
             ordinal(reader)
         );
         let fix = "put the reader's fields in the writer's order";
-        self.with_outcome(Finding::new("moved", problem, fix), reader)
+        self.with_outcome(Finding::new("moved", problem, fix), reader, self.stride(writer))
     }
 
     /// The one cause of every move, if a POJO is on one side only.
@@ -140,14 +130,14 @@ impl<'a> Records<'a> {
             ["writer", "reader"][side]
         );
         let fix = "put the reader's fields in the writer's order, which is not the order in a POJO's source";
-        Some(self.with_outcome(Finding::new("sorted order", problem, fix), first))
+        Some(self.with_outcome(Finding::new("sorted order", problem, fix), first, self.whole))
     }
 
     fn dropped(&self, index: usize) -> Finding {
         let problem = format!("the reader lacks the writer's {} field", ordinal(index));
         let finding = Finding::new("dropped", problem, READ_AS_WRITTEN);
         if index < self.fields[1].len() || self.types.iter().any(|schema| is_table(schema)) {
-            return self.with_outcome(finding, index);
+            return self.with_outcome(finding, index, self.whole);
         }
         finding.causing(
             Effect::Unpredictable,
@@ -157,7 +147,7 @@ impl<'a> Records<'a> {
 
     fn added(&self, index: usize) -> Finding {
         let problem = format!("the writer lacks the reader's {} field", ordinal(index));
-        self.with_outcome(Finding::new("added", problem, READ_AS_WRITTEN), index)
+        self.with_outcome(Finding::new("added", problem, READ_AS_WRITTEN), index, self.whole)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod form;
 mod parse;
+mod parts;
 mod print;
 mod sql;
 
@@ -13,6 +14,9 @@ use crate::path::default_name;
 
 /// The deepest nesting of types that Ferrow takes.
 pub const MAX_DEPTH: usize = 100;
+
+/// The most fields that a Tuple can have.
+pub const MAX_TUPLE_ARITY: usize = 25;
 
 /// A Flink type. It prints as `TypeInformation.toString()` does, and parses from that text, from
 /// SQL, and from the source code that declares a type.

@@ -1,6 +1,6 @@
 //! The Table API's types.
 
-use super::{Field, Schema};
+use super::{Field, Primitive, Schema};
 
 /// The length of `STRING` and `BYTES`.
 pub(crate) const UNBOUNDED: u32 = i32::MAX as u32;
@@ -53,6 +53,25 @@ pub enum SqlKind {
 }
 
 impl SqlKind {
+    /// `STRING`
+    pub const STRING: Self = Self::VarChar(UNBOUNDED);
+    /// `BYTES`
+    pub const BYTES: Self = Self::VarBinary(UNBOUNDED);
+
+    /// The SQL type of a Java primitive. A `char` has none.
+    pub fn of_primitive(primitive: Primitive) -> Option<Self> {
+        Some(match primitive {
+            Primitive::Boolean => Self::Boolean,
+            Primitive::Byte => Self::TinyInt,
+            Primitive::Short => Self::SmallInt,
+            Primitive::Integer => Self::Int,
+            Primitive::Long => Self::BigInt,
+            Primitive::Float => Self::Float,
+            Primitive::Double => Self::Double,
+            Primitive::Character => return None,
+        })
+    }
+
     /// The schema of this type, with or without `NOT NULL`.
     pub const fn into_schema(self, is_nullable: bool) -> Schema {
         Schema::Table(SqlType { kind: self, is_nullable })

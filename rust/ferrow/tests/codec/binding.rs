@@ -130,17 +130,17 @@ fn the_report_shows_both_types_and_every_fix() {
     let mismatch = refusal::<Order>(
         "Row(id: Integer, userName: String, 名前: String, items: List<Row(x: Byte, y: Double)>)",
     );
-    let expected = r#"  field       Flink     Rust
+    let expected = r#"  field       Flink     Rust         difference
   (record)    Row       Order
-! id          Integer   i64
+! id          Integer   i64          retyped
   userName    String    -
   名前        String    -
   items       List      Vec<Point>
   items[]     Row       Point
   items[].x   Byte      i8
-! items[].y   Double    i8
-! user_name   -         String
-! qty         -         i32
+! items[].y   Double    i8           retyped
+! user_name   -         String       letter case
+! qty         -         i32          missing
 
 id: Flink has Integer, but Rust has i64
   fix: use i32 in Rust, or Types.LONG in Flink

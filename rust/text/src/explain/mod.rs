@@ -77,7 +77,7 @@ impl Display for Explanation {
 
 fn meaning(span: &Span<'_>) -> String {
     match &span.part {
-        Part::Value(value) => value_text(span.schema, value),
+        Part::Value(value) => value_text(span.schema, value, SHOWN_CHARS),
         Part::Mask(_) => "mask".to_owned(),
         Part::Header => "header".to_owned(),
         Part::Count(count) => format!("count {count}"),
@@ -90,7 +90,7 @@ fn meaning(span: &Span<'_>) -> String {
 }
 
 /// A value as JSON, cut short if it is long.
-pub fn value_text(schema: &Schema, value: &Value) -> String {
+pub fn value_text(schema: &Schema, value: &Value, most_chars: usize) -> String {
     if let (Form::Enum([]), Value::Enum(ordinal)) = (schema.form(), value) {
         return format!("ordinal {ordinal}");
     }
@@ -98,5 +98,5 @@ pub fn value_text(schema: &Schema, value: &Value) -> String {
     if let Err(error) = json::write(schema, value, &mut json) {
         return error.to_string();
     }
-    abridged(&String::from_utf8_lossy(&json), SHOWN_CHARS)
+    abridged(&String::from_utf8_lossy(&json), most_chars)
 }

@@ -35,6 +35,6 @@ fn an_explanation_accounts_for_every_byte_once() {
         let (spans, _) = trace(&schema, &mut ferrow::Reader::new(&bytes, &scratch));
         let covered = spans.into_iter().flat_map(|span| span.range);
         assert!(covered.eq(0..bytes.len()), "{}", vector.name);
-        assert!(ferrow_text::explain(&schema, &bytes, MAX_RECORD_BYTES).1.is_none());
+        assert!(ferrow_text::explain(&schema, &bytes, MAX_RECORD_BYTES).error.is_none());
     }
 }

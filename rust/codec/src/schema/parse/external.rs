@@ -1,7 +1,6 @@
 //! PyFlink's `ExternalTypeInfo<...>`: a Table's type, shown as the nearest Java type.
 
 use super::error::{PASTE_SCHEMA, Parsed, abridged, refuse};
-use crate::schema::sql::UNBOUNDED;
 use crate::schema::{Field, Primitive, Scalar, Schema, SqlKind};
 
 /// The SQL type that PyFlink shows as `shown`. It shows no `NOT NULL`, so every part is nullable.
@@ -23,14 +22,14 @@ pub(super) fn table_type(at: usize, shown: &Schema) -> Parsed<Schema> {
 /// Fails with the part that stands for no one layout.
 fn kind(shown: &Schema) -> Result<SqlKind, &Schema> {
     Ok(match shown {
-        Schema::Primitive(primitive) => primitive_kind(*primitive).ok_or(shown)?,
-        Schema::String => SqlKind::VarChar(UNBOUNDED),
+        Schema::Primitive(primitive) => SqlKind::of_primitive(*primitive).ok_or(shown)?,
+        Schema::String => SqlKind::STRING,
         Schema::Scalar(Scalar::Date | Scalar::LocalDate) => SqlKind::Date,
         // Every precision of TIME has the same bytes.
         Schema::Scalar(Scalar::Time | Scalar::LocalTime) => SqlKind::Time(0),
-        Schema::PrimitiveArray(Primitive::Byte) => SqlKind::VarBinary(UNBOUNDED),
+        Schema::PrimitiveArray(Primitive::Byte) => SqlKind::BYTES,
         Schema::PrimitiveArray(element) => {
-            SqlKind::Array(primitive_kind(*element).ok_or(shown)?.into_schema(false).into())
+            SqlKind::Array(SqlKind::of_primitive(*element).ok_or(shown)?.into_schema(false).into())
         }
         Schema::BasicArray(element) | Schema::ObjectArray(element) => {
             SqlKind::Array(part(element)?.into())
@@ -47,17 +46,4 @@ fn part(shown: &Schema) -> Result<Schema, &Schema> {
 
 fn column(field: &Field) -> Result<Field, &Schema> {
     part(&field.schema).map(|schema| Field::new(&field.name, schema))
-}
-
-fn primitive_kind(primitive: Primitive) -> Option<SqlKind> {
-    Some(match primitive {
-        Primitive::Boolean => SqlKind::Boolean,
-        Primitive::Byte => SqlKind::TinyInt,
-        Primitive::Short => SqlKind::SmallInt,
-        Primitive::Integer => SqlKind::Int,
-        Primitive::Long => SqlKind::BigInt,
-        Primitive::Float => SqlKind::Float,
-        Primitive::Double => SqlKind::Double,
-        Primitive::Character => return None,
-    })
 }

@@ -5,9 +5,7 @@ use std::collections::HashSet;
 use super::cursor::Cursor;
 use super::error::{Parsed, abridged, refuse};
 use crate::path::{Name, default_name};
-use crate::schema::{Field, Schema};
-
-pub(super) const MAX_TUPLE_ARITY: usize = 25;
+use crate::schema::{Field, MAX_TUPLE_ARITY, Schema};
 
 /// The names that one type has used so far.
 #[derive(Default)]

@@ -2,11 +2,11 @@
 
 use super::cursor::Cursor;
 use super::error::{Mistake, Parsed, refuse};
-use super::fields::{self, MAX_TUPLE_ARITY, Names};
+use super::fields::{self, Names};
 use super::java_names::name_and_colon;
 use super::java_words::{self, LOCAL_TIMES, Meaning, OR_ALL_IN_SQL, Pair, Wrap, find};
 use super::{external, sql};
-use crate::schema::{Field, Primitive, Schema};
+use crate::schema::{Field, MAX_TUPLE_ARITY, Primitive, Schema};
 
 pub(super) fn outermost(cursor: &mut Cursor) -> Parsed<Schema> {
     Java::default().schema(cursor)

@@ -68,14 +68,18 @@ class RustCodecTest {
         .isEqualTo(
             """
             byte  hex               field      type     meaning
-            0     00                (record)   Row      kind +I, and null bits
+            0     00                (record)   Row      mask
+            0       00......                            kind +I
+            0       ..0.....        id         Integer  present
+            0       ...0....        `名😀`     List     present
             1     00000007          id         Integer  7
             5     00000002          `名😀`     List     count 2
             9     0400bdb00380bc03  `名😀`[0]  String   "\\u0000😀"
             17    00                `名😀`[1]  String   null
             """);
     assertThat(CODEC.explain(HEX.parseHex("000000000740000000")))
-        .contains("Integer  7\n5     40000000", "not read\nerror: field `名😀`, byte 5: a length");
+        .contains(
+            "Integer  7\n5     40000000", "^^", "fails here\nerror: field `名😀`, byte 5: a length");
   }
 
   @Test

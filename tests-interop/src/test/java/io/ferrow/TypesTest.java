@@ -120,7 +120,7 @@ class TypesTest {
     assertThatThrownBy(() -> run(shift, spans, new Span(0, "a")))
         .hasMessageContaining("field start: the value is null, but the field is a primitive long");
     assertThatThrownBy(() -> run(shift, spans, new Span(5, "a")))
-        .hasMessageContaining("Span threw", "before the beginning");
+        .hasMessageContaining("Span threw java.lang.IllegalArgumentException at ");
   }
 
   @Test

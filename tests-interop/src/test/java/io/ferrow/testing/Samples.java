@@ -20,7 +20,7 @@ public final class Samples {
   public record Span(long start, String label) {
     public Span {
       if (start < 0) {
-        throw new IllegalArgumentException("before the beginning");
+        throw new IllegalArgumentException(label + " starts before the beginning");
       }
     }
   }

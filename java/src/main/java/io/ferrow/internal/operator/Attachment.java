@@ -81,7 +81,9 @@ public final class Attachment {
     TypeDiff.requireSame(
         step.getOutputType(),
         plan.inputType,
-        plan.report("reads a union whose streams name their fields differently, and Flink pairs them by position; map them to one type before the union."));
+        plan.report(
+            "reads a union whose streams name their fields differently, and Flink pairs them by"
+                + " position; map them to one type before the union."));
     if (step instanceof UnionTransformation || step instanceof PartitionTransformation) {
       step.getInputs().forEach(earlier -> checkUnions(plan, earlier));
     }
@@ -107,7 +109,9 @@ public final class Attachment {
     TypeDiff.requireSame(
         Types.TUPLE(plan.inputType, Types.STRING),
         plan.settings.failureTag.getTypeInfo(),
-        plan.report("sends failures of another type than their tag has; make it with RustFunction.failureTag(id, stream.getType())."));
+        plan.report(
+            "sends failures of another type than their tag has; make it with"
+                + " RustFunction.failureTag(id, stream.getType())."));
   }
 
   /**

@@ -1,12 +1,10 @@
 package io.ferrow.internal.operator;
 
-import io.ferrow.SchemaMismatchException;
 import io.ferrow.internal.loading.JniTransport;
 import io.ferrow.internal.loading.NativeDirectory;
 import io.ferrow.internal.loading.PackagedLibrary;
 import io.ferrow.internal.protocol.Session;
 import io.ferrow.internal.rows.Codecs;
-import io.ferrow.internal.rows.FlinkTypes;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.runtime.execution.Environment;
@@ -48,7 +46,9 @@ final class RustOperator<T, R> extends AbstractStreamOperator<R>
     TypeDiff.requireSame(
         plan.resultType(),
         declared,
-        plan.report("outputs another type than .returns(...) declares; remove that, or call .returning(...) before applyTo to convert by name."));
+        plan.report(
+            "outputs another type than .returns(...) declares; remove that, or call .returning(...)"
+                + " before applyTo to convert by name."));
   }
 
   @Override

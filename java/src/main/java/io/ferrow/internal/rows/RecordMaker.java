@@ -44,9 +44,18 @@ final class RecordMaker {
     } catch (ReflectiveOperationException e) {
       Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
       // Its message is likely to quote the value.
-      String place = Arrays.stream(cause.getStackTrace()).filter(frame -> frame.getClassName().equals(constructor.getName())).findFirst().map(frame -> " at " + frame).orElse("");
+      String place =
+          Arrays.stream(cause.getStackTrace())
+              .filter(frame -> frame.getClassName().equals(constructor.getName()))
+              .findFirst()
+              .map(frame -> " at " + frame)
+              .orElse("");
       throw BadValueException.uncarriable(
-          "the constructor of " + constructor.getName() + " threw " + cause.getClass().getName() + place);
+          "the constructor of "
+              + constructor.getName()
+              + " threw "
+              + cause.getClass().getName()
+              + place);
     }
   }
 }

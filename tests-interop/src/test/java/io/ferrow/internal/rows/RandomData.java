@@ -36,7 +36,7 @@ import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
 
 /** Seeded Flink types, and values for them that lean toward the edges. */
-final class RandomData {
+public final class RandomData {
   static final List<TypeInformation<?>> PRIMITIVES =
       List.of(
           Types.BOOLEAN,
@@ -84,11 +84,11 @@ final class RandomData {
 
   private final Random random;
 
-  RandomData(long seed) {
+  public RandomData(long seed) {
     random = new Random(seed);
   }
 
-  TypeInformation<?> type(int depth) {
+  public TypeInformation<?> type(int depth) {
     switch (random.nextInt(depth == 0 ? 7 : 20)) {
       case 0:
       case 1:
@@ -137,7 +137,7 @@ final class RandomData {
   }
 
   /** A value for a place with no null flag. */
-  Object value(TypeInformation<?> type) {
+  public Object value(TypeInformation<?> type) {
     boolean isNull = BARE_NULLS.contains(FlinkTypes.tagOf(type)) && random.nextInt(10) == 0;
     return isNull ? null : present(type);
   }

@@ -1,0 +1,51 @@
+//! Every `console` block of the README and the docs shows what its commands really print.
+
+use std::env;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// Runs a line from the root of the project, with both of its streams as a terminal shows them.
+fn printed(line: &str) -> String {
+    let binary = Path::new(env!("CARGO_BIN_EXE_ferrow"));
+    let others = env::var_os("PATH").unwrap();
+    let path = binary.parent().map(Path::to_owned).into_iter().chain(env::split_paths(&others));
+    let run = Command::new("sh")
+        .args(["-c", &format!("exec 2>&1; {}", line.replace("dist/ferrow ", "ferrow "))])
+        .env("PATH", env::join_paths(path).unwrap())
+        .env("NO_COLOR", "1")
+        .current_dir(root())
+        .output();
+    String::from_utf8(run.unwrap().stdout).unwrap()
+}
+
+/// Each command of a page, and the output under it.
+fn examples(page: &str) -> Vec<(&str, &str)> {
+    let blocks = page.split("```console").skip(1).map(|rest| rest.split_once("\n```").unwrap().0);
+    let calls = blocks.flat_map(|block| block.split("\n$ ").skip(1));
+    calls
+        .map(|call| {
+            let mut ends = call.match_indices('\n').map(|(end, _)| end);
+            let end = ends.find(|end| !call[..*end].ends_with('\\')).unwrap_or(call.len());
+            (&call[..end], call[end..].trim_start_matches('\n'))
+        })
+        .collect()
+}
+
+#[test]
+fn the_manual_shows_real_output() {
+    let docs = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let mut count = 0;
+    for path in docs.filter(|path| path.is_file()).chain([root().join("README.md")]) {
+        for (line, shown) in examples(&fs::read_to_string(&path).unwrap()) {
+            let printed = printed(line);
+            assert!(printed.trim_end() == shown, "{path:?}:\n$ {line}\n{printed}");
+            count += 1;
+        }
+    }
+    assert!(count >= 8, "only {count} examples were found");
+}

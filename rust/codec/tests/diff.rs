@@ -1,0 +1,109 @@
+//! What `diff` finds. `tests-interop` checks its outcomes against Flink's own readers.
+
+use ferrow_codec::Schema;
+use ferrow_codec::internal::diff;
+
+/// Each finding as `path: kind, effect`, in the report's order.
+#[track_caller]
+fn finds(writer: &str, reader: &str, expected: &[&str]) {
+    let report = diff(&writer.parse().unwrap(), &reader.parse().unwrap());
+    let found = report.findings().map(|(path, finding)| {
+        format!("{path}: {}, {:?}", finding.kind, finding.outcome.as_ref().unwrap().0)
+    });
+    assert_eq!(found.collect::<Vec<_>>(), expected, "\n{report}");
+    assert_eq!(report.matters(), expected.iter().any(|line| !line.ends_with("Harmless")));
+}
+
+#[test]
+fn one_type_in_two_spellings_has_no_difference() {
+    finds("Row(a: List<Long>)", "Types.ROW_NAMED(['a'], [Types.LIST(Types.LONG())])", &[]);
+    finds("ROW<a INT> NOT NULL", "ROW<`a` INTEGER>", &[]);
+}
+
+#[test]
+fn moved_fields_are_silent_where_their_widths_agree() {
+    let silent = ["a: moved, Silent", "b: moved, Silent"];
+    finds("Row(a: String, b: String)", "Row(b: String, a: String)", &silent);
+    finds("Row(a: Long, b: Double)", "Row(b: Double, a: Long)", &silent);
+    finds("Row(a: Long, b: Integer)", "Row(b: Integer, a: Long)", &silent);
+    finds("ROW<a BIGINT, b INT>", "ROW<b INT, a BIGINT>", &silent);
+    let lost = ["a: moved, Unpredictable", "b: moved, Unpredictable"];
+    finds("Row(a: Long, b: String)", "Row(b: String, a: Long)", &lost);
+    finds("ROW<a BIGINT, b STRING>", "ROW<b STRING, a BIGINT>", &lost);
+}
+
+#[test]
+fn names_that_differ() {
+    finds("Row(id: Long, b: String)", "Row(key: Long, b: String)", &["id: renamed, Error"]);
+    finds("Row(userId: Long)", "Row(user_id: Long)", &["userId: letter case, Error"]);
+    finds("Row(a: Long, b: Long)", "Row(f0: Long, f1: Long)", &[": names lost, Error"]);
+}
+
+#[test]
+fn a_field_on_one_side_does_not_move_the_rest() {
+    let (short, long) = ("Row(a: Long, c: Long)", "Row(a: Long, b: String, c: Long)");
+    finds(short, long, &["b: added, Unpredictable"]);
+    finds(long, short, &["b: dropped, Unpredictable"]);
+    let tuples = ["Java Tuple3<Long, String, Double>", "Java Tuple2<Long, Double>"];
+    finds(tuples[0], tuples[1], &["f1: dropped, Unpredictable"]);
+}
+
+#[test]
+fn another_sort_of_record() {
+    let row = "Row(a: Long, b: String)";
+    finds(row, "Java Tuple2<Long, String>", &[": Row against Tuple, Unpredictable"]);
+    finds(row, "LegacyRow(a: Long, b: String)", &[": legacy mask, Unpredictable"]);
+    finds(row, "ROW<a BIGINT, b STRING>", &[": layout, Unpredictable"]);
+    finds(
+        "PojoType<x.Hop, fields = [dst: String, src: String]>",
+        "Row(src: String, dst: String)",
+        &[": Row against POJO, Unpredictable", ": sorted order, Unpredictable"],
+    );
+}
+
+#[test]
+fn every_level_is_compared_and_silent_corruption_comes_first() {
+    finds(
+        "Row(m: Map<Long, List<Row(x: Byte, y: Byte)>>, id: Long, e: Either <Long, String>)",
+        "Row(m: Map<Long, List<Row(y: Byte, x: Byte)>>, ID: Long, e: Either <Long, Integer>)",
+        &[
+            "m[].value[].x: moved, Silent",
+            "m[].value[].y: moved, Silent",
+            "e.right: retyped, Unpredictable",
+            "id: letter case, Error",
+        ],
+    );
+}
+
+#[test]
+fn the_same_bytes_and_values_do_not_matter() {
+    finds("List<Integer>", "int[]", &[": retyped, Harmless"]);
+    finds("ROW<a VARCHAR(3)>", "ROW<a STRING>", &["a: retyped, Harmless"]);
+}
+
+/// With no finding, `diff` would call two different types the same.
+#[test]
+fn any_two_different_types_of_the_vectors_have_a_finding() {
+    let vectors = include_str!("../../../tests-interop/data/vectors.jsonl");
+    let texts =
+        vectors.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+    let types: std::collections::HashSet<Schema> =
+        texts.filter_map(|line| line["type"].as_str()?.parse().ok()).collect();
+    assert!(types.len() > 100);
+    for writer in &types {
+        for reader in &types {
+            assert_eq!(diff(writer, reader).is_empty(), writer == reader, "{writer}\n{reader}");
+        }
+    }
+}
+
+#[test]
+fn rows_of_20_000_fields_are_compared_in_linear_space() {
+    let row = |names: &mut dyn Iterator<Item = u32>| -> Schema {
+        let fields: Vec<_> = names.map(|name| format!("c{name}: Long")).collect();
+        format!("Row({})", fields.join(", ")).parse().unwrap()
+    };
+    let report = diff(&row(&mut (0..20_000)), &row(&mut (0..20_000).rev()));
+    assert_eq!(report.findings().count(), 20_000);
+    assert!(report.to_string().len() < 20_000 * 400);
+}
