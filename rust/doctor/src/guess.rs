@@ -69,6 +69,10 @@ impl Guess {
         matches!(self.edit, Some((_, Edit::Swap(..) | Edit::Move { .. } | Edit::Sort)))
     }
 
+    pub fn replaces_the_type(&self) -> bool {
+        matches!(&self.edit, Some((site, Edit::Retype(_))) if site.is_empty())
+    }
+
     pub fn is_framed(&self) -> bool {
         self.base.is_framed
     }

@@ -105,9 +105,16 @@ pub fn diagnose(believed: &Schema, samples: &Samples) -> Diagnosis {
 /// Whether `rival` is a better account of the samples than the believed type's `own` reading.
 fn outdoes(rival: &Entrant, own: &Reading, samples: &Samples) -> bool {
     if own.fits() {
-        let records = own.records.max(rival.reading.records) as f64;
-        let doubt = rival.guess.doubt(own.odd_records > 0) * records;
-        return rival.score() + LUCK + doubt < own.surprise;
+        let Reading { records, odd_records, .. } = rival.reading;
+        let doubt = rival.guess.doubt(own.odd_records > 0) * own.records.max(records) as f64;
+        // Records back to back can be cut in many ways, and one may look better by luck.
+        let recut = match records == own.records {
+            true => 0.0,
+            false if rival.guess.replaces_the_type() => f64::INFINITY,
+            false => samples.size() as f64,
+        };
+        return odd_records <= own.odd_records
+            && rival.score() + LUCK + doubt + recut < own.surprise;
     }
     // Records back to back may well have been cut short, and some type fits almost any bytes.
     let may_be_cut = samples.count().is_none() && own.lacks_only_its_end(samples.size());

@@ -195,9 +195,9 @@ fn instant(instant: Instant) -> f64 {
         if PRESENT_SECONDS.contains(&seconds) { 28.0 } else { integer(seconds, 64).max(30.0) };
     let usual = when + nanoseconds(instant.nanosecond());
     // Any Long of milliseconds may be given as a time.
-    let millis = (instant.nanosecond().is_multiple_of(1_000_000))
-        .then(|| seconds.checked_mul(1000)?.checked_add((instant.nanosecond() / 1_000_000).into()));
-    millis.flatten().map_or(usual, |millis| usual.min(integer(millis, 64) + 2.0))
+    let nanos = i128::from(seconds) * 1_000_000_000 + i128::from(instant.nanosecond());
+    let millis = i64::try_from(nanos / 1_000_000).ok().filter(|_| nanos % 1_000_000 == 0);
+    millis.map_or(usual, |millis| usual.min(integer(millis, 64) + 2.0))
 }
 
 fn date(date: LocalDate) -> f64 {

@@ -57,8 +57,7 @@ class DoctorTrialsTest {
     "edgy, ROW_AGAINST_TUPLE, 90",
   })
   void theWritersLayoutComesFirst(String columns, Mistake mistake, int least) throws Exception {
-    Random random =
-        new Random((columns + mistake).hashCode());
+    Random random = new Random((columns + mistake).hashCode());
     List<String> misses = new ArrayList<>();
     for (int number = 0; number < TRIALS; number++) {
       Trial trial = Trial.of(mistake, COLUMNS.get(columns), true, random);
