@@ -28,12 +28,14 @@ pub use wire::{Reader, RowKind, Scratch};
 /// For Ferrow's other crates and its generated code. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::bind::{Code, Language, declare};
     pub use crate::bind::{EnumShape, Layout, Matching, Shape, StructShape, Usage, bind};
     pub use crate::columns::aligned;
     pub use crate::diff::diff;
     pub use crate::mismatch::{Effect, Finding, heading, shown};
     pub use crate::path::{Name, Printable, Step, abridged, default_name, join, steers_terminals};
-    pub use crate::schema::{Form, MAX_DEPTH, MAX_TEXT_BYTES, MAX_TUPLE_ARITY, SqlKind};
+    pub use crate::schema::{Child, Form, Reference, SqlKind};
+    pub use crate::schema::{MAX_DEPTH, MAX_TEXT_BYTES, MAX_TUPLE_ARITY};
     pub use crate::table::{Cell, Written};
     pub use crate::typed::{
         CellReader, CellWriter, DirectReader, DirectWriter, FieldReader, FieldWriter, Variants,

@@ -12,6 +12,7 @@ mod record;
 mod rule;
 mod shape;
 
+pub use declaration::{Code, Language, declare};
 pub use layout::Layout;
 pub(crate) use layout::{Leaf, Source};
 pub use rule::{Matching, Usage, bind};

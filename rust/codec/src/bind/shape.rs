@@ -90,7 +90,7 @@ impl Shape {
     }
 
     /// The usual Rust type for a Flink type that holds no record.
-    pub(super) fn usual_for(schema: &Schema) -> Option<Shape> {
+    pub fn usual_for(schema: &Schema) -> Option<Shape> {
         let boxed = |schema| Self::usual_for(schema).map(Box::new);
         Some(match schema.form() {
             Form::Primitive(primitive) => Self::Primitive(primitive),

@@ -1,13 +1,15 @@
 //! Flink's types, as far as they decide a record's bytes and names.
 
+mod children;
 mod form;
 mod parse;
 mod parts;
 mod print;
 mod sql;
 
+pub use children::Child;
 pub use form::Form;
-pub use parse::{MAX_TEXT_BYTES, ParseSchemaError};
+pub use parse::{MAX_TEXT_BYTES, ParseSchemaError, Reference};
 pub use sql::{SqlKind, SqlType};
 
 use crate::path::default_name;

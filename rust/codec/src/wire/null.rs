@@ -38,6 +38,10 @@ impl BareNull {
         })
     }
 
+    pub(crate) fn is_possible(self) -> bool {
+        !self.0.is_empty()
+    }
+
     pub(crate) fn comes_next(self, reader: &Reader<'_>) -> bool {
         self.take(&mut reader.clone())
     }
@@ -53,7 +57,7 @@ impl BareNull {
     }
 
     pub(crate) fn write(self, out: &mut Vec<u8>) -> Result<()> {
-        if self.0.is_empty() {
+        if !self.is_possible() {
             return Err(Error::new(ErrorKind::UnwritableNull, out.len()));
         }
         out.extend_from_slice(self.0);

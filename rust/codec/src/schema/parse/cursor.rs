@@ -40,6 +40,8 @@ pub(super) struct Cursor<'a> {
     depth: usize,
     /// The greatest depth inside the type being read.
     deepest: usize,
+    /// Whether `@Name` may stand for a type.
+    pub takes_references: bool,
 }
 
 /// White space, and the invisible characters that come with pasted text.
@@ -58,7 +60,14 @@ pub(super) fn too_deep(at: usize) -> Mistake {
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text_length: text.len(), rest: text, comments: Comments::Any, depth: 0, deepest: 0 }
+        Self {
+            text_length: text.len(),
+            rest: text,
+            comments: Comments::Any,
+            depth: 0,
+            deepest: 0,
+            takes_references: false,
+        }
     }
 
     /// Reads all that is left with `parser`.

@@ -67,12 +67,15 @@ fn likelier(mut cursor: Cursor, in_java: Mistake, in_sql: Mistake) -> Mistake {
     }
 }
 
-/// The words outside comments.
+/// The words outside comments, but for the names of a contract's types.
 fn words(mut cursor: Cursor<'_>) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         while cursor.peek_word().is_empty() {
             let symbol = cursor.rest().chars().next()?;
             cursor.take(symbol.len_utf8());
+            if symbol == '@' {
+                cursor.word();
+            }
         }
         Some(cursor.word())
     })

@@ -65,6 +65,7 @@ pub(super) fn abridged(text: &str) -> String {
 #[derive(Clone, Debug)]
 pub struct ParseSchemaError {
     problem: String,
+    offset: usize,
     line_number: usize,
     before_caret: String,
     from_caret: String,
@@ -73,7 +74,8 @@ pub struct ParseSchemaError {
 impl ParseSchemaError {
     pub(super) fn new(text: &str, mistake: Mistake) -> Self {
         // A mistake at the very end belongs after the last word, not on an empty line below it.
-        let (before, after) = text.split_at(mistake.at.min(text.trim_end().len()));
+        let offset = mistake.at.min(text.trim_end().len());
+        let (before, after) = text.split_at(offset);
         let line_ends = ['\n', '\r'];
         let line_number = 1 + before.matches(line_ends).count() - before.matches("\r\n").count();
         let before = before.rsplit(line_ends).next().unwrap_or_default();
@@ -86,7 +88,24 @@ impl ParseSchemaError {
             Some((end, _)) => format!("{}...", harmless(&after[..end])),
             None => harmless(after),
         };
-        Self { problem: harmless(&mistake.problem), line_number, before_caret, from_caret }
+        Self { problem: harmless(&mistake.problem), offset, line_number, before_caret, from_caret }
+    }
+
+    /// A problem at a byte offset of any text, such as a file that holds types.
+    #[doc(hidden)]
+    pub fn at(text: &str, offset: usize, problem: &str) -> Self {
+        Self::new(text, Mistake::new(offset, problem))
+    }
+
+    /// The byte offset of the caret.
+    #[doc(hidden)]
+    pub fn offset(&self) -> usize {
+        self.offset
+    }
+
+    #[doc(hidden)]
+    pub fn problem(&self) -> &str {
+        &self.problem
     }
 }
 

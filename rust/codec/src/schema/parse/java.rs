@@ -5,7 +5,7 @@ use super::error::{Mistake, Parsed, refuse};
 use super::fields::{self, Names};
 use super::java_names::name_and_colon;
 use super::java_words::{self, LOCAL_TIMES, Meaning, OR_ALL_IN_SQL, Pair, Wrap, find};
-use super::{external, sql};
+use super::{Reference, external, sql};
 use crate::schema::{Field, MAX_TUPLE_ARITY, Primitive, Schema};
 
 pub(super) fn outermost(cursor: &mut Cursor) -> Parsed<Schema> {
@@ -56,6 +56,10 @@ impl Java {
 
     fn schema(&mut self, cursor: &mut Cursor) -> Parsed<Schema> {
         let at = cursor.offset();
+        // In PyFlink's spelling, what an array is depends on the type of its elements.
+        if !self.is_in_pyflink && Reference::is_next(cursor) {
+            return Reference::read(cursor).map(Reference::placeholder);
+        }
         if tuple_arity(cursor.peek_word()).is_some() {
             return self.tuple(cursor);
         }

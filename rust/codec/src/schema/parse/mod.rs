@@ -13,6 +13,7 @@ mod java;
 mod java_names;
 mod java_words;
 mod pyflink_table;
+mod reference;
 mod source;
 mod sql;
 mod sql_words;
@@ -22,6 +23,7 @@ use std::str::FromStr;
 use cursor::{Comments, Cursor};
 pub use error::ParseSchemaError;
 use error::{Parsed, refuse};
+pub use reference::Reference;
 
 use super::{Schema, SqlType};
 
@@ -33,6 +35,17 @@ impl FromStr for Schema {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         parse(text, any_spelling)
+    }
+}
+
+impl Schema {
+    /// Parses a type of a contract file, which may hold [`Reference`]s.
+    #[doc(hidden)]
+    pub fn parse_with_references(text: &str) -> Result<Self, ParseSchemaError> {
+        parse(text, |mut cursor| {
+            cursor.takes_references = true;
+            any_spelling(cursor)
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! SQL types, as people write them and as the Table API prints them.
 
+use super::Reference;
 use super::cursor::Cursor;
 use super::error::{Parsed, refuse};
 use super::fields::Names;
@@ -49,6 +50,11 @@ fn suffix(cursor: &mut Cursor, schema: Schema) -> Parsed<Schema> {
 
 /// A type inside another SQL type.
 pub(super) fn part(cursor: &mut Cursor) -> Parsed<Schema> {
+    if Reference::is_next(cursor) {
+        let reference = Reference::read(cursor)?;
+        let is_not_null = cursor.eat_all(&["NOT", "NULL"]);
+        return Ok(Reference { is_not_null, ..reference }.placeholder());
+    }
     let at = cursor.offset();
     let schema = cursor.nested(|cursor| schema(cursor, true))?;
     if cursor.sees("(") {
