@@ -34,7 +34,7 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 }
 
 /// Libraries quote arguments and column names as they are, and those could steer a terminal.
-fn harmless(message: &str) -> String {
+pub(crate) fn harmless(message: &str) -> String {
     let shown = |c: char| match steers_terminals(c) && !matches!(c, '\n' | '\t') {
         true => c.escape_unicode().to_string(),
         false => c.to_string(),

@@ -1,6 +1,7 @@
 //! The `ferrow` command.
 
 mod arrow;
+mod contract;
 mod decode;
 mod diff;
 mod doctor;
@@ -53,6 +54,15 @@ enum Command {
         after_help = "Example:\n  ferrow package --manifest-path pricing/Cargo.toml --out pricing.jar"
     )]
     Package(package::Options),
+    /// Compare a contract file with packaged functions, or with an older contract
+    #[command(after_help = "Examples:
+  ferrow check contract.toml --jar pricing.jar
+  ferrow check contract.toml --older <(git show main:contract.toml)")]
+    Check(contract::check::Options),
+    /// Write a contract file's types as Rust, Java and Python
+    #[command(after_help = "Example:
+  ferrow gen contract.toml --rust src/contract.rs --java src/main/java/shop/Contract.java")]
+    Gen(contract::generate::Options),
 }
 
 fn main() -> ExitCode {
@@ -67,6 +77,8 @@ fn run() -> Result<()> {
         Ok(Command::Diff(options)) => diff::run(&options),
         Ok(Command::Doctor(options)) => doctor::run(&options),
         Ok(Command::Package(options)) => package::run(&options),
+        Ok(Command::Check(options)) => contract::check::run(&options),
+        Ok(Command::Gen(options)) => contract::generate::run(&options),
         Err(mistake) if mistake.use_stderr() => bail!(mistake),
         Err(help) => Ok(help.print()?),
     }

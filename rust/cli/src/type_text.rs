@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use ferrow_codec::Schema;
@@ -34,6 +35,11 @@ pub(crate) fn read(argument: &str, what: &str) -> Result<Schema> {
 }
 
 fn from_file(path: &str) -> Result<Schema> {
+    Ok(file_text(path.as_ref())?.parse()?)
+}
+
+/// The text of a file that holds types.
+pub(crate) fn file_text(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     ensure!(
@@ -41,5 +47,5 @@ fn from_file(path: &str) -> Result<Schema> {
         "the file is longer than the limit of {} MiB for type text",
         MAX_TEXT_BYTES >> 20
     );
-    Ok(stream::text(&bytes)?.parse()?)
+    Ok(stream::text(&bytes)?.to_owned())
 }

@@ -1,21 +1,26 @@
-//! Writes a function jar, as `docs/protocol.md` lays it out.
+//! Writes and reads a function jar, as `docs/protocol.md` lays it out.
 
 use std::env::consts::{ARCH, OS};
-use std::fs::{self, Permissions};
-use std::io::Write;
+use std::fs::{self, File, Permissions};
+use std::io::{Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{self, Path};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use ferrow_protocol::{Reply, Signature};
 use sha2::{Digest, Sha256};
-use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
 
 use super::cargo::BuiltLibrary;
 
 /// The version of the jar's layout.
 const FORMAT: u32 = 1;
+const LIBRARIES: &str = "META-INF/ferrow/libraries/";
+const PROPERTIES: &str = "/library.properties";
+const SIGNATURES: &str = "/signatures.bin";
+/// The most that is unpacked of a file that describes a library.
+const MAX_ENTRY_BYTES: u64 = 16 << 20;
 
 pub(super) fn platform() -> String {
     format!("{OS}-{ARCH}")
@@ -31,11 +36,11 @@ pub(super) fn write(out: &Path, library: &BuiltLibrary, catalog: &[Signature]) -
         ferrow_protocol::VERSION,
         env!("CARGO_PKG_VERSION"),
     );
-    let folder = format!("META-INF/ferrow/libraries/{}", library.name);
+    let folder = format!("{LIBRARIES}{}", library.name);
     let entries = [
         ("META-INF/MANIFEST.MF".to_owned(), b"Manifest-Version: 1.0\r\n\r\n".to_vec()),
-        (format!("{folder}/library.properties"), properties.into_bytes()),
-        (format!("{folder}/signatures.bin"), Reply::Catalog(catalog.to_vec()).encode()),
+        (format!("{folder}{PROPERTIES}"), properties.into_bytes()),
+        (format!("{folder}{SIGNATURES}"), Reply::Catalog(catalog.to_vec()).encode()),
         (format!("{folder}/{platform}/{hash}.bin"), code),
     ];
 
@@ -53,4 +58,54 @@ pub(super) fn write(out: &Path, library: &BuiltLibrary, catalog: &[Signature]) -
     }
     jar.finish()?.persist(&out)?;
     Ok(())
+}
+
+/// The name and the signatures of each library in a jar, which may be a whole job's. No code is loaded.
+pub(crate) fn read(path: &Path) -> Result<Vec<(String, Vec<Signature>)>> {
+    let mut jar = ZipArchive::new(File::open(path)?)
+        .context("it is not a jar; give the one that `ferrow package` wrote")?;
+    let mut libraries = Vec::new();
+    for entry in jar.file_names() {
+        let entry = entry?;
+        let name = entry.strip_prefix(LIBRARIES).and_then(|rest| rest.strip_suffix(PROPERTIES));
+        libraries.extend(name.map(str::to_owned));
+    }
+    ensure!(
+        !libraries.is_empty(),
+        "it holds no Rust library; give the jar that `ferrow package` wrote"
+    );
+    libraries.sort();
+    let described = libraries.into_iter().map(|library| {
+        let catalog = catalog(&mut jar, &library).with_context(|| format!("library {library}"))?;
+        Ok((library, catalog))
+    });
+    described.collect()
+}
+
+fn catalog(jar: &mut ZipArchive<File>, library: &str) -> Result<Vec<Signature>> {
+    const DAMAGED: &str = "it is damaged; package it again, and let no shading or resource filter change META-INF/ferrow";
+    let mut unpack = |file: &str| -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let entry = jar.by_name(&format!("{LIBRARIES}{library}{file}"))?;
+        entry.take(MAX_ENTRY_BYTES + 1).read_to_end(&mut bytes)?;
+        ensure!(
+            bytes.len() as u64 <= MAX_ENTRY_BYTES,
+            "{file} is over {} MiB",
+            MAX_ENTRY_BYTES >> 20
+        );
+        Ok(bytes)
+    };
+    let properties = String::from_utf8_lossy(&unpack(PROPERTIES).context(DAMAGED)?).into_owned();
+    for (key, newest) in [("format", FORMAT), ("protocol", ferrow_protocol::VERSION.into())] {
+        let value = properties.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix('='));
+        let version: u32 = value.and_then(|value| value.trim().parse().ok()).context(DAMAGED)?;
+        ensure!(
+            version <= newest,
+            "it has {key} version {version}, and this ferrow reads up to {newest}; upgrade ferrow"
+        );
+    }
+    match Reply::decode(&unpack(SIGNATURES).context(DAMAGED)?).context(DAMAGED)? {
+        Reply::Catalog(catalog) => Ok(catalog),
+        _ => bail!(DAMAGED),
+    }
 }

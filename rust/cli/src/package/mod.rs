@@ -1,7 +1,7 @@
 //! `ferrow package`: builds a function library, asks it for its signatures, and writes the jar.
 
 mod cargo;
-mod jar;
+pub(crate) mod jar;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
