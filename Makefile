@@ -6,6 +6,7 @@ GRADLE ?= gradle/run
 PYTHON ?= python3
 VENV := build/venv
 RUFF := $(VENV)/bin/ruff
+PYTHON_SOURCES := tests-interop/pandas tests-interop/contract
 JAVA := $(if $(JAVA_HOME),"$(JAVA_HOME)/bin/java",java)
 NAME ?= weblogs
 # The Flink of the tests and examples, such as 1.20.5 or 2. See gradle/flink.gradle.
@@ -33,6 +34,9 @@ BRIDGE := target/bridge/libferrow_bridge.$(if $(filter macos,$(OS)),dylib,so)
 # $(call package,CRATE,JAR[,FLAGS])
 package = target/release/ferrow package --manifest-path $(1)/Cargo.toml --out build/functions/$(2).jar $(3)
 
+# $(call generate,CONTRACT)
+generate = target/release/ferrow gen tests-interop/contract/$(1).toml --rust tests-interop/contract/src/$(1).rs
+
 .NOTPARALLEL:
 .PHONY: demo example test test-rust test-pandas test-java corpus fixtures fuzz lint format dist bench clean native flink-version
 
@@ -54,11 +58,13 @@ test-pandas: $(VENV)/installed
 test-java: fixtures
 	$(GRADLE) test -Ptag='$(TAG)'
 
-corpus: fixtures ## Have Flink write tests-interop/corpus again
+corpus: fixtures ## Write tests-interop/corpus again, and what is made of tests-interop/contract
+	$(call generate,awkward)
+	$(call generate,jvm)
 	$(GRADLE) test -Ptag=corpus -PwriteCorpus -Pflink=2
 	$(GRADLE) test -Ptag=corpus -PwriteCorpus
 
-fixtures: native
+fixtures: native build/pyflink/installed
 	$(call package,tests-interop/functions,fixtures)
 	$(call package,tests-interop/greeter,greeter)
 	$(call package,tests-interop/greeter,greeter-french,--features french)
@@ -70,13 +76,13 @@ lint: native $(VENV)/installed ## Check formatting, and run the linters and comp
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --workspace --all-targets --all-features --locked -- -D warnings
 	RUSTDOCFLAGS='-D warnings' $(CARGO) doc --workspace --no-deps --locked --quiet
-	$(RUFF) format --check tests-interop/pandas
-	$(RUFF) check tests-interop/pandas
+	$(RUFF) format --check $(PYTHON_SOURCES)
+	$(RUFF) check $(PYTHON_SOURCES)
 	$(GRADLE) lint
 
 format: $(VENV)/installed ## Format Rust, Python and Java
 	$(CARGO) fmt --all
-	$(RUFF) format tests-interop/pandas
+	$(RUFF) format $(PYTHON_SOURCES)
 	$(GRADLE) --quiet format
 
 dist: native ## Build dist/ferrow and dist/ferrow.jar
@@ -101,6 +107,13 @@ flink-version:
 $(VENV)/installed: tests-interop/pandas/requirements.txt
 	$(PYTHON) -m venv --clear $(VENV)
 	$(VENV)/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@
+
+# Only its pure Python is run, so the wheel for 3.11 serves later Pythons too.
+build/pyflink/installed: tests-interop/contract/requirements.txt | $(VENV)/installed
+	rm -rf $(@D)
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check --no-deps --only-binary :all: \
+		--python-version 3.11 --target $(@D) --requirement $<
 	@touch $@
 
 # The command and the bridge.

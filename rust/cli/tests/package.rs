@@ -1,42 +1,13 @@
 //! `ferrow package` on small crates outside the workspace.
 
+mod scratch_crate;
+
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Output;
 
-const CDYLIB: &str = "[lib]\ncrate-type = [\"cdylib\"]\n";
+use scratch_crate::{CDYLIB, package, project, with_ferrow};
+
 const DOUBLE: &str = "#[ferrow::map] fn double(n: i64) -> i64 { n * 2 } ferrow::export!(double);";
-
-/// Writes a crate in a folder whose name needs quoting.
-fn project(name: &str, manifest_end: &str, source: &str) -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("a $dir/{name}"));
-    let _ = fs::remove_dir_all(&folder);
-    fs::create_dir_all(folder.join("src")).unwrap();
-    let manifest =
-        format!("[workspace]\n[package]\nname = \"{name}\"\nedition = \"2021\"\n{manifest_end}");
-    fs::write(folder.join("Cargo.toml"), manifest).unwrap();
-    fs::write(folder.join("src/lib.rs"), source).unwrap();
-    fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/../../Cargo.lock"), folder.join("Cargo.lock"))
-        .unwrap();
-    folder
-}
-
-fn with_ferrow() -> String {
-    format!(
-        "{CDYLIB}[dependencies]\nferrow = {{ path = {:?} }}\n",
-        concat!(env!("CARGO_MANIFEST_DIR"), "/../ferrow")
-    )
-}
-
-fn package(folder: &Path, arguments: &[&str]) -> Output {
-    Command::new(env!("CARGO_BIN_EXE_ferrow"))
-        .args(["package", "--profile", "dev"])
-        .args(arguments)
-        .current_dir(folder)
-        .env("CARGO_TARGET_DIR", concat!(env!("CARGO_TARGET_TMPDIR"), "/target"))
-        .output()
-        .unwrap()
-}
 
 #[track_caller]
 fn assert_fails(output: &Output, status: i32, words: &str) {

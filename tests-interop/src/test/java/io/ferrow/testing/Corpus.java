@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 
@@ -17,11 +18,16 @@ public final class Corpus {
   @SuppressWarnings("varargs")
   public static <T> void holds(String name, TypeInformation<T> type, T... samples)
       throws IOException {
-    Path file = Fixtures.built("tests-interop/corpus/" + name + ".jsonl");
+    holds(Fixtures.built("tests-interop/corpus/" + name + ".jsonl"), type, Arrays.asList(samples));
+  }
+
+  /** The same, for a golden file in another place. */
+  public static <T> void holds(Path file, TypeInformation<T> type, List<T> samples)
+      throws IOException {
     if (Boolean.getBoolean("ferrow.corpus.write")) {
-      Golden.write(file, type, Arrays.asList(samples));
+      Golden.write(file, type, samples);
     }
-    Golden.assertUnchanged(file, type, Arrays.asList(samples));
+    Golden.assertUnchanged(file, type, samples);
   }
 
   /** A map from keys and values in turn, which keeps their order and takes null. */

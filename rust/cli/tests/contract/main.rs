@@ -1,0 +1,49 @@
+//! `ferrow check` and `ferrow gen`, run as a user runs them. The tests in `tests-interop` compile
+//! and run the generated code against Flink.
+
+mod file;
+mod generate;
+mod older;
+mod packaged;
+#[allow(dead_code, reason = "these tests need only its `Outcome`")]
+#[path = "../records/run.rs"]
+mod run;
+#[path = "../scratch_crate/mod.rs"]
+mod scratch_crate;
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use run::Outcome;
+use tempfile::TempDir;
+
+/// Runs the words of `call` in `folder`.
+fn ferrow(folder: impl AsRef<Path>, call: &str) -> Outcome {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_ferrow"));
+    command.args(call.split(' ')).current_dir(&folder);
+    Outcome::of(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+}
+
+/// A contract whose third line is the first of `types`.
+fn contract(types: &str) -> String {
+    format!("ferrow_contract = 1\n[types]\n{types}\n")
+}
+
+/// A new folder that holds `c.toml`.
+fn folder_with(contract: impl AsRef<[u8]>) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("c.toml"), contract).unwrap();
+    folder
+}
+
+/// Runs `ferrow gen` on a contract of `types`.
+fn generate(types: &str, options: &str) -> Outcome {
+    ferrow(folder_with(contract(types)), &format!("gen c.toml {options}"))
+}
+
+/// The report of a check, which must end with `status`.
+#[track_caller]
+fn report(outcome: Outcome, status: i32) -> String {
+    String::from_utf8(outcome.fails(status, &[]).output).unwrap()
+}
