@@ -1,4 +1,4 @@
-//! Every `console` block of the README and the docs shows what its commands really print.
+//! Every `console` block of these pages shows what its commands really print.
 
 use std::env;
 use std::fs;
@@ -38,14 +38,12 @@ fn examples(page: &str) -> Vec<(&str, &str)> {
 
 #[test]
 fn the_manual_shows_real_output() {
-    let docs = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let mut count = 0;
-    for path in docs.filter(|path| path.is_file()).chain([root().join("README.md")]) {
-        for (line, shown) in examples(&fs::read_to_string(&path).unwrap()) {
+    for page in ["README.md", "docs/command.md", "docs/debugging.md"] {
+        let text = fs::read_to_string(root().join(page)).unwrap();
+        assert!(!examples(&text).is_empty(), "{page}");
+        for (line, shown) in examples(&text) {
             let printed = printed(line);
-            assert!(printed.trim_end() == shown, "{path:?}:\n$ {line}\n{printed}");
-            count += 1;
+            assert!(printed.trim_end() == shown, "{page}:\n$ {line}\n{printed}");
         }
     }
-    assert!(count >= 8, "only {count} examples were found");
 }

@@ -116,7 +116,8 @@ class DoctorCausesTest {
     assertFinds(ORDER, whole, "Kryo: Flink fell back to Kryo for the record", "GenericType<");
 
     TypeInformation<?> writer = row("n", Types.INT, "key", Types.GENERIC(Object.class));
-    List<byte[]> inField = written(serializer(writer), i -> Row.of(i, UUID.nameUUIDFromBytes(new byte[] {(byte) i})));
+    List<byte[]> inField =
+        written(serializer(writer), i -> Row.of(i, UUID.nameUUIDFromBytes(new byte[] {(byte) i})));
     TypeInformation<?> believed = row("n", Types.INT, "key", Types.STRING);
     assertFinds(believed, inField, "Kryo: Flink fell back to Kryo for key", "key: GenericType<");
     assertFinds(writer, inField, "Kryo: Flink fell back to Kryo for key", "key: GenericType<");
