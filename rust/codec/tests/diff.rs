@@ -33,6 +33,37 @@ fn moved_fields_are_silent_where_their_widths_agree() {
 }
 
 #[test]
+fn retyped_numbers_are_silent_where_their_widths_add_up() {
+    let silent = ["a: retyped, Silent", "b: retyped, Silent"];
+    finds("Row(a: Long, b: Integer)", "Row(a: Integer, b: Long)", &silent);
+    finds(
+        "Row(a: Long, b: Integer)",
+        "Row(a: Integer, b: Integer)",
+        &["a: retyped, Unpredictable"],
+    );
+}
+
+#[test]
+fn a_move_among_unnamed_fields_is_told_by_place_and_type() {
+    let [writer, reader] =
+        ["Java Tuple2<Long, Double>", "Java Tuple2<Double, Long>"].map(|it| it.parse().unwrap());
+    let report = diff(&writer, &reader).to_string();
+    assert!(
+        report.contains("the writer's 1st field, of type Long, for its own Double"),
+        "{report}"
+    );
+}
+
+#[test]
+fn an_array_of_bytes_is_a_list_like_any_other() {
+    finds("List<Byte>", "byte[]", &[": retyped, Harmless"]);
+    finds("byte[]", "List<Byte>", &[": retyped, Harmless"]);
+    finds("byte[]", "int[]", &["[]: retyped, Unpredictable"]);
+    finds("boolean[]", "byte[]", &["[]: retyped, Silent"]);
+    finds("PickledByteArrayTypeInfo", "byte[]", &[": retyped, Silent"]);
+}
+
+#[test]
 fn names_that_differ() {
     finds("Row(id: Long, b: String)", "Row(key: Long, b: String)", &["id: renamed, Error"]);
     finds("Row(userId: Long)", "Row(user_id: Long)", &["userId: letter case, Error"]);

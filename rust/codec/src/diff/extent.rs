@@ -80,7 +80,7 @@ pub(super) fn strides(types: Both<&Schema>, [written, read]: Both<&[Field]>) -> 
 }
 
 /// A type's form, where `byte[]` is a list like any other array.
-fn items(schema: &Schema) -> Form<'_> {
+pub(super) fn items(schema: &Schema) -> Form<'_> {
     match schema.form() {
         Form::Bytes if !is_table(schema) => Form::List(Primitive::Byte.schema()),
         form => form,

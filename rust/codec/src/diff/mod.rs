@@ -50,7 +50,15 @@ impl Differ {
     }
 
     fn parts(&mut self, types: Both<&Schema>) {
-        match types.map(Schema::form) {
+        // As `byte[]`, a list's items are bytes, and have a line only beside another list's.
+        let forms = types.map(Schema::form);
+        let is_list = |form: &Form| matches!(form, Form::List(_));
+        let has_list = forms.iter().any(is_list) && !self.is_across_layouts;
+        match if has_list && !types.contains(&&Schema::Pickled) {
+            types.map(extent::items)
+        } else {
+            forms
+        } {
             [Form::List(writer), Form::List(reader)] => self.part(Step::Each, [writer, reader]),
             [Form::Map(key, value), Form::Map(read_key, read_value)] => {
                 self.path.push(Step::Each);

@@ -2,7 +2,7 @@
 
 use super::align::Partners;
 use super::extent::{Stride, strides};
-use super::value::OUT_OF_STEP;
+use super::value::{OUT_OF_STEP, retyped};
 use super::{Both, Differ, is_table};
 use crate::mismatch::{ABSENT, Effect, Finding, heading};
 use crate::pairing::{self, has_names, letters};
@@ -55,11 +55,12 @@ impl Differ {
                         other_name([field, &read[partner]], index == partner).filter(|_| by_name),
                     ];
                     let types = [&field.schema, &read[partner].schema];
-                    self.value(
-                        types,
-                        cells(types, [index, partner]),
-                        found.into_iter().flatten().collect(),
-                    );
+                    let cells = cells(types, [index, partner]);
+                    if let Some(recut) = records.recut([index, partner]) {
+                        self.line(cells, found.into_iter().flatten().chain([recut]));
+                    } else {
+                        self.value(types, cells, found.into_iter().flatten().collect());
+                    }
                 }
             }
             self.path.pop();
@@ -90,7 +91,13 @@ impl<'a> Records<'a> {
         match self.stride(index).max(worst) {
             Stride::FieldByField => {
                 let [written, read] = self.fields.map(|fields| short(&fields[index]));
-                finding.causing(Effect::Silent, format!("the reader's {read} gets the writer's {written}, with no error"))
+                let outcome = if written == read {
+                    let [written, read] = self.fields.map(|fields| heading(&fields[index].schema));
+                    format!("the reader takes the writer's {} field, of type {written}, for its own {read}, with no error", ordinal(index))
+                } else {
+                    format!("the reader's {read} gets the writer's {written}, with no error")
+                };
+                finding.causing(Effect::Silent, outcome)
             }
             Stride::AsAWhole => finding.causing(
                 Effect::Silent,
@@ -112,6 +119,13 @@ impl<'a> Records<'a> {
         );
         let fix = "put the reader's fields in the writer's order";
         self.with_outcome(Finding::new("moved", problem, fix), reader, self.stride(writer))
+    }
+
+    /// A number of another width, where its neighbours make up for that.
+    fn recut(&self, [writer, reader]: Both<usize>) -> Option<Finding> {
+        let types = [&self.fields[0][writer].schema, &self.fields[1][reader].schema];
+        (writer == reader && types[0] != types[1] && self.stride(writer) == Stride::AsAWhole)
+            .then(|| self.with_outcome(retyped(types), writer, Stride::AsAWhole))
     }
 
     /// The one cause of every move, if a POJO is on one side only.

@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use super::extent::is_in_step;
+use super::extent::{is_in_step, items};
 use super::{Both, is_table};
 use crate::mismatch::{Effect, Finding, heading};
 use crate::path::{Name, abridged};
@@ -38,9 +38,12 @@ pub(super) fn other_form(types: Both<&Schema>) -> Option<Finding> {
 
 /// For types in the same layout.
 pub(super) fn other_type(types: Both<&Schema>) -> Option<Finding> {
-    match (types, types.map(Schema::form)) {
+    match (types, types.map(items)) {
         _ if are_records(types) => other_record(types),
         (_, [Form::Enum(written), Form::Enum(read)]) => other_enum(types, [written, read]),
+        ([Schema::Pickled, other] | [other, Schema::Pickled], _) => {
+            (*other != Schema::Pickled).then(|| misread(types))
+        }
         (_, [Form::List(_), Form::List(_)] | [Form::Map(..), Form::Map(..)]) => {
             other_collection(types)
         }
@@ -86,7 +89,7 @@ fn contrast([writer, reader]: Both<String>) -> String {
     format!("the writer has {writer}, but the reader has {reader}")
 }
 
-fn retyped(types: Both<&Schema>) -> Finding {
+pub(super) fn retyped(types: Both<&Schema>) -> Finding {
     Finding::new(
         "retyped",
         contrast(types.map(|schema| abridged(&schema.to_string(), 80))),
@@ -148,15 +151,20 @@ fn other_collection(types: Both<&Schema>) -> Option<Finding> {
     let is_set = |schema| matches!(schema, &Schema::Set(_) | &Schema::NullableSet(_));
     let [writer, reader] = types;
     if is_table(writer) {
-        (heading(writer) != heading(reader)).then(|| harmless(types))
+        (heading(writer) != heading(reader)).then(|| other_holder(types))
     } else if !Collection::of(writer).has_flags_like(Collection::of(reader)) {
         let outcome = format!("they mark nulls in different ways; {OUT_OF_STEP}");
         Some(retyped(types).causing(Effect::Unpredictable, outcome))
     } else if is_set(reader) && !is_set(writer) {
         Some(retyped(types).causing(Effect::Silent, "repeated elements become one"))
     } else {
-        (discriminant(writer) != discriminant(reader)).then(|| harmless(types))
+        (discriminant(writer) != discriminant(reader)).then(|| other_holder(types))
     }
+}
+
+/// It says nothing of the items, which have findings of their own.
+fn other_holder(types: Both<&Schema>) -> Finding {
+    harmless(types).causing(Effect::Harmless, "both put the same bytes round their items")
 }
 
 fn other_enum(types: Both<&Schema>, [written, read]: Both<&[String]>) -> Option<Finding> {
