@@ -91,11 +91,23 @@ byte  hex               field     type    meaning
 }
 
 #[test]
-fn a_row_of_100_000_fields_has_two_lines_for_each() {
-    let fields = (0..100_000).map(|index| Field::new(format!("c{index}"), Schema::String));
-    let record = [vec![0; 12_501], vec![1; 100_000]].concat();
+fn a_row_of_8_000_fields_has_two_lines_for_each() {
+    let fields = (0..8_000).map(|index| Field::new(format!("c{index}"), Schema::String));
+    let record = [vec![0; 1_001], vec![1; 8_000]].concat();
     let table = explain(&Schema::Row(fields.collect()), &record, MAX_RECORD_BYTES);
-    assert_eq!((table.lines.len(), table.error.is_none()), (201_565, true));
+    assert_eq!((table.lines.len(), table.error.is_none()), (16_011, true));
+}
+
+#[test]
+fn a_large_record_is_shown_at_its_start_and_before_its_bad_byte() {
+    let record = [&100_000_i32.to_be_bytes()[..], &[1; 100_000], &[0]].concat();
+    let schema = "Java Tuple2<boolean[], Long>".parse().unwrap();
+    let table = explain(&schema, &record, MAX_RECORD_BYTES);
+    assert!(table.lines.len() < 21_000);
+    let text = table.to_string();
+    for part in ["f0[0] ", "only its end is shown", "not shown", "f0[99999] ", "^^"] {
+        assert!(text.contains(part), "{part}");
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Records which bytes of a record mean what, as it is decoded.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::{Value, decode};
@@ -9,6 +10,11 @@ use crate::schema::Schema;
 use crate::table;
 use crate::wire::record::Record;
 use crate::wire::{Reader, RowKind};
+
+/// A span takes far more memory than its bytes, so a large record keeps only those at either end.
+/// A mask counts once for each of its fields too.
+const FIRST_SPANS: usize = 20_000;
+const LAST_SPANS: usize = 200;
 
 /// A run of bytes with one meaning.
 #[derive(Clone, Debug)]
@@ -42,6 +48,8 @@ pub enum Part {
     Size(usize),
     /// Where a Table's value lies in the variable part.
     Pointer,
+    /// The first of the spans that are left out of a large record.
+    Omitted,
 }
 
 /// Where things are in a row's [`Part::Mask`]: each as a byte of the mask, and bits of that byte.
@@ -117,7 +125,10 @@ impl Trace<'_> for () {}
 #[derive(Default)]
 struct Recorder<'s> {
     path: Vec<Step>,
-    spans: Vec<Span<'s>>,
+    first: Vec<Span<'s>>,
+    weight: usize,
+    last: VecDeque<Span<'s>>,
+    omitted: Option<Span<'s>>,
 }
 
 impl<'s> Trace<'s> for Recorder<'s> {
@@ -130,19 +141,34 @@ impl<'s> Trace<'s> for Recorder<'s> {
     }
 
     fn note(&mut self, range: Range<usize>, schema: &'s Schema, part: impl FnOnce() -> Part) {
-        if !range.is_empty() {
-            self.spans.push(Span { range, path: path::join(&self.path), schema, part: part() });
+        if range.is_empty() {
+            return;
         }
+        let span = Span { range, path: path::join(&self.path), schema, part: part() };
+        if self.weight < FIRST_SPANS {
+            let bits = if matches!(span.part, Part::Mask(_)) { schema.parts().len() } else { 0 };
+            self.weight += 1 + bits;
+            return self.first.push(span);
+        }
+        if self.last.len() == LAST_SPANS
+            && let Some(oldest) = self.last.pop_front()
+        {
+            self.omitted.get_or_insert(Span { part: Part::Omitted, ..oldest });
+        }
+        self.last.push_back(span);
     }
 }
 
 /// Decodes the next record, and gives its spans in the order of their bytes, up to any error. No
-/// byte is in two spans, and in a sound record only a Table's padding is in none.
+/// byte is in two spans, and in a sound record only a Table's padding is in none, unless a span
+/// is [`Part::Omitted`].
 pub fn trace<'s>(schema: &'s Schema, reader: &mut Reader<'_>) -> (Vec<Span<'s>>, Result<Value>) {
     let mut recorder = Recorder::default();
     let value = reader.record(|reader| decode::read(schema, reader, &mut recorder));
-    recorder.spans.sort_by_key(|span| span.range.start);
+    let mut spans = recorder.first;
+    spans.extend(recorder.omitted.into_iter().chain(recorder.last));
+    spans.sort_by_key(|span| span.range.start);
     // The slots of a damaged Table can point to the same bytes. Flink reads those too.
-    recorder.spans.dedup_by(|span, earlier| span.range.start < earlier.range.end);
-    (recorder.spans, value)
+    spans.dedup_by(|span, earlier| span.range.start < earlier.range.end);
+    (spans, value)
 }

@@ -44,7 +44,8 @@ pub fn explain(schema: &Schema, bytes: &[u8], max_record_bytes: usize) -> Explan
     let (spans, value) = trace(schema, &mut reader);
     let error = value.and_then(|_| reader.finish()).err();
 
-    let mut sheet = Sheet::new(bytes, error.as_ref());
+    let is_abridged = spans.iter().any(|span| matches!(span.part, Part::Omitted));
+    let mut sheet = Sheet::new(bytes, error.as_ref(), is_abridged);
     // A class name may be long, and its type may have any number of spans.
     let mut headings = HashMap::new();
     let mut type_of = |schema| {
@@ -86,6 +87,7 @@ fn meaning(span: &Span<'_>) -> String {
         Part::Side => "side".to_owned(),
         Part::Size(size) => format!("size {size}"),
         Part::Pointer => "slot, which points into the variable part".to_owned(),
+        Part::Omitted => "the record is large, so only its end is shown from here".to_owned(),
     }
 }
 

@@ -14,6 +14,8 @@ const LINES_PER_RUN: usize = 8;
 pub(super) struct Sheet<'a> {
     bytes: &'a [u8],
     error: Option<&'a Error>,
+    /// Whether a gap may hold values.
+    is_abridged: bool,
     covered: usize,
     tones: Vec<Tone>,
     /// The offset, the hex, the field, its type and the meaning.
@@ -21,9 +23,9 @@ pub(super) struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    pub fn new(bytes: &'a [u8], error: Option<&'a Error>) -> Self {
+    pub fn new(bytes: &'a [u8], error: Option<&'a Error>, is_abridged: bool) -> Self {
         let rows = vec![["byte", "hex", "field", "type", "meaning"].map(str::to_owned)];
-        Self { bytes, error, covered: 0, tones: vec![Tone::Heading], rows }
+        Self { bytes, error, is_abridged, covered: 0, tones: vec![Tone::Heading], rows }
     }
 
     /// Adds a run that starts no earlier than the last one ended.
@@ -49,11 +51,13 @@ impl<'a> Sheet<'a> {
     /// Adds the bytes before `end` that no run has. The bad byte starts a line of its own.
     fn gap(&mut self, end: usize) {
         let cells = |meaning: &str| [String::new(), String::new(), meaning.to_owned()];
+        let [sound, unsound] =
+            if self.is_abridged { ["not shown"; 2] } else { ["padding", "not read"] };
         let Some(error) = self.error else {
-            return self.run(self.covered..end, Tone::Frame, cells("padding"));
+            return self.run(self.covered..end, Tone::Frame, cells(sound));
         };
         let is_left_over = matches!(error.kind(), ErrorKind::TrailingBytes(_));
-        self.run(self.covered..error.offset().min(end), Tone::Frame, cells("not read"));
+        self.run(self.covered..error.offset().min(end), Tone::Frame, cells(unsound));
         self.run(
             self.covered..end,
             Tone::Fault,
