@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
 use ferrow_codec::Schema;
-use ferrow_doctor::{Candidate, Diagnosis, Verdict, diagnose};
+use ferrow_doctor::{Candidate, Diagnosis, Samples, Verdict, diagnose};
 use ferrow_text::value_text;
 use serde_json::json;
 
@@ -36,6 +36,14 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             diagnosis.notes.push(
                 "Only the start of the input was judged; `ferrow decode` reads it all.".into(),
             );
+        }
+        if let (Samples::Joined { is_cut: true, .. }, Verdict::Fails(number, error)) =
+            (&samples, &diagnosis.verdict)
+            && error.needs_more_input()
+        {
+            diagnosis.notes.push(format!(
+                "If record {number} really takes more than 1 MiB, it is too large to judge, and the type may be right."
+            ));
         }
         if !fits {
             let hint = hint(Expected::Records(records.format), input.head());

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use ferrow_codec::internal::{MAX_TUPLE_ARITY, Name, Step, join, shown};
+use ferrow_codec::internal::{Form, MAX_TUPLE_ARITY, Name, Step, join, shown};
 use ferrow_codec::{Field, Schema};
 
 use crate::base::{as_row, as_tuple};
@@ -106,14 +106,23 @@ impl Edit {
         retype.into_iter().chain(inserts).filter(move |_| is_alike)
     }
 
-    /// The swaps and then the moves among `arity` fields, nearest first.
-    pub fn reorderings(arity: usize) -> impl Iterator<Item = Self> {
-        let pairs = move |least| {
-            (least..arity).flat_map(move |gap| (gap..arity).map(move |last| (last - gap, last)))
-        };
-        let moves = pairs(2)
-            .flat_map(|(a, b)| [Self::Move { from: a, to: b }, Self::Move { from: b, to: a }]);
-        pairs(1).map(|(first, last)| Self::Swap(first, last)).chain(moves)
+    /// The swaps of two numbers of one width, which leave a reader in step, or all the others.
+    pub fn swaps(part: &Schema, in_step: bool) -> impl Iterator<Item = Self> + use<> {
+        let widths: Vec<_> = (part.parts().iter())
+            .map(|field| match field.form() {
+                Form::Primitive(primitive) => Some(primitive.width()),
+                _ => None,
+            })
+            .collect();
+        pairs(part, 1)
+            .filter(move |&(a, b)| in_step == (widths[a].is_some() && widths[a] == widths[b]))
+            .map(|(first, last)| Self::Swap(first, last))
+    }
+
+    /// A move by one place is a swap.
+    pub fn moves(part: &Schema) -> impl Iterator<Item = Self> + use<> {
+        pairs(part, 2)
+            .flat_map(|(a, b)| [Self::Move { from: a, to: b }, Self::Move { from: b, to: a }])
     }
 
     pub fn apply(&self, part: &mut Schema) {
@@ -211,6 +220,12 @@ impl Edit {
             },
         }
     }
+}
+
+/// The pairs of fields that are at least `least` places apart, nearest first.
+fn pairs(part: &Schema, least: usize) -> impl Iterator<Item = (usize, usize)> + use<> {
+    let arity = part.fields().map_or(0, |fields| fields.len());
+    (least..arity).flat_map(move |gap| (gap..arity).map(move |last| (last - gap, last)))
 }
 
 fn sorted(fields: &[Field]) -> Vec<Field> {

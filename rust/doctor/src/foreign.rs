@@ -27,7 +27,7 @@ pub(crate) fn pickle(believed: &Schema, samples: &Samples, own: &Reading) -> Opt
         || edit::sites(believed).iter().any(|(_, part)| matches!(part.form(), Form::Bytes));
     let mut are_pickles = true;
     let with_lengths = samples.read_each(&Schema::Pickled, false, usize::MAX, |value| {
-        are_pickles &= matches!(value, Value::Bytes(bytes) if is_pickle(bytes));
+        are_pickles &= matches!(value, Value::Bytes(bytes) if is_pickle(&bytes));
     });
     let are_pickles =
         with_lengths.fits() && are_pickles || samples.starts().iter().all(|bytes| is_pickle(bytes));
@@ -58,7 +58,9 @@ pub(crate) fn kryo(
             schema
         };
         let path = join(&edit::locate(believed, site).1);
-        let class = kryo_class(&with_kryo(ANY_CLASS), &path, starts, as_last_resort)?;
+        // In one record, some field or other starts with two such bytes by luck.
+        let is_telling = starts.len() > 1 || site.is_empty() || matches!(part, Schema::Kryo(_));
+        let class = kryo_class(&with_kryo(ANY_CLASS), &path, starts, as_last_resort && is_telling)?;
         let what = if path.is_empty() { "the record" } else { shown(&path) };
         let cause = format!(
             "Kryo: Flink fell back to Kryo for {what}, and only Java can read it or what follows it; declare its type with .returns(...), or make its class a POJO"

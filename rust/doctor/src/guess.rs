@@ -26,14 +26,14 @@ impl Guess {
         Self { base: base.clone(), edit: None, rarity: base.cause.map_or(0.0, |_| OTHER_BASE) }
     }
 
-    /// Every guess that is one edit from `base`, where an unknown field is a scalar. The many
-    /// reorderings come last.
-    pub fn near(base: &Rc<Base>) -> impl Iterator<Item = Self> {
+    /// Every guess that is one edit from `base`, where an unknown field is a scalar. The likelier
+    /// mistakes come first, since the work may run out, and they depend on whether `base` fits.
+    pub fn near(base: &Rc<Base>, fits: bool) -> impl Iterator<Item = Self> {
         Self::each(base, Edit::reshapings)
+            .chain(Self::each(base, move |part| Edit::swaps(part, fits)))
             .chain(Self::stocked(base, stock::scalars(&base.schema)))
-            .chain(Self::each(base, |part| {
-                Edit::reorderings(part.fields().map_or(0, |fields| fields.len()))
-            }))
+            .chain(Self::each(base, move |part| Edit::swaps(part, !fits)))
+            .chain(Self::each(base, Edit::moves))
     }
 
     /// The guesses in which an unknown field is a collection or a record.
@@ -73,6 +73,16 @@ impl Guess {
         matches!(&self.edit, Some((site, Edit::Retype(_))) if site.is_empty())
     }
 
+    /// The place of its mistake, if that is inside a collection.
+    pub fn site_among_items(&self) -> Option<&[usize]> {
+        let (site, _) = self.edit.as_ref()?;
+        let is_collection = |depth| {
+            let outer = edit::locate(&self.base.schema, &site[..depth]).0;
+            matches!(outer.form(), Form::List(_) | Form::Map(..))
+        };
+        (0..site.len()).any(is_collection).then_some(site)
+    }
+
     pub fn is_framed(&self) -> bool {
         self.base.is_framed
     }
@@ -94,7 +104,7 @@ impl Guess {
         causes.join("; also ")
     }
 
-    /// By how many bits a record it must beat a believed type that reads every record.
+    /// By how many bits, for each value that it changes, it must beat a believed type that reads every record.
     ///
     /// A reordering must make sense of two columns at once, which luck seldom does. One column
     /// may well look like another type: times in seconds are plausible as floats.

@@ -16,6 +16,7 @@ mod stock;
 mod surprise;
 
 use ferrow_codec::{Error, Schema, Value};
+use guess::Guess;
 use race::{Entrant, Race};
 use samples::Reading;
 pub use samples::Samples;
@@ -72,7 +73,7 @@ pub fn diagnose(believed: &Schema, samples: &Samples) -> Diagnosis {
             rival.guess.cause()
         )
     });
-    ranked.retain(|rival| outdoes(rival, &own, samples));
+    ranked.retain(|rival| outdoes(rival, believed, &own, samples));
     let foreign = foreign::pickle(believed, samples, &own).or_else(|| {
         let is_last_resort =
             ranked.first().is_none_or(|best| best.reading.surprise > 0.0) || own.is_blocked();
@@ -83,13 +84,14 @@ pub fn diagnose(believed: &Schema, samples: &Samples) -> Diagnosis {
         Some(_) => ranked.first().map_or(own.records, |best| best.reading.records),
     };
 
+    let first = || samples.first(believed, false);
     let (candidates, mut notes) = match foreign {
         Some(foreign) => (vec![foreign], Vec::new()),
         None if own.fits() && ranked.is_empty() => {
-            let notes =
-                close.into_iter().chain(blind::spots(believed, samples)).chain(shortfall).collect();
+            let doubts = odd_records(&own).into_iter().chain(close);
+            let notes = doubts.chain(blind::spots(believed, samples)).chain(shortfall).collect();
             let cause = "none: the type fits".to_owned();
-            let candidates = vec![Candidate { schema: believed.clone(), cause, first: own.first }];
+            let candidates = vec![Candidate { schema: believed.clone(), cause, first: first() }];
             return Diagnosis { verdict: Verdict::Fits, records, candidates, notes };
         }
         None => shortlist(ranked, samples, records),
@@ -97,24 +99,40 @@ pub fn diagnose(believed: &Schema, samples: &Samples) -> Diagnosis {
     notes.extend(shortfall);
     let verdict = match own.failure {
         Some((index, error)) => Verdict::Fails(index + 1, error),
-        None => Verdict::Implausible(own.first.unwrap_or(Value::Null)),
+        None => Verdict::Implausible(first().unwrap_or(Value::Null)),
     };
     Diagnosis { verdict, records, candidates, notes }
 }
 
+/// A note on records that read with no error, though Flink would have written them otherwise.
+fn odd_records(own: &Reading) -> Option<String> {
+    own.first_odd.map(|index| {
+        format!(
+            "Flink would write other bytes for the values in {} of them, starting with record {}, so those may have another writer. `ferrow explain` shows them.",
+            own.odd_records,
+            index + 1
+        )
+    })
+}
+
 /// Whether `rival` is a better account of the samples than the believed type's `own` reading.
-fn outdoes(rival: &Entrant, own: &Reading, samples: &Samples) -> bool {
+fn outdoes(rival: &Entrant, believed: &Schema, own: &Reading, samples: &Samples) -> bool {
     if own.fits() {
         let Reading { records, odd_records, .. } = rival.reading;
-        let doubt = rival.guess.doubt(own.odd_records > 0) * own.records.max(records) as f64;
+        let doubt = rival.guess.doubt(own.odd_records > 0);
         // Records back to back can be cut in many ways, and one may look better by luck.
         let recut = match records == own.records {
             true => 0.0,
             false if rival.guess.replaces_the_type() => f64::INFINITY,
             false => samples.size() as f64,
         };
+        let wins =
+            |values: usize| rival.score() + LUCK + doubt * values as f64 + recut < own.surprise;
+        // A slight lead on each item of a long list is no more telling than on each record.
+        let wins_on_items = |site| wins(samples.count_at(believed, site).max(1));
         return odd_records <= own.odd_records
-            && rival.score() + LUCK + doubt + recut < own.surprise;
+            && wins(own.records.max(records))
+            && rival.guess.site_among_items().is_none_or(wins_on_items);
     }
     // Records back to back may well have been cut short, and some type fits almost any bytes.
     let may_be_cut = samples.count().is_none() && own.lacks_only_its_end(samples.size());
@@ -142,9 +160,10 @@ fn shortlist(
     }
     let best = ranked.first().filter(|best| !best.guess.is_framed());
     notes.extend(best.iter().flat_map(|best| blind::spots(&best.guess.schema(), samples)));
-    (ranked.into_iter().map(candidate).collect(), notes)
+    (ranked.into_iter().map(|it| candidate(&it.guess, samples)).collect(), notes)
 }
 
-fn candidate(Entrant { guess, reading }: Entrant) -> Candidate {
-    Candidate { schema: guess.schema(), cause: guess.cause(), first: reading.first }
+fn candidate(guess: &Guess, samples: &Samples) -> Candidate {
+    let schema = guess.schema();
+    Candidate { first: samples.first(&schema, guess.is_framed()), schema, cause: guess.cause() }
 }

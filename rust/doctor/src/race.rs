@@ -8,16 +8,24 @@ use std::mem::discriminant;
 use std::rc::Rc;
 
 use ferrow_codec::Schema;
+use ferrow_codec::internal::Form;
 
 use crate::guess::Guess;
 use crate::samples::{Reading, Samples};
 use crate::{base, edit};
 
-/// The work of the first round and of each later one, in bytes read.
-const FIRST_ROUND: usize = 16 << 20;
-const LATER_ROUND: usize = 3 << 20;
-/// Making a guess's type takes about as long as reading this many bytes for each of its parts.
-const WORK_PER_PART: usize = 12;
+/// The work of the first round and of each later one. Reading a byte of text is one unit.
+const FIRST_ROUND: usize = 96 << 20;
+const LATER_ROUND: usize = 12 << 20;
+/// No new guess is tried once all the rounds have come to this.
+const ALL_ROUNDS: usize = 176 << 20;
+/// What a later round may take while it has too few finalists.
+const LONG_ROUND: usize = 40 << 20;
+/// For each part of a guess's type, to make that type.
+const WORK_PER_PART: usize = 64;
+const WORK_PER_VALUE: usize = 12;
+/// For each byte of a record that fails, if it may hold any number of values.
+const WORK_PER_ITEM_BYTE: usize = 3;
 const FIRST_RECORDS: usize = 2;
 const GROWTH: usize = 4;
 /// However large the samples are, this many guesses go on to read them all.
@@ -47,10 +55,14 @@ struct Heat<'a> {
     samples: &'a Samples,
     /// A sample that the believed type fails on, which most guesses fail on too.
     hurdle: Option<Samples>,
+    /// The believed type, if it fits.
+    fitting: Option<&'a Schema>,
     parts: usize,
     /// The layouts that have been tried.
     seen: HashSet<u64>,
     is_complete: bool,
+    /// The work of the rounds so far.
+    spent: usize,
 }
 
 impl Race {
@@ -60,13 +72,16 @@ impl Race {
             samples,
             hurdle: hurdle
                 .map(|(index, _)| Samples::Separate(vec![samples.starts()[*index].clone()])),
+            fitting: own.fits().then_some(believed),
             parts: edit::sites(believed).len(),
             seen: HashSet::from([layout_hash(believed)]),
             is_complete: true,
+            spent: 0,
         };
         let bases: Vec<_> = base::all(believed).into_iter().map(Rc::new).collect();
         let (own_base, others) = (&bases[0], &bases[1..]);
-        let mut finishers = heat.run(others.iter().map(Guess::whole).chain(Guess::near(own_base)));
+        let mut finishers =
+            heat.run(others.iter().map(Guess::whole).chain(Guess::near(own_base, own.fits())));
         let shortfall = (!heat.is_complete).then(|| {
             "The type or its records are so large that not every mistake was tried.".to_owned()
         });
@@ -74,7 +89,7 @@ impl Race {
             finishers.extend(heat.run(Guess::with_compounds(own_base)));
             // Failing that, it may be wrong as a whole and in a field too.
             if finishers.is_empty() {
-                finishers = heat.run(others.iter().flat_map(Guess::near));
+                finishers = heat.run(others.iter().flat_map(|base| Guess::near(base, false)));
             }
             finishers.sort_by(|a, b| a.score().total_cmp(&b.score()));
         }
@@ -94,6 +109,11 @@ impl Heat<'_> {
                 entrants.retain(|entrant| entrant.reading.fits());
                 return entrants;
             }
+            // A guess that runs on into the next record's text scores well until it fails.
+            if let Some(believed) = self.fitting {
+                let bytes = self.samples.read(believed, false, window).bytes;
+                entrants.sort_by_key(|entrant| entrant.reading.bytes != bytes);
+            }
             window = window.saturating_mul(GROWTH);
             entrants = self.later_round(entrants, window);
         }
@@ -103,7 +123,7 @@ impl Heat<'_> {
         let mut entrants = Vec::new();
         let mut work = 0;
         for guess in guesses {
-            if work > FIRST_ROUND {
+            if work > FIRST_ROUND || self.spent + work > ALL_ROUNDS {
                 self.is_complete = false;
                 break;
             }
@@ -114,7 +134,7 @@ impl Heat<'_> {
             }
             let mut read = |samples: &Samples| {
                 let reading = samples.read(&schema, guess.is_framed(), window);
-                work += work_of(&reading);
+                work += work_of(&schema, &reading);
                 Some(reading).filter(|reading| reading.failure.is_none())
             };
             if self.hurdle.as_ref().is_none_or(|hurdle| read(hurdle).is_some())
@@ -123,29 +143,40 @@ impl Heat<'_> {
                 entrants.push(Entrant { guess, reading });
             }
         }
+        self.spent += work;
         entrants
     }
 
     /// Goes through `entrants`, best first, for as long as the round's work lasts.
-    fn later_round(&self, entrants: Vec<Entrant>, window: usize) -> Vec<Entrant> {
+    fn later_round(&mut self, entrants: Vec<Entrant>, window: usize) -> Vec<Entrant> {
         let mut survivors = Vec::new();
         let mut work = 0;
         for Entrant { guess, .. } in entrants {
-            if work > LATER_ROUND && (survivors.len() >= FINALISTS || work > FIRST_ROUND) {
+            if work > LATER_ROUND && (survivors.len() >= FINALISTS || work > LONG_ROUND) {
                 break;
             }
-            let reading = self.samples.read(&guess.schema(), guess.is_framed(), window);
-            work += WORK_PER_PART * self.parts + work_of(&reading);
+            let schema = guess.schema();
+            let reading = self.samples.read(&schema, guess.is_framed(), window);
+            work += WORK_PER_PART * self.parts + work_of(&schema, &reading);
             if reading.failure.is_none() {
                 survivors.push(Entrant { guess, reading });
             }
         }
+        self.spent += work;
         survivors
     }
 }
 
-fn work_of(reading: &Reading) -> usize {
-    reading.bytes + reading.failure.as_ref().map_or(0, |(_, error)| error.offset())
+fn work_of(schema: &Schema, reading: &Reading) -> usize {
+    let failed = reading.failure.as_ref().map_or(0, |(_, error)| {
+        error.offset() * if has_items(schema) { WORK_PER_ITEM_BYTE } else { 1 }
+    });
+    reading.bytes + WORK_PER_VALUE * reading.values + failed
+}
+
+fn has_items(schema: &Schema) -> bool {
+    matches!(schema.form(), Form::List(_) | Form::Map(..))
+        || schema.parts().into_iter().any(has_items)
 }
 
 /// The same for types that differ only in their fields' names.

@@ -29,11 +29,13 @@ pub enum Samples {
 pub(crate) struct Reading {
     pub records: usize,
     pub bytes: usize,
+    pub values: usize,
     /// In bits, less eight for each byte read, so that readings of unequal length compare.
     pub surprise: f64,
     /// The number of records that Flink would not have written so.
     pub odd_records: usize,
-    pub first: Option<Value>,
+    /// The index of the first of those.
+    pub first_odd: Option<usize>,
     /// The index of a record, and its error.
     pub failure: Option<(usize, Error)>,
 }
@@ -68,12 +70,33 @@ impl Samples {
         self.read_each(schema, is_framed, window, |_| {})
     }
 
+    /// The first record. A reading does not keep it, since thousands are alive at once.
+    pub(crate) fn first(&self, schema: &Schema, is_framed: bool) -> Option<Value> {
+        let mut first = None;
+        // Watermarks may come before it.
+        for window in [1, usize::MAX] {
+            if first.is_none() {
+                self.read_each(schema, is_framed, window, |value| {
+                    first.get_or_insert(value);
+                });
+            }
+        }
+        first
+    }
+
+    /// How many values the records have at `site`.
+    pub(crate) fn count_at(&self, schema: &Schema, site: &[usize]) -> usize {
+        let mut count = 0;
+        self.read_each(schema, false, usize::MAX, |record| count += values_at(&record, site));
+        count
+    }
+
     pub(crate) fn read_each(
         &self,
         schema: &Schema,
         is_framed: bool,
         window: usize,
-        mut see: impl FnMut(&Value),
+        mut see: impl FnMut(Value),
     ) -> Reading {
         let window = window.min(self.size());
         let mut reading = Reading::default();
@@ -93,9 +116,9 @@ impl Samples {
             }
             match decode(schema, bytes, is_alone) {
                 Ok((value, length)) => {
-                    see(&value);
                     tally.add(schema, &value);
-                    reading.add(schema, value, &bytes[..length], &mut written);
+                    reading.add(schema, &value, &bytes[..length], &mut written);
+                    see(value);
                 }
                 Err(error) => {
                     reading.failure = Some((index, error));
@@ -104,7 +127,23 @@ impl Samples {
             }
         }
         reading.surprise += tally.total();
+        reading.values = tally.values;
         reading
+    }
+}
+
+fn values_at(value: &Value, site: &[usize]) -> usize {
+    let [index, rest @ ..] = site else { return 1 };
+    match (value, index) {
+        (Value::Row(_, fields) | Value::Pojo(fields) | Value::Tuple(fields), _) => {
+            values_at(&fields[*index], rest)
+        }
+        (Value::List(items), _) => items.iter().map(|item| values_at(item, rest)).sum(),
+        (Value::Map(entries), _) => {
+            entries.iter().map(|(key, value)| values_at([key, value][*index], rest)).sum()
+        }
+        (Value::Left(side), 0) | (Value::Right(side), 1) => values_at(side, rest),
+        _ => 0,
     }
 }
 
@@ -142,7 +181,7 @@ impl Reading {
         ran_out && self.odd_records == 0 && 4 * self.bytes >= 3 * size
     }
 
-    fn add(&mut self, schema: &Schema, value: Value, bytes: &[u8], written: &mut Vec<u8>) {
+    fn add(&mut self, schema: &Schema, value: &Value, bytes: &[u8], written: &mut Vec<u8>) {
         written.clear();
         let is_written = value.encode(schema, written).is_ok();
         let is_longer_form = written.len() < bytes.len() && has_longer_forms(schema);
@@ -151,8 +190,8 @@ impl Reading {
         self.surprise -= 8.0 * explained as f64;
         self.surprise += if is_odd { ODD_RECORD } else { 0.0 };
         self.odd_records += usize::from(is_odd);
+        self.first_odd = self.first_odd.or(is_odd.then_some(self.records));
         self.records += 1;
         self.bytes += bytes.len();
-        self.first.get_or_insert(value);
     }
 }

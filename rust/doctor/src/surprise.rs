@@ -24,6 +24,8 @@ const NOISY_COLUMN: f64 = 6.0;
 /// The surprise of all the values that have been added.
 #[derive(Default)]
 pub(crate) struct Tally {
+    /// How many there were, with those inside others.
+    pub values: usize,
     bits: f64,
     /// For each column of integers, known by its type's address: its bits as numbers, and as noise.
     columns: BTreeMap<*const Schema, [f64; 2]>,
@@ -36,6 +38,7 @@ impl Tally {
     }
 
     pub fn add(&mut self, schema: &Schema, value: &Value) {
+        self.values += 1;
         let bits = match (schema.form(), value) {
             (_, Value::Byte(x)) => return self.add_integer(schema, (*x).into(), 8),
             (_, Value::Short(x)) => return self.add_integer(schema, (*x).into(), 16),

@@ -1,6 +1,6 @@
 //! `ferrow doctor`'s input and output. `tests-interop` scores it on records from Flink.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::run::ferrow;
 use crate::vectors::{data, string, vectors};
@@ -84,4 +84,60 @@ fn the_records_of_an_unrelated_type_get_an_answer() {
         alarms += usize::from(report("hex", type_text, hex)["fits"] == false);
     }
     assert!(alarms * 8 * 10 >= vectors.len() * 9, "{alarms}");
+}
+
+/// Records back to back, from their JSON.
+fn encoded(type_text: &str, records: impl Iterator<Item = Value>) -> Vec<u8> {
+    ferrow("encode", type_text, records.map(|it| format!("{it}\n")).collect::<String>()).bytes()
+}
+
+#[test]
+fn a_long_list_that_could_be_of_another_type_raises_no_alarm() {
+    for (item, value) in [("Byte", json!(1)), ("String", json!("")), ("Short", json!(97))] {
+        let type_text = format!("Row(id: Long, v: List<{item}>)");
+        let records = (0..20).map(|id| json!({ "id": id, "v": vec![&value; 30] }));
+        let report = report("raw", &type_text, encoded(&type_text, records));
+        assert_eq!(report["fits"], true, "{report}");
+    }
+}
+
+#[test]
+fn a_list_of_doubles_is_not_taken_for_one_of_longs() {
+    let records = (0..20).map(|_| json!([19.99, 0.25, 120.5]));
+    let report = report("raw", "List<Long>", encoded("List<Double>", records));
+    assert_eq!(report["candidates"][0]["type"], "List<Double>");
+}
+
+#[test]
+fn a_swap_is_found_where_the_records_are_too_large_to_try_every_mistake() {
+    let mut fields: Vec<_> = (0..50)
+        .map(|index| format!("c{index}: {}", ["String", "Long", "Double"][index % 3]))
+        .collect();
+    let written = format!("Row({})", fields.join(", "));
+    let values = [json!("a".repeat(2000)), json!(1001), json!(19.99)];
+    let record: Value = (0..50).map(|it| (format!("c{it}"), values[it % 3].clone())).collect();
+    fields.swap(10, 41);
+    let input = encoded(&written, std::iter::repeat_n(record, 40));
+    let report = report("raw", &format!("Row({})", fields.join(", ")), input);
+    assert_eq!(report["candidates"][0]["type"], written);
+}
+
+#[test]
+fn a_record_that_flink_would_not_have_written_is_named() {
+    let input = "00 00000001 01\n".repeat(6) + "01 00000001 01";
+    let notes = report("hex", "Row(a: Integer, b: Boolean)", input)["notes"].to_string();
+    assert!(notes.contains("in 1 of them, starting with record 7"), "{notes}");
+}
+
+#[test]
+fn two_bytes_of_one_record_are_no_sign_of_kryo() {
+    let report = report("raw", "Row(a: Integer, b: Long)", b"\0\0\0\0\x07\x20\x01");
+    assert!(!report["candidates"].to_string().contains("Kryo"), "{report}");
+}
+
+#[test]
+fn a_record_that_is_too_large_to_judge_is_not_only_blamed_on_the_type() {
+    let input = [&(3_i32 << 20).to_be_bytes()[..], &vec![0xff; 3 << 20]].concat();
+    let notes = report("raw", "byte[]", input)["notes"].to_string();
+    assert!(notes.contains("too large to judge"), "{notes}");
 }

@@ -169,7 +169,8 @@ impl Primitive {
     };
 
     /// The number of bytes that one value takes.
-    pub(crate) fn width(self) -> usize {
+    #[doc(hidden)]
+    pub fn width(self) -> usize {
         match self {
             Self::Boolean | Self::Byte => 1,
             Self::Short | Self::Character => 2,
