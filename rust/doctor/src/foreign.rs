@@ -9,6 +9,7 @@ use crate::{Candidate, edit};
 /// The most places in a type, and the most samples, that are searched for Kryo.
 const MAX_SITES: usize = 300;
 const MAX_SAMPLES: usize = 20;
+const FEW_SITES: usize = 13;
 
 /// Whether `bytes` start with a protocol from 2 to 5, and end with pickle's STOP.
 pub(crate) fn is_pickle(bytes: &[u8]) -> bool {
@@ -58,8 +59,8 @@ pub(crate) fn kryo(
             schema
         };
         let path = join(&edit::locate(believed, site).1);
-        // In one record, some field or other starts with two such bytes by luck.
-        let is_telling = starts.len() > 1 || site.is_empty() || matches!(part, Schema::Kryo(_));
+        // In one record of many fields, some field starts with two such bytes by luck.
+        let is_telling = starts.len() > 1 || sites.len() <= FEW_SITES || site.is_empty() || matches!(part, Schema::Kryo(_));
         let class = kryo_class(&with_kryo(ANY_CLASS), &path, starts, as_last_resort && is_telling)?;
         let what = if path.is_empty() { "the record" } else { shown(&path) };
         let cause = format!(

@@ -130,8 +130,10 @@ fn a_record_that_flink_would_not_have_written_is_named() {
 }
 
 #[test]
-fn two_bytes_of_one_record_are_no_sign_of_kryo() {
-    let report = report("raw", "Row(a: Integer, b: Long)", b"\0\0\0\0\x07\x20\x01");
+fn two_bytes_of_one_wide_record_are_no_sign_of_kryo() {
+    let fields: Vec<_> = (0..14).map(|index| format!("c{index}: Long")).collect();
+    let report =
+        report("raw", &format!("Row({})", fields.join(", ")), b"\0\0\0\0\0\0\0\0\0\x07\x20\x01");
     assert!(!report["candidates"].to_string().contains("Kryo"), "{report}");
 }
 
