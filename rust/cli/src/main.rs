@@ -10,6 +10,7 @@ mod explain;
 mod failure;
 mod package;
 mod records;
+mod savepoint;
 mod size;
 mod stream;
 mod type_text;
@@ -63,6 +64,9 @@ enum Command {
     #[command(after_help = "Example:
   ferrow gen contract.toml --rust src/contract.rs --java src/main/java/shop/Contract.java")]
     Gen(contract::generate::Options),
+    /// Look into a savepoint
+    #[command(subcommand)]
+    Savepoint(savepoint::Command),
 }
 
 fn main() -> ExitCode {
@@ -79,6 +83,7 @@ fn run() -> Result<()> {
         Ok(Command::Package(options)) => package::run(&options),
         Ok(Command::Check(options)) => contract::check::run(&options),
         Ok(Command::Gen(options)) => contract::generate::run(&options),
+        Ok(Command::Savepoint(command)) => savepoint::run(&command),
         Err(mistake) if mistake.use_stderr() => bail!(mistake),
         Err(help) => Ok(help.print()?),
     }

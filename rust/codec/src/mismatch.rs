@@ -106,6 +106,14 @@ impl Mismatch {
         self.findings.iter().any(|finding| finding.effect() != Effect::Harmless)
     }
 
+    /// The same report, less the findings of one kind.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without(mut self, kind: &str) -> Self {
+        self.findings.retain(|finding| finding.kind != kind);
+        self
+    }
+
     /// An empty report, with these headings for its columns.
     pub(crate) fn between(sides: [&'static str; 2]) -> Self {
         Self { sides, lines: Vec::new(), findings: Vec::new() }

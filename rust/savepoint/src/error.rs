@@ -1,0 +1,85 @@
+//! What goes wrong while reading a savepoint, and where.
+
+use std::fmt::{self, Display};
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ferrow_codec::internal::Printable;
+use ferrow_codec::{ErrorKind, Mismatch};
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a savepoint could not be listed or dumped.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum Error {
+    #[error("there is no savepoint at {0:?}; give the folder that holds a _metadata file")]
+    NoSavepoint(PathBuf, #[source] io::Error),
+    #[error(
+        "this is {0}, and Ferrow reads only canonical savepoints; take one with \
+         `flink savepoint --type canonical JOB_ID`, after restoring the job from this if need be"
+    )]
+    NotCanonical(&'static str),
+    #[error("cannot open the savepoint's file {name:?}; copy its whole folder")]
+    MissingFile { name: String, source: io::Error },
+    #[error(
+        "the file {name:?} has {actual} bytes, but the savepoint's metadata says {expected}; copy it again"
+    )]
+    WrongSize { name: String, actual: u64, expected: u64 },
+    /// A fault in the savepoint's own structure.
+    #[error("{0}: {1}")]
+    Structure(Place, String),
+    /// A key or value that is not of its type.
+    #[error("{what} (from {place:#}): {problem}")]
+    Undecodable { what: String, place: Place, problem: String },
+    #[error("the type that wrote it and the type given to read it differ\n{0}")]
+    WrongType(Mismatch),
+    #[error(transparent)]
+    Output(io::Error),
+}
+
+impl Error {
+    /// Says what an undecodable value is a part of.
+    pub(crate) fn within(mut self, whole: impl Display) -> Self {
+        if let Self::Undecodable { what, .. } = &mut self {
+            *what = if what.is_empty() { whole.to_string() } else { format!("{whole}, {what}") };
+        }
+        self
+    }
+}
+
+/// A byte of one of the savepoint's files.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub(crate) file: Arc<str>,
+    /// Where in the file the compressed data starts, if `byte` counts what that expands to.
+    pub(crate) compressed_at: Option<u64>,
+    pub(crate) byte: u64,
+}
+
+impl Place {
+    pub(crate) fn at(&self, byte: u64) -> Self {
+        Self { byte, ..self.clone() }
+    }
+
+    /// The error for a part of a key or value that is not what had to come.
+    pub(crate) fn invalid(self, expected: &'static str) -> Error {
+        self.undecodable(format_args!("byte 0: {}", ErrorKind::Invalid(expected)))
+    }
+
+    pub(crate) fn undecodable(self, problem: impl Display) -> Error {
+        Error::Undecodable { what: String::new(), place: self, problem: problem.to_string() }
+    }
+}
+
+/// The alternate form says "offset", for a message whose `byte N` counts within a value.
+impl Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} of ", if f.alternate() { "offset" } else { "byte" }, self.byte)?;
+        if let Some(start) = self.compressed_at {
+            write!(f, "the Snappy data at offset {start} of ")?;
+        }
+        Printable(&self.file).fmt(f)
+    }
+}
