@@ -23,14 +23,14 @@ import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
 
 /** Seeded SQL types, and values for them that lean toward the edges. */
-final class RandomTable {
+public final class RandomTable {
   private final Random random;
 
-  RandomTable(long seed) {
+  public RandomTable(long seed) {
     random = new Random(seed);
   }
 
-  DataType type(int depth) {
+  public DataType type(int depth) {
     DataType type =
         switch (depth == 0 ? 0 : random.nextInt(8)) {
           case 0, 1, 2 -> scalarType();
@@ -43,7 +43,7 @@ final class RandomTable {
   }
 
   /** The null bits take a second word at 57 fields. */
-  DataType row(int depth) {
+  public DataType row(int depth) {
     boolean isWide = random.nextInt(12) == 0;
     return DataTypes.ROW(
         IntStream.range(0, isWide ? 54 + random.nextInt(6) : random.nextInt(6))
@@ -80,7 +80,7 @@ final class RandomTable {
   }
 
   /** A value of the type's default class. */
-  Object value(DataType type) {
+  public Object value(DataType type) {
     List<DataType> parts = type.getChildren();
     // An array's null bits take a second word at 33 elements.
     boolean isFlat = parts.stream().allMatch(part -> part.getChildren().isEmpty());
