@@ -2,6 +2,7 @@
 
 mod case;
 mod dynamic;
+mod savepoint;
 mod schemas;
 mod seeds;
 mod typed;
@@ -9,7 +10,8 @@ mod values;
 
 pub use case::Case;
 use ferrow::Schema;
-pub use seeds::{record_seeds, type_text_seeds};
+pub use savepoint::check_savepoint;
+pub use seeds::{SAVEPOINT_SEEDS, record_seeds, type_text_seeds};
 
 /// The family of types that a record has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,4 +1,4 @@
-//! First inputs for the fuzz targets, from the records and types that Flink printed.
+//! First inputs for the fuzz targets, from the records, types and savepoints that Flink wrote.
 
 use crate::{Case, Layout};
 
@@ -10,6 +10,15 @@ const WRITTEN: [&str; 6] = [
     "new TupleTypeInfo<>(SqlTimeTypeInfo.TIME, BasicTypeInfo.LONG_TYPE_INFO)",
     "CREATE TABLE t (a INT ARRAY, b TIMESTAMP(3), WATERMARK FOR b AS b) WITH ('k' = 'v')",
     "LegacyRow(e: EnumTypeInfo<E, constants = [A, B]>, m: NullableMap<String, Set<Long>>)",
+];
+
+/// The metadata of savepoints that have all their state in it.
+pub const SAVEPOINT_SEEDS: [&[u8]; 5] = [
+    include_bytes!("../../data/savepoints/hashmap-plain/_metadata"),
+    include_bytes!("../../data/savepoints/hashmap-snappy/_metadata"),
+    include_bytes!("../../data/savepoints/every-kind/_metadata"),
+    include_bytes!("../../data/savepoints/query/_metadata"),
+    include_bytes!("../../data/savepoints/types/_metadata"),
 ];
 
 fn lines() -> impl Iterator<Item = serde_json::Value> {
