@@ -108,6 +108,8 @@ fn every_level_is_compared_and_silent_corruption_comes_first() {
 
 #[test]
 fn the_same_bytes_and_values_do_not_matter() {
+    let (listed, bare) = ("EnumTypeInfo<a.B, constants = [X, Y]>", "EnumTypeInfo<a.B>");
+    finds(listed, bare, &[": constants, Harmless"]);
     finds("List<Integer>", "int[]", &[": retyped, Harmless"]);
     finds("ROW<a VARCHAR(3)>", "ROW<a STRING>", &["a: retyped, Harmless"]);
 }

@@ -174,12 +174,15 @@ fn other_enum(types: Both<&Schema>, [written, read]: Both<&[String]>) -> Option<
     if written.is_empty() || read.is_empty() {
         let problem =
             format!("{}, and their constants are not listed", contrast(types.map(heading)));
-        return other_class.then(|| {
-            finding(problem).causing(
-                Effect::Unpredictable,
-                "each constant is read as the one in its position, if there is one",
-            )
-        });
+        let outcome = "each constant is read as the one in its position, if there is one";
+        let unchecked = "nothing, if the class is unchanged; list them on both sides to be sure";
+        return match other_class {
+            true => Some(finding(problem).causing(Effect::Unpredictable, outcome)),
+            false => (written != read).then(|| {
+                Finding::new("constants", "only one side lists the constants", "")
+                    .causing(Effect::Harmless, unchecked)
+            }),
+        };
     }
     if let Some((written, read)) = written.iter().zip(read).find(|(written, read)| written != read)
     {
