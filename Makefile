@@ -56,7 +56,7 @@ test-pandas: $(VENV)/installed
 	FERROW=target/debug/ferrow $(VENV)/bin/python tests-interop/pandas/test_pandas.py
 
 test-java: fixtures
-	$(GRADLE) test -Ptag='$(TAG)'
+	$(GRADLE) test sidecarTest -Ptag='$(TAG)'
 
 corpus: fixtures ## Write tests-interop/corpus again, and what is made of tests-interop/contract
 	$(call generate,awkward)
@@ -69,7 +69,7 @@ fixtures: native build/pyflink/installed
 	$(call package,tests-interop/greeter,greeter)
 	$(call package,tests-interop/greeter,greeter-french,--features french)
 
-fuzz: ## Fuzz both layouts, the type parser and the savepoint reader; FUZZ_SECONDS=n each, or only FUZZ_TARGET=name
+fuzz: ## Fuzz both layouts, the type parser, the savepoint reader and a worker's frames; FUZZ_SECONDS=n each, or only FUZZ_TARGET=name
 	@tests-interop/fuzz/run '$(FUZZ_SECONDS)' '$(FUZZ_TARGET)'
 
 lint: native $(VENV)/installed ## Check formatting, and run the linters and compilers with warnings as errors
@@ -116,11 +116,12 @@ build/pyflink/installed: tests-interop/contract/requirements.txt | $(VENV)/insta
 		--python-version 3.11 --target $(@D) --requirement $<
 	@touch $@
 
-# The command and the bridge.
+# The command, the bridge and the sidecar.
 native:
 	$(CARGO) build --release --locked -p ferrow-cli
-	$(CARGO) build --profile bridge --locked -p ferrow-jni
-	@mkdir -p build/bridge
+	$(CARGO) build --profile bridge --locked -p ferrow-jni -p ferrow-sidecar
+	@mkdir -p build/bridge build/sidecar
+	@cp target/bridge/ferrow-sidecar build/sidecar/$(PLATFORM)
 	@cp $(BRIDGE) build/bridge/$(PLATFORM)
 
 launcher-%: native

@@ -14,6 +14,7 @@ mod savepoint;
 mod size;
 mod stream;
 mod type_text;
+mod worker;
 
 use std::process::ExitCode;
 
@@ -55,6 +56,11 @@ enum Command {
         after_help = "Example:\n  ferrow package --manifest-path pricing/Cargo.toml --out pricing.jar"
     )]
     Package(package::Options),
+    /// Serve packaged functions to many subtasks, from a process of its own
+    #[command(
+        after_help = "Example:\n  ferrow worker pricing.jar --listen unix:/run/ferrow/worker.sock"
+    )]
+    Worker(worker::Options),
     /// Compare a contract file with packaged functions, or with an older contract
     #[command(after_help = "Examples:
   ferrow check contract.toml --jar pricing.jar
@@ -84,6 +90,7 @@ fn run() -> Result<()> {
         Ok(Command::Check(options)) => contract::check::run(&options),
         Ok(Command::Gen(options)) => contract::generate::run(&options),
         Ok(Command::Savepoint(command)) => savepoint::run(&command),
+        Ok(Command::Worker(options)) => worker::run(&options),
         Err(mistake) if mistake.use_stderr() => bail!(mistake),
         Err(help) => Ok(help.print()?),
     }

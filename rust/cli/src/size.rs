@@ -1,4 +1,4 @@
-//! The limit on a record's size, as an option.
+//! Sizes as options.
 
 use ferrow_codec::internal::MAX_RECORD_BYTES;
 
@@ -12,7 +12,7 @@ pub(crate) struct RecordLimit {
     pub bytes: usize,
 }
 
-fn parse(text: &str) -> Result<usize, &'static str> {
+pub(crate) fn parse(text: &str) -> Result<usize, &'static str> {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let unit = UNITS.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit));
     unit.and_then(|(_, unit)| unit.checked_mul(number.trim().parse().ok()?))

@@ -45,50 +45,30 @@ fn glue(kind: Kind, is_batch: bool, function: &ItemFn) -> Result<TokenStream> {
         quote_spanned!(ident.span()=> ::core::concat!(::core::file!(), ":", ::core::line!()));
     let has_setup = state.is_some();
     let state_type = state.map_or(quote!(__ferrow::NoState), |state| quote!(#state));
-    let call = |input: TokenStream| {
-        let state = has_setup.then(|| quote!(__state,));
-        quote_spanned!(function.sig.output.span()=> ::ferrow::__outcome!(#ident(#state #input)))
-    };
+    let is_async = function.sig.asyncness.is_some();
+    let state_argument = has_setup.then(|| quote!(__state,));
+    let outcome = |value: TokenStream| quote_spanned!(function.sig.output.span()=> ::ferrow::__outcome!(#value));
 
     // The closure that gives the signature is never called; only its types matter.
-    let mut output = call(quote!(__input));
+    let call = quote!(#ident(#state_argument __input));
+    let mut output = outcome(if is_async { quote!(__ferrow::output_of(#call)) } else { call });
     for _ in 0..usize::from(is_batch) + usize::from(kind == Kind::FlatMap) {
         output = quote!(::ferrow::__outcome!(__ferrow::item_of(#output?)));
     }
     let state_pattern = if has_setup { quote!(__state) } else { quote!(()) };
     let describe = if is_batch { quote!(of_batch) } else { quote!(of_record) };
 
-    let (variant, emit) = match kind {
-        Kind::Map => (quote!(Map), quote!(__outputs.emit(&__result))),
-        Kind::Filter => (quote!(Filter), quote!(__outputs.keep(__result))),
-        Kind::FlatMap => (
-            quote!(FlatMap),
-            quote! {
-                for __item in ::core::iter::IntoIterator::into_iter(__result) {
-                    __outputs.emit(&::ferrow::__outcome!(__item)?)?;
-                }
-                ::core::result::Result::Ok(())
-            },
-        ),
+    let variant = match kind {
+        Kind::Map => quote!(Map),
+        Kind::FlatMap => quote!(FlatMap),
+        Kind::Filter => quote!(Filter),
     };
-    let result = call(argument(input, is_batch));
-    let run = if is_batch {
-        quote! {
-            __work.all_at_once(|__input, __pending| {
-                let __results = #result;
-                __pending.settle(__results, |__result, __outputs| {
-                    let __result = ::ferrow::__outcome!(__result)?;
-                    #emit
-                })
-            })
-        }
+    let (input, wait) = (argument(input, is_batch), is_async.then(|| quote!(.await)));
+    let run = run(kind, is_batch, is_async, &outcome(quote!(#ident(#state_argument #input) #wait)));
+    let start = if is_async {
+        quote!(__ferrow::async_runner(__params, __calls, |__state: &#state_type, __driver, __work| { #run }))
     } else {
-        quote! {
-            __work.one_by_one(|__input, __outputs| {
-                let __result = #result?;
-                #emit
-            })
-        }
+        quote!(__ferrow::runner(__params, |__state: &mut #state_type, __work| { #run }))
     };
 
     Ok(quote! {
@@ -105,24 +85,65 @@ fn glue(kind: Kind, is_batch: bool, function: &ItemFn) -> Result<TokenStream> {
                 const LOCATION: &'static str = #location;
                 const KIND: __ferrow::Kind = __ferrow::Kind::#variant;
                 const HAS_SETUP: bool = #has_setup;
+                const IS_ASYNC: bool = #is_async;
 
                 fn shapes() -> __ferrow::Shapes {
                     __ferrow::Shapes::#describe(|#state_pattern, __input| #output)
                 }
 
-                fn start(__params: &::ferrow::Params) -> ::core::result::Result<__ferrow::Runner, ::ferrow::SetupError> {
-                    __ferrow::runner(__params, |__state: &mut #state_type, __work| { #run })
+                fn start(__params: &::ferrow::Params, __calls: __ferrow::Calls) -> ::core::result::Result<__ferrow::Runner, ::ferrow::SetupError> {
+                    #start
                 }
             }
         };
     })
 }
 
+/// The code that runs one batch, given the expression for the `result` of `__input`.
+fn run(kind: Kind, is_batch: bool, is_async: bool, result: &TokenStream) -> TokenStream {
+    let emit = match kind {
+        Kind::Map => quote!(__outputs.emit(&__result)),
+        Kind::Filter => quote!(__outputs.keep(__result)),
+        Kind::FlatMap => quote! {
+            for __item in ::core::iter::IntoIterator::into_iter(__result) {
+                __outputs.emit(&::ferrow::__outcome!(__item)?)?;
+            }
+            ::core::result::Result::Ok(())
+        },
+    };
+    let settle = quote! {
+        __pending.settle(__results, |__result, __outputs| {
+            let __result = ::ferrow::__outcome!(__result)?;
+            #emit
+        })
+    };
+    match (is_batch, is_async) {
+        (true, true) => quote! {
+            __work.all_at_once(|__input, mut __pending| {
+                let __results = __driver.whole(async { #result }, &mut __pending);
+                #settle
+            })
+        },
+        (true, false) => quote! {
+            __work.all_at_once(|__input, __pending| {
+                let __results = #result;
+                #settle
+            })
+        },
+        (false, true) => quote! {
+            __driver.one_by_one(__work, |__input| async move { #result }, |__result, __outputs| { #emit })
+        },
+        (false, false) => quote! {
+            __work.one_by_one(|__input, __outputs| {
+                let __result = #result?;
+                #emit
+            })
+        },
+    }
+}
+
 /// The type of the state, if there is one, and the type of the input.
 fn parameters(signature: &Signature) -> Result<(Option<&Type>, &Type)> {
-    if let Some(keyword) = signature.asyncness {
-        return Err(Error::new(keyword.span, "a Ferrow function cannot be async"));
-    }
     if let Some(parameter) = signature.generics.type_params().next() {
         return Err(Error::new(parameter.span(), "a Ferrow function cannot be generic over types"));
     }
@@ -139,6 +160,14 @@ fn parameters(signature: &Signature) -> Result<(Option<&Type>, &Type)> {
             "the input cannot be `&mut`; take it by value, and return the changed one",
         )),
         [input] => Ok((None, input)),
+        [Type::Reference(state), _]
+            if state.mutability.is_some() && signature.asyncness.is_some() =>
+        {
+            Err(Error::new(
+                state.span(),
+                "the calls of an async function share its state; take `&S`, and put what changes in a Cell or a Mutex",
+            ))
+        }
         [Type::Reference(state), input] => Ok((Some(&state.elem), input)),
         _ => Err(Error::new(
             signature.paren_token.span.join(),

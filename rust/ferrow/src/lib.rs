@@ -75,6 +75,18 @@ pub use ferrow_derive::flat_map;
 ///
 /// With `#[ferrow::map(batch)]` it takes a `Vec` or slice of inputs, and returns one result for
 /// each, in order.
+///
+/// An `async fn` runs on tokio, on many records at once, and its outputs keep their order. Its
+/// state is `&S`, which those calls share.
+///
+/// ```compile_fail
+/// # struct Count(i64);
+/// # impl ferrow::Setup for Count {
+/// #     fn setup(_: &ferrow::Params) -> Result<Self, ferrow::SetupError> { Ok(Self(0)) }
+/// # }
+/// #[ferrow::map]
+/// async fn count(count: &mut Count, step: i64) -> i64 { count.0 + step }
+/// ```
 pub use ferrow_derive::map;
 pub use setup::{ParamError, Params, Setup, SetupError};
 
@@ -82,9 +94,11 @@ pub use setup::{ParamError, Params, Setup, SetupError};
 #[doc(hidden)]
 pub mod internal {
     pub use ferrow_codec::internal::*;
-    pub use ferrow_protocol::Kind;
     pub use ferrow_protocol::abi::Host;
+    pub use ferrow_protocol::{Calls, Kind};
 
+    #[cfg(feature = "async")]
+    pub use crate::engine::concurrent::{async_runner, output_of};
     pub use crate::engine::entry::serve;
     pub use crate::engine::function::{
         Export, Function, NoState, Runner, Shapes, item_of, runner, signature,

@@ -38,11 +38,14 @@ pub(crate) mod kind {
     pub const OPEN: u8 = 0x03;
     pub const BATCH: u8 = 0x04;
     pub const CLOSE: u8 = 0x05;
+    pub const HELLO: u8 = 0x06;
     pub const CATALOG: u8 = 0x81;
     pub const BOUND: u8 = 0x82;
     pub const CHUNK: u8 = 0x83;
     pub const LOG: u8 = 0x84;
     pub const FAULT: u8 = 0x85;
+    pub const DONE: u8 = 0x86;
+    pub const GOODBYE: u8 = 0x87;
 }
 
 pub(crate) fn begin(kind: u8) -> Vec<u8> {

@@ -1,5 +1,7 @@
 //! Messages from the host.
 
+use std::time::Duration;
+
 use bytes::{Buf, BufMut};
 
 use crate::frame::{
@@ -35,6 +37,24 @@ pub struct Open<'a> {
     pub chunk_bytes: u32,
     /// Names and values for the function's setup.
     pub parameters: Vec<(&'a str, &'a [u8])>,
+    /// Only an async function gets these.
+    pub calls: Option<Calls>,
+}
+
+/// The limits on an async function's calls.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Calls {
+    /// The most that are open at once.
+    pub concurrency: u32,
+    /// How long each may take, in whole milliseconds.
+    pub timeout: Duration,
+}
+
+impl Calls {
+    fn get(input: &mut &[u8]) -> Result<Self> {
+        let concurrency = input.try_get_u32()?;
+        Ok(Self { concurrency, timeout: Duration::from_millis(input.try_get_u32()?.into()) })
+    }
 }
 
 impl<'a> Request<'a> {
@@ -50,6 +70,7 @@ impl<'a> Request<'a> {
                 log_level: input.try_get_u8()?,
                 chunk_bytes: input.try_get_u32()?,
                 parameters: get_list(input, |input| Ok((get_str(input)?, get_bytes(input)?)))?,
+                calls: (!input.is_empty()).then(|| Calls::get(input)).transpose()?,
             }),
             kind::BATCH => Self::Batch(Batch(std::mem::take(input))),
             kind::CLOSE => Self::Close,
@@ -82,6 +103,10 @@ impl<'a> Request<'a> {
                     put_bytes(name, out);
                     put_bytes(value, out);
                 });
+                if let Some(Calls { concurrency, timeout }) = open.calls {
+                    out.put_u32(concurrency);
+                    out.put_u32(timeout.as_millis().try_into().unwrap_or(u32::MAX));
+                }
             }
             Self::Batch(batch) => out.put_slice(batch.0),
         }

@@ -10,6 +10,9 @@ use crate::frame::{
 };
 use crate::tree::{get_schema, get_shape, put_schema, put_shape};
 
+const HAS_SETUP: u8 = 1;
+const IS_ASYNC: u8 = 2;
+
 /// What a function does with a record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -30,6 +33,8 @@ pub struct Signature {
     pub kind: Kind,
     /// Whether it is set up from parameters.
     pub has_setup: bool,
+    /// Whether it is an `async fn`.
+    pub is_async: bool,
     /// The type of one input.
     pub input: Shape,
     /// The type of one output; a filter has none.
@@ -97,13 +102,14 @@ impl Signature {
         let kind = *kinds
             .get(usize::from(input.try_get_u8()?))
             .ok_or(ProtocolError::Malformed("unknown kind of function"))?;
-        let has_setup = get_flag(input)?;
+        let traits = input.try_get_u8()?;
         get_option(input, get_schema)?;
         finish(
             Self {
                 name,
                 kind,
-                has_setup,
+                has_setup: traits & HAS_SETUP != 0,
+                is_async: traits & IS_ASYNC != 0,
                 input: get_shape(input)?,
                 output: get_option(input, get_shape)?,
             },
@@ -115,7 +121,7 @@ impl Signature {
         let mut body = Vec::new();
         put_bytes(&self.name, &mut body);
         body.put_u8(self.kind as u8);
-        body.put_u8(self.has_setup.into());
+        body.put_u8((HAS_SETUP * u8::from(self.has_setup)) | (IS_ASYNC * u8::from(self.is_async)));
         // Java reads up to here, so that it knows the result's type even with no bridge.
         put_option(self.output.as_ref().map(Shape::default_schema).as_ref(), &mut body, put_schema);
         put_shape(&self.input, &mut body);

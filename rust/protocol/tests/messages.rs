@@ -22,6 +22,7 @@ fn catalog() -> Reply<'static> {
         name: "f".into(),
         kind: Kind::FlatMap,
         has_setup: true,
+        is_async: false,
         input,
         output,
     }])
@@ -39,6 +40,7 @@ fn open() -> Request<'static> {
         log_level: 3,
         chunk_bytes: 256,
         parameters: vec![("k", b"v")],
+        calls: None,
     })
 }
 

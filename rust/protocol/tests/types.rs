@@ -62,8 +62,14 @@ fn rust_shapes() {
         (Shape::Opaque, "83", BARE),
     ] {
         let (name, kind) = ("f".into(), Kind::Filter);
-        let reply =
-            Reply::Catalog(vec![Signature { name, kind, has_setup: false, input, output: None }]);
+        let reply = Reply::Catalog(vec![Signature {
+            name,
+            kind,
+            has_setup: false,
+            is_async: false,
+            input,
+            output: None,
+        }]);
         let body = format!("0000000166 02 00 00 {tag} {rest} 00");
         let message = bytes(&format!("0181 00000001 {:08x} {body}", bytes(&body).len()));
         assert_eq!(reply.encode(), message, "{tag}");

@@ -1,6 +1,8 @@
 //! The functions that the Java tests call.
 
 mod binding;
+mod concurrent;
+mod crashing;
 mod failing;
 mod kinds;
 mod types;
@@ -24,6 +26,14 @@ ferrow::export!(
     kinds::extract,
     kinds::model_prefix,
     kinds::chatty,
+    concurrent::nap,
+    concurrent::nap_words,
+    concurrent::is_even_later,
+    concurrent::nap_together,
+    concurrent::tick,
+    crashing::misbehave,
+    crashing::inflate,
+    crashing::trip,
     failing::check,
     failing::explode,
     failing::short_batch,

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::{env, fs, io};
 
-use ferrow_fuzz::{Layout, SAVEPOINT_SEEDS, record_seeds, type_text_seeds};
+use ferrow_fuzz::{Layout, SAVEPOINT_SEEDS, frame_seed, record_seeds, type_text_seeds};
 
 fn main() -> io::Result<()> {
     let corpus = PathBuf::from(env::args_os().nth(1).expect("usage: seed FOLDER"));
     for (target, seeds) in [
         ("datastream", record_seeds(Layout::DataStream)),
+        ("frames", vec![frame_seed()]),
         ("savepoint", SAVEPOINT_SEEDS.map(<[u8]>::to_vec).into()),
         ("table", record_seeds(Layout::Table)),
         ("type_text", type_text_seeds().into_iter().map(String::into_bytes).collect()),

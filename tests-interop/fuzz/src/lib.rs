@@ -2,6 +2,7 @@
 
 mod case;
 mod dynamic;
+mod frames;
 mod savepoint;
 mod schemas;
 mod seeds;
@@ -10,6 +11,7 @@ mod values;
 
 pub use case::Case;
 use ferrow::Schema;
+pub use frames::{check_frames, frame_seed};
 pub use savepoint::check_savepoint;
 pub use seeds::{SAVEPOINT_SEEDS, record_seeds, type_text_seeds};
 

@@ -21,6 +21,9 @@ const PROPERTIES: &str = "/library.properties";
 const SIGNATURES: &str = "/signatures.bin";
 /// The most that is unpacked of a file that describes a library.
 const MAX_ENTRY_BYTES: u64 = 16 << 20;
+const MAX_CODE_BYTES: u64 = 2 << 30;
+const DAMAGED: &str =
+    "it is damaged; package it again, and let no shading or resource filter change META-INF/ferrow";
 
 pub(super) fn platform() -> String {
     format!("{OS}-{ARCH}")
@@ -62,6 +65,34 @@ pub(super) fn write(out: &Path, library: &BuiltLibrary, catalog: &[Signature]) -
 
 /// The name and the signatures of each library in a jar, which may be a whole job's. No code is loaded.
 pub(crate) fn read(path: &Path) -> Result<Vec<(String, Vec<Signature>)>> {
+    each_library(path, |folder, _| {
+        match Reply::decode(&folder.unpack(SIGNATURES, MAX_ENTRY_BYTES)?).context(DAMAGED)? {
+            Reply::Catalog(catalog) => Ok(catalog),
+            _ => bail!(DAMAGED),
+        }
+    })
+}
+
+/// A library's code for this platform, after its hash.
+type Code = (String, Vec<u8>);
+
+pub(crate) fn read_code(path: &Path) -> Result<Vec<(String, Code)>> {
+    each_library(path, |folder, properties| {
+        let platform = platform();
+        let hash = property(properties, &format!("build.{platform}")).with_context(|| {
+            format!("it has no build for {platform}; package it on this platform")
+        })?;
+        let code = folder.unpack(&format!("/{platform}/{hash}.bin"), MAX_CODE_BYTES)?;
+        ensure!(hex::encode(Sha256::digest(&code)) == hash, DAMAGED);
+        Ok((hash.to_owned(), code))
+    })
+}
+
+/// Each library's name, with what `read` makes of its folder and its properties.
+fn each_library<T>(
+    path: &Path,
+    read: impl Fn(&mut Folder<'_>, &str) -> Result<T>,
+) -> Result<Vec<(String, T)>> {
     let mut jar = ZipArchive::new(File::open(path)?)
         .context("it is not a jar; give the one that `ferrow package` wrote")?;
     let mut libraries = Vec::new();
@@ -75,37 +106,44 @@ pub(crate) fn read(path: &Path) -> Result<Vec<(String, Vec<Signature>)>> {
         "it holds no Rust library; give the jar that `ferrow package` wrote"
     );
     libraries.sort();
-    let described = libraries.into_iter().map(|library| {
-        let catalog = catalog(&mut jar, &library).with_context(|| format!("library {library}"))?;
-        Ok((library, catalog))
+    let contents = libraries.into_iter().map(|library| {
+        let mut folder = Folder { jar: &mut jar, library: &library };
+        let content = folder.properties().and_then(|properties| read(&mut folder, &properties));
+        let content = content.with_context(|| format!("library {library}"))?;
+        Ok((library, content))
     });
-    described.collect()
+    contents.collect()
 }
 
-fn catalog(jar: &mut ZipArchive<File>, library: &str) -> Result<Vec<Signature>> {
-    const DAMAGED: &str = "it is damaged; package it again, and let no shading or resource filter change META-INF/ferrow";
-    let mut unpack = |file: &str| -> Result<Vec<u8>> {
+struct Folder<'a> {
+    jar: &'a mut ZipArchive<File>,
+    library: &'a str,
+}
+
+impl Folder<'_> {
+    fn unpack(&mut self, file: &str, limit: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        let entry = jar.by_name(&format!("{LIBRARIES}{library}{file}"))?;
-        entry.take(MAX_ENTRY_BYTES + 1).read_to_end(&mut bytes)?;
-        ensure!(
-            bytes.len() as u64 <= MAX_ENTRY_BYTES,
-            "{file} is over {} MiB",
-            MAX_ENTRY_BYTES >> 20
-        );
+        let entry = self.jar.by_name(&format!("{LIBRARIES}{}{file}", self.library));
+        entry.context(DAMAGED)?.take(limit + 1).read_to_end(&mut bytes).context(DAMAGED)?;
+        ensure!(bytes.len() as u64 <= limit, "{file} is over {} MiB; {DAMAGED}", limit >> 20);
         Ok(bytes)
-    };
-    let properties = String::from_utf8_lossy(&unpack(PROPERTIES).context(DAMAGED)?).into_owned();
-    for (key, newest) in [("format", FORMAT), ("protocol", ferrow_protocol::VERSION.into())] {
-        let value = properties.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix('='));
-        let version: u32 = value.and_then(|value| value.trim().parse().ok()).context(DAMAGED)?;
-        ensure!(
-            version <= newest,
-            "it has {key} version {version}, and this ferrow reads up to {newest}; upgrade ferrow"
-        );
     }
-    match Reply::decode(&unpack(SIGNATURES).context(DAMAGED)?).context(DAMAGED)? {
-        Reply::Catalog(catalog) => Ok(catalog),
-        _ => bail!(DAMAGED),
+
+    /// The text of the properties, if this release knows their versions.
+    fn properties(&mut self) -> Result<String> {
+        let text = String::from_utf8_lossy(&self.unpack(PROPERTIES, MAX_ENTRY_BYTES)?).into_owned();
+        for (key, newest) in [("format", FORMAT), ("protocol", ferrow_protocol::VERSION.into())] {
+            let version = property(&text, key).and_then(|value| value.parse().ok());
+            let version: u32 = version.context(DAMAGED)?;
+            ensure!(
+                version <= newest,
+                "it has {key} version {version}, and this ferrow reads up to {newest}; upgrade ferrow"
+            );
+        }
+        Ok(text)
     }
+}
+
+fn property<'a>(properties: &'a str, key: &str) -> Option<&'a str> {
+    properties.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix('=')).map(str::trim)
 }

@@ -2,7 +2,7 @@
 
 use ferrow_codec::Typed;
 use ferrow_codec::internal::Shape;
-use ferrow_protocol::{Kind, Signature};
+use ferrow_protocol::{Calls, Kind, Signature};
 
 use super::outcome::Stop;
 use super::work::Work;
@@ -22,12 +22,14 @@ pub trait Function {
     const KIND: Kind;
     /// Whether it takes state.
     const HAS_SETUP: bool;
+    /// Whether it is an `async fn`.
+    const IS_ASYNC: bool;
 
     /// Its input and output types.
     fn shapes() -> Shapes;
 
     /// Sets it up for one subtask.
-    fn start(params: &Params) -> Result<Runner, SetupError>;
+    fn start(params: &Params, calls: Calls) -> Result<Runner, SetupError>;
 }
 
 /// A function with its state, ready for batches.
@@ -79,7 +81,7 @@ pub struct Export {
     pub(super) name: &'static str,
     location: &'static str,
     pub(super) signature: fn() -> Signature,
-    pub(super) start: fn(&Params) -> Result<Runner, SetupError>,
+    pub(super) start: fn(&Params, Calls) -> Result<Runner, SetupError>,
 }
 
 impl Export {
@@ -98,5 +100,12 @@ impl Export {
 pub fn signature<F: Function>() -> Signature {
     let Shapes(input, output) = F::shapes();
     let output = (F::KIND != Kind::Filter).then_some(output);
-    Signature { name: F::NAME.to_owned(), kind: F::KIND, has_setup: F::HAS_SETUP, input, output }
+    Signature {
+        name: F::NAME.to_owned(),
+        kind: F::KIND,
+        has_setup: F::HAS_SETUP,
+        is_async: F::IS_ASYNC,
+        input,
+        output,
+    }
 }

@@ -1,6 +1,8 @@
 //! Runs a library's functions for a host. A request goes from [`entry`] to [`session`], and a
 //! batch on to [`work`], which calls the user's function and hands its results to [`outputs`].
 
+#[cfg(feature = "async")]
+pub mod concurrent;
 pub mod entry;
 pub mod function;
 mod logger;

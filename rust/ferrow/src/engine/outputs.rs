@@ -107,7 +107,7 @@ impl<'a> Outputs<'a> {
         if self.chunk.message().len() < self.plan.chunk_bytes { Ok(()) } else { self.send() }
     }
 
-    fn send(&mut self) -> Result<(), Stop> {
+    pub(super) fn send(&mut self) -> Result<(), Stop> {
         let busy = self.busy.0 + self.busy.1.elapsed();
         let may_go_on = (self.sink)(self.chunk.message());
         self.busy = (busy, Instant::now());

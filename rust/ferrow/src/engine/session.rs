@@ -101,7 +101,7 @@ impl Session {
             .parameters
             .iter()
             .fold(Params::new(), |params, (name, value)| params.with(*name, *value));
-        let runner = (export.start)(&params).map_err(|error| {
+        let runner = (export.start)(&params, open.calls.unwrap_or_default()).map_err(|error| {
             Fault::Failed(export.report(&format!("could not be set up: {}", with_causes(&*error))))
         })?;
         for name in params.unread() {

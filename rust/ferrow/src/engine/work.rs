@@ -80,6 +80,12 @@ pub struct Pending<'a> {
 }
 
 impl<'a> Pending<'a> {
+    /// Tells the host that the function is still at work, and asks whether it may go on.
+    #[cfg(feature = "async")]
+    pub(super) fn pulse(&mut self) -> Result<(), Stop> {
+        self.outputs.send()
+    }
+
     /// Pairs each result with its input. An error for the whole batch fails each of its records.
     pub fn settle<R: IntoIterator>(
         self,

@@ -26,6 +26,7 @@ fn open() -> Option<Box<Session>> {
         log_level: 0,
         chunk_bytes: CHUNK_BYTES,
         parameters: Vec::new(),
+        calls: None,
     };
     let mut session = None;
     handle(EXPORTS, &mut session, &Request::Open(open).encode(), &|_| true);

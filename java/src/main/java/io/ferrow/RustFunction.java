@@ -5,9 +5,12 @@ import static org.apache.flink.util.Preconditions.checkArgument;
 
 import io.ferrow.internal.loading.PackagedLibrary;
 import io.ferrow.internal.operator.Attachment;
+import io.ferrow.internal.operator.Host;
 import io.ferrow.internal.operator.Settings;
 import io.ferrow.internal.protocol.ByteSink;
+import io.ferrow.internal.protocol.Calls;
 import io.ferrow.internal.protocol.Signature;
+import io.ferrow.internal.sidecar.WorkerAddress;
 import java.time.Duration;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -30,13 +33,19 @@ import org.apache.flink.util.OutputTag;
 public final class RustFunction {
   private static final int MAX_BATCH_ROWS = 1 << 20;
   private static final int MAX_BATCH_BYTES = 1 << 28;
-  private static final Duration MAX_FLUSH_DELAY = Duration.ofDays(1);
+  private static final int MAX_IN_FLIGHT = 16;
+  private static final Duration MAX_WAIT = Duration.ofDays(1);
 
   private final PackagedLibrary library;
   private final Signature signature;
   private final Settings settings;
 
-  RustFunction(PackagedLibrary library, Signature signature, Settings settings) {
+  RustFunction(PackagedLibrary library, Signature signature) {
+    this(library, signature, new Settings());
+    settings.calls = signature.isAsync() ? Calls.DEFAULT : null;
+  }
+
+  private RustFunction(PackagedLibrary library, Signature signature, Settings settings) {
     this.library = library;
     this.signature = signature;
     this.settings = settings;
@@ -99,7 +108,82 @@ public final class RustFunction {
     return new OutputTag<>(id, Types.TUPLE(inputType, Types.STRING));
   }
 
-  /** Sends a batch to Rust once it has this many records. The default is 256. */
+  /**
+   * Runs the function in a child process of each subtask, so that a crash in it fails the task and
+   * not the TaskManager.
+   */
+  public RustFunction inSidecar() {
+    return with(copy -> copy.host = Host.SIDECAR);
+  }
+
+  /**
+   * Runs the function in a {@code ferrow worker} that was started with the same jar. The token is
+   * {@code ferrow.worker.token} in the TaskManager's configuration, or else its environment's
+   * {@code FERROW_WORKER_TOKEN}.
+   *
+   * @param address {@code unix:PATH}, {@code HOST:PORT}, or a {@code PORT} on loopback, as each
+   *     TaskManager sees it
+   */
+  public RustFunction inWorker(String address) {
+    return with(
+        copy -> {
+          copy.host = Host.WORKER;
+          copy.workerAddress = new WorkerAddress(address);
+        });
+  }
+
+  /**
+   * Fails the task if its sidecar or worker keeps it waiting this long for a result. The default is
+   * five minutes. Under JNI it does nothing, since a thread cannot be stopped.
+   */
+  public RustFunction withHangTimeout(Duration timeout) {
+    return with(copy -> copy.hangTimeout = checkTimeout(timeout));
+  }
+
+  /** Lets a sidecar or a worker have this many of a subtask's batches at once. The default is 4. */
+  public RustFunction withBatchesInFlight(int batches) {
+    checkArgument(
+        batches >= 1 && batches <= MAX_IN_FLIGHT,
+        "From 1 to %s batches can be in flight, not %s",
+        MAX_IN_FLIGHT,
+        batches);
+    return with(copy -> copy.batchesInFlight = batches);
+  }
+
+  /**
+   * Lets an async function have this many calls open in each subtask. The default is 32. They are
+   * all of one batch, so more than its rows make no difference.
+   */
+  public RustFunction withConcurrency(int calls) {
+    checkArgument(calls >= 1, "The concurrency is at least 1, not %s", calls);
+    return with(copy -> copy.calls = calls().withConcurrency(calls));
+  }
+
+  /** Fails a record whose call of an async function takes longer. The default is 30 seconds. */
+  public RustFunction withCallTimeout(Duration timeout) {
+    return with(copy -> copy.calls = calls().withTimeout((int) checkTimeout(timeout).toMillis()));
+  }
+
+  private Calls calls() {
+    checkArgument(
+        signature.isAsync(),
+        "Rust function %s is not async, so it has no calls to limit",
+        signature.name());
+    return settings.calls;
+  }
+
+  private static Duration checkTimeout(Duration timeout) {
+    checkArgument(
+        timeout.compareTo(Duration.ofMillis(1)) >= 0 && timeout.compareTo(MAX_WAIT) <= 0,
+        "A timeout is from a millisecond to one day, not %s",
+        timeout);
+    return timeout;
+  }
+
+  /**
+   * Sends a batch to Rust once it has this many records. The default is 256, which in a sidecar or
+   * a worker grows to 4,096 while batches come back quickly.
+   */
   public RustFunction withBatchRows(int rows) {
     checkArgument(
         rows >= 1 && rows <= MAX_BATCH_ROWS,
@@ -133,7 +217,7 @@ public final class RustFunction {
    */
   public RustFunction withFlushDelay(Duration delay) {
     checkArgument(
-        !delay.isNegative() && delay.compareTo(MAX_FLUSH_DELAY) <= 0,
+        !delay.isNegative() && delay.compareTo(MAX_WAIT) <= 0,
         "The flush delay is from zero to one day, not %s",
         delay);
     return with(copy -> copy.flushDelayMillis = delay.toMillis());

@@ -1,7 +1,6 @@
 package io.ferrow;
 
 import io.ferrow.internal.loading.PackagedLibrary;
-import io.ferrow.internal.operator.Settings;
 
 /**
  * The functions in a jar that {@code ferrow package} wrote.
@@ -42,6 +41,6 @@ public final class RustLibrary {
    * @throws FerrowException if there is none of this name
    */
   public RustFunction function(String name) {
-    return new RustFunction(library, library.signature(name), new Settings());
+    return new RustFunction(library, library.signature(name));
   }
 }

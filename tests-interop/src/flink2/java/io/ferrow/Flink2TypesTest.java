@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Test;
 /** The types that only Flink 2 has. */
 @Tag("portable")
 @Tag("corpus")
+@Tag("operator")
 class Flink2TypesTest {
   /** Flink 1 would use Kryo for each field. */
   public record Basket(List<Integer> items, Set<String> labels, Map<Integer, Long> stock) {}

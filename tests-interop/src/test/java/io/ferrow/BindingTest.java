@@ -24,9 +24,11 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.types.IntValue;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.OutputTag;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The binding rule as a job meets it: refusals while it is built, and values when it runs. */
+@Tag("operator")
 class BindingTest {
   /** Flink sorts these fields by name. */
   public static class Hop {

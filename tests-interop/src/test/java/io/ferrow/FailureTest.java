@@ -25,10 +25,12 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.OutputTag;
 import org.assertj.core.api.AbstractThrowableAssert;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What becomes of errors, panics and values that do not fit. */
 @SuppressWarnings("try")
+@Tag("operator")
 class FailureTest {
   private static final TypeInformation<Tuple2<String, Integer>> PAIR =
       Types.TUPLE(Types.STRING, Types.INT);

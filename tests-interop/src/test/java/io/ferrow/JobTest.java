@@ -24,6 +24,8 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.Gauge;
+import org.apache.flink.metrics.Metric;
 import org.apache.flink.runtime.testutils.InMemoryReporter;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
@@ -47,6 +49,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("portable")
 @Timeout(120)
 @SuppressWarnings("try")
+@Tag("operator")
 class JobTest {
   private static final InMemoryReporter METRICS = InMemoryReporter.createWithRetainedMetrics();
 
@@ -221,9 +224,9 @@ class JobTest {
         METRICS.findJobMetricGroups(job, "").stream()
             .filter(
                 metric -> metric.f0.getMetricIdentifier(metric.f1).endsWith(".ferrow." + metric.f1))
-            .collect(
-                Collectors.toMap(metric -> metric.f1, metric -> ((Counter) metric.f2).getCount()));
+            .collect(Collectors.toMap(metric -> metric.f1, metric -> valueOf(metric.f2)));
     assertThat(counts.remove("rustNanos")).isPositive();
+    assertThat(counts.remove("batchesInFlight")).isZero();
     // Three records of 2 bytes with 13 of timestamp and framing, and the last watermark's 9.
     assertThat(counts)
         .isEqualTo(
@@ -240,5 +243,11 @@ class JobTest {
                 16L,
                 "errors",
                 1L));
+  }
+
+  private static long valueOf(Metric metric) {
+    return metric instanceof Counter counter
+        ? counter.getCount()
+        : (Integer) ((Gauge<?>) metric).getValue();
   }
 }

@@ -17,12 +17,14 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** When batches leave, and what their records keep. */
 @SuppressWarnings("try")
+@Tag("operator")
 class OperatorTest {
   @Test
   void rowsLeaveBeforeAWatermarkWithTheirOwnTimestamps() throws Exception {

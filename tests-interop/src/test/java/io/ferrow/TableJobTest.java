@@ -29,6 +29,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** Jobs whose streams come from Tables, and go back into them. */
 @Tag("portable")
 @Timeout(120)
+@Tag("operator")
 class TableJobTest {
   @RegisterExtension static final MiniClusterExtension CLUSTER = Cluster.start(new Configuration());
 

@@ -31,9 +31,11 @@ import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.types.Row;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The Table API's types, through the operator. */
+@Tag("operator")
 class TableTest {
   private static final TypeInformation<Row> SALE =
       ExternalTypeInfo.of(

@@ -36,10 +36,12 @@ import org.apache.flink.types.Either;
 import org.apache.flink.types.IntValue;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.OutputTag;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Big numbers, times, enums, records and opaque fields, through the operator. */
 @SuppressWarnings("try")
+@Tag("operator")
 class TypesTest {
   static final TypeInformation<Row> RICH =
       row(

@@ -19,8 +19,8 @@ import org.apache.flink.types.Row;
 /**
  * Runs the benchmarks: {@code Bench RUST_CODEC_PROGRAM JSON_FILE [NAME_PREFIX]}.
  *
- * <p>Each round starts a Java and a Rust contender as processes of their own, so that neither
- * shares the other's JIT profile. They take short turns, so that both meet the same noise.
+ * <p>Each round starts its two contenders as processes of their own, so that neither shares the
+ * other's JIT profile. They take short turns, so that both meet the same noise.
  */
 final class Bench {
   private static final int ROUNDS = 5;
@@ -41,7 +41,7 @@ final class Bench {
     String prefix = args.length > 2 ? args[2] : "";
     System.out.printf(
         "%-16s %9s %9s %7s   %s%n",
-        "name", "Java ns", "Rust ns", "ratio", "spread of " + ROUNDS + " rounds");
+        "name", "base ns", "ns", "ratio", "spread of " + ROUNDS + " rounds");
     Path rows =
         Files.write(Path.of(args[1]).resolveSibling("bench-rows.bin"), new CodecRun().flinkBytes());
     for (String task : List.of("decode", "encode")) {
@@ -52,9 +52,18 @@ final class Bench {
     }
     for (String work : List.of("light", "light_whole", "heavy")) {
       if (("job." + work).startsWith(prefix)) {
-        checkSameOutputs(work);
+        checkSameOutputs(work, "rust");
         bench.compare(
             "job." + work, java(JobRun.class, work, "java"), java(JobRun.class, work, "rust"));
+      }
+    }
+    for (String work : List.of("light", "heavy")) {
+      if (("sidecar." + work).startsWith(prefix)) {
+        checkSameOutputs(work, "sidecar");
+        bench.compare(
+            "sidecar." + work,
+            java(JobRun.class, work, "rust"),
+            java(JobRun.class, work, "sidecar"));
       }
     }
     new ObjectMapper().writerWithDefaultPrettyPrinter().writeValue(new File(args[1]), bench.ratios);
@@ -63,43 +72,42 @@ final class Bench {
     }
   }
 
-  private static void checkSameOutputs(String work) throws Exception {
-    Map<String, List<Row>> outputs = Map.of("java", new ArrayList<>(), "rust", new ArrayList<>());
+  private static void checkSameOutputs(String work, String rust) throws Exception {
+    Map<String, List<Row>> outputs = Map.of("java", new ArrayList<>(), rust, new ArrayList<>());
     for (Map.Entry<String, List<Row>> side : outputs.entrySet()) {
       Jobs.run(
           Jobs.apply(work, side.getKey(), Jobs.source(Events.generate(work.equals("heavy")), 1)),
           side.getValue()::add);
     }
     require(
-        outputs.get("java").size() == Events.COUNT
-            && outputs.get("java").equals(outputs.get("rust")),
+        outputs.get("java").size() == Events.COUNT && outputs.get("java").equals(outputs.get(rust)),
         "The outputs of job." + work + " differ");
   }
 
-  private void compare(String name, List<String> java, List<String> rust) throws Exception {
-    double[] javaNanos = new double[ROUNDS];
-    double[] rustNanos = new double[ROUNDS];
+  private void compare(String name, List<String> base, List<String> other) throws Exception {
+    double[] baseNanos = new double[ROUNDS];
+    double[] otherNanos = new double[ROUNDS];
     double[] rounds = new double[ROUNDS];
     for (int i = 0; i < ROUNDS; i++) {
-      try (Contender javaSide = new Contender(java);
-          Contender rustSide = new Contender(rust)) {
+      try (Contender baseSide = new Contender(base);
+          Contender otherSide = new Contender(other)) {
         for (int turn = -WARM_UP_TURNS; turn < TURNS; turn++) {
           double weight = turn < 0 ? 0 : 1.0 / TURNS;
-          javaNanos[i] += weight * javaSide.takeTurn();
-          rustNanos[i] += weight * rustSide.takeTurn();
+          baseNanos[i] += weight * baseSide.takeTurn();
+          otherNanos[i] += weight * otherSide.takeTurn();
         }
       }
-      rounds[i] = javaNanos[i] / rustNanos[i];
+      rounds[i] = baseNanos[i] / otherNanos[i];
     }
-    List.of(javaNanos, rustNanos, rounds).forEach(Arrays::sort);
+    List.of(baseNanos, otherNanos, rounds).forEach(Arrays::sort);
     int median = ROUNDS / 2;
     ratios.put(name, Math.round(rounds[median] * 100) / 100.0);
     System.out.printf(
         Locale.ROOT,
         "%-16s %9.1f %9.1f %7.2f   %.2f to %.2f%n",
         name,
-        javaNanos[median],
-        rustNanos[median],
+        baseNanos[median],
+        otherNanos[median],
         rounds[median],
         rounds[0],
         rounds[ROUNDS - 1]);

@@ -3,7 +3,7 @@ package io.ferrow.bench;
 import java.util.function.Consumer;
 import org.apache.flink.types.Row;
 
-/** A contender that is a running job: {@code JobRun FUNCTION rust|java}. */
+/** A contender that is a running job: {@code JobRun FUNCTION java|rust|sidecar}. */
 final class JobRun implements Consumer<Row> {
   /** A multiple of the batch size, so that each turn holds whole batches. */
   private static final int BLOCK = 1024;

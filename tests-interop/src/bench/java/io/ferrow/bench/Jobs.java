@@ -32,10 +32,13 @@ final class Jobs {
             Events.TYPE);
   }
 
-  /** Applies the Rust function named {@code work}, or its twin if the language is "java". */
-  static DataStream<Row> apply(String work, String language, DataStream<Row> input) {
-    boolean isJava = language.equals("java");
-    RustFunction rust = RustLibrary.fromResource("bench").function(work);
+  /**
+   * Applies the Rust function named {@code work}, as "rust" or in a "sidecar", or its "java" twin.
+   */
+  static DataStream<Row> apply(String work, String side, DataStream<Row> input) {
+    boolean isJava = side.equals("java");
+    RustFunction function = RustLibrary.fromResource("bench").function(work);
+    RustFunction rust = side.equals("sidecar") ? function.inSidecar() : function;
     switch (work) {
       case "light":
         return isJava

@@ -29,8 +29,10 @@ public final class Fixtures {
 
   private Fixtures() {}
 
+  /** The tests that are tagged {@code operator} run a second time, with this in a sidecar. */
   public static RustFunction function(String name) {
-    return RustLibrary.fromResource("fixtures").function(name);
+    RustFunction function = RustLibrary.fromResource("fixtures").function(name);
+    return Boolean.getBoolean("ferrow.sidecar") ? function.inSidecar() : function;
   }
 
   /** A file that the build has made. */
@@ -50,7 +52,7 @@ public final class Fixtures {
 
   /** A stream of a type, for a job that is built and never run. */
   public static <T> DataStream<T> streamOf(TypeInformation<T> type) {
-    return StreamExecutionEnvironment.createLocalEnvironment()
+    return new StreamExecutionEnvironment()
         .fromSequence(0, 0)
         .map(i -> null, type);
   }

@@ -1,14 +1,17 @@
 package io.ferrow.testing;
 
 import io.ferrow.RustFunction;
+import io.ferrow.internal.operator.InFlight;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
+import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
 import org.apache.flink.util.InstantiationUtil;
@@ -16,18 +19,27 @@ import org.apache.flink.util.InstantiationUtil;
 /** A function's operator in Flink's own test harness, where the test moves the clock. */
 @SuppressWarnings("try")
 public final class Harness<T> extends OneInputStreamOperatorTestHarness<T, Object> {
+  private boolean isPipelined;
+
   private Harness(OneInputStreamOperator<T, Object> operator) throws Exception {
     super(operator);
   }
 
+  public static <T> Harness<T> open(RustFunction function, TypeInformation<T> input)
+      throws Exception {
+    return open(function, input, Map.of());
+  }
+
   /** Applies the function as a job would, ships the operator as Flink would, and opens it. */
   @SuppressWarnings("unchecked")
-  public static <T> Harness<T> open(RustFunction function, TypeInformation<T> input)
+  public static <T> Harness<T> open(
+      RustFunction function, TypeInformation<T> input, Map<String, String> configuration)
       throws Exception {
     DataStream<Object> result = function.applyTo(Fixtures.streamOf(input));
     OneInputStreamOperator<T, Object> operator =
         ((OneInputTransformation<T, Object>) result.getTransformation()).getOperator();
     Harness<T> harness = new Harness<>(InstantiationUtil.clone(operator));
+    configuration.forEach(harness.getEnvironment().getJobConfiguration()::setString);
     harness.setup(result.getType().createSerializer(new SerializerConfigImpl()));
     try {
       harness.open();
@@ -42,12 +54,36 @@ public final class Harness<T> extends OneInputStreamOperatorTestHarness<T, Objec
   @SafeVarargs
   public static <T> List<Object> run(RustFunction function, TypeInformation<T> input, T... values)
       throws Exception {
-    try (Harness<T> harness = open(function, input)) {
+    try (Harness<T> harness = open(function, input).pipelined()) {
       for (T value : values) {
         harness.send(value);
       }
       harness.flush();
       return harness.values();
+    }
+  }
+
+  /** Leaves batches in flight. Otherwise each step waits for them, so all hosts look alike. */
+  public Harness<T> pipelined() {
+    isPipelined = true;
+    return this;
+  }
+
+  @Override
+  public void processElement(StreamRecord<T> record) throws Exception {
+    super.processElement(record);
+    settle();
+  }
+
+  @Override
+  public void processWatermark(Watermark watermark) throws Exception {
+    super.processWatermark(watermark);
+    settle();
+  }
+
+  private void settle() throws ReflectiveOperationException {
+    if (!isPipelined) {
+      InFlight.await(getOperator());
     }
   }
 

@@ -40,8 +40,9 @@ public final class JniTransport implements Transport {
     }
   }
 
+  /** Returns when the request has been answered. */
   @Override
-  public void exchange(ByteSink request, Consumer<ByteSource> replies) {
+  public void send(ByteSink request, Consumer<ByteSource> replies) {
     Bridge.call(
         handle,
         request.array(),
@@ -51,6 +52,14 @@ public final class JniTransport implements Transport {
           reply.refill(message);
           replies.accept(reply);
         });
+  }
+
+  @Override
+  public void receive(int mostOpen) {}
+
+  @Override
+  public void sendLast(ByteSink request, Consumer<ByteSource> replies) {
+    send(request, replies);
   }
 
   @Override

@@ -9,14 +9,16 @@ import java.net.URL;
 import java.net.URLConnection;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
 import org.apache.flink.util.StringUtils;
 
-/** A folder of resources with one native library, built for one or more platforms. */
+/** A folder of resources with one native library or program, built for one or more platforms. */
 final class NativeBuilds {
   static final String MANIFEST = "library.properties";
+  static final String SIDECAR = "META-INF/ferrow/sidecar/";
 
   /** The newest layout of the folder that this release knows. It reads every older one. */
   private static final int FORMAT = 1;
@@ -67,6 +69,10 @@ final class NativeBuilds {
     return hashByPlatform.containsKey(Platform.current());
   }
 
+  Collection<String> hashes() {
+    return hashByPlatform.values();
+  }
+
   /** The SHA-256 of the build for this machine. */
   String hash() {
     if (!coversThisPlatform()) {
@@ -77,6 +83,11 @@ final class NativeBuilds {
               description, Platform.current(), hashByPlatform.keySet()));
     }
     return hashByPlatform.get(Platform.current());
+  }
+
+  /** The name to unpack it under. A program's is what {@code ps} shows. */
+  String fileName() {
+    return folder.equals(SIDECAR) ? "ferrow-sidecar" : hash() + ".so";
   }
 
   /** The build for this machine. It is checked, since loading a damaged one can crash the JVM. */

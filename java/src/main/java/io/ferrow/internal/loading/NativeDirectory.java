@@ -44,7 +44,7 @@ public final class NativeDirectory {
       folder =
           Files.createTempDirectory(
               Files.isDirectory(path) ? path : Files.createDirectories(path), "ferrow-");
-      Path file = Files.write(folder.resolve(builds.hash() + ".so"), code);
+      Path file = Files.write(folder.resolve(builds.fileName()), code);
       Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("r-x------"));
       if (!Files.isExecutable(file)) {
         throw unusable(builds, "it is mounted noexec", null);

@@ -2,7 +2,10 @@ package io.ferrow.internal.loading;
 
 import io.ferrow.FerrowException;
 import io.ferrow.internal.protocol.Signature;
+import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 
 /** A function library in a jar that {@code ferrow package} wrote. */
@@ -53,6 +56,19 @@ public final class PackagedLibrary {
             + function
             + "\". Its ferrow::export! lists: "
             + names);
+  }
+
+  /** The SHA-256 of each of its builds. */
+  public Collection<String> hashes() {
+    return builds.hashes();
+  }
+
+  /** Unpacks ferrow.jar's sidecar and this library, for as long as {@code start} runs on them. */
+  public <T> T withSidecar(NativeDirectory directory, BiFunction<Path, Path, T> start) {
+    NativeBuilds sidecar =
+        new NativeBuilds("Ferrow's sidecar", NativeBuilds.SIDECAR, getClass().getClassLoader());
+    return directory.load(
+        sidecar, program -> directory.load(builds, code -> start.apply(program, code)));
   }
 
   NativeBuilds builds() {

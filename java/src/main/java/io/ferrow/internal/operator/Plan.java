@@ -1,9 +1,12 @@
 package io.ferrow.internal.operator;
 
 import io.ferrow.internal.protocol.Wiring;
+import io.ferrow.internal.rows.BadValueException;
 import io.ferrow.internal.rows.FlinkTypes;
 import java.io.Serializable;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.java.tuple.Tuple2;
+import org.apache.flink.util.OutputTag;
 
 /** One use of a function in a job: all that travels from the client to the TaskManagers. */
 final class Plan<T> implements Serializable {
@@ -37,6 +40,21 @@ final class Plan<T> implements Serializable {
 
   TypeInformation<?> resultType() {
     return isFilter() ? inputType : outputType;
+  }
+
+  /** Null if a failing record fails the job. */
+  @SuppressWarnings("unchecked") // The tag's type was checked when the job was built.
+  OutputTag<Tuple2<T, String>> failureTag() {
+    return (OutputTag<Tuple2<T, String>>) settings.failureTag;
+  }
+
+  void checkSize(int recordBytes) {
+    if (recordBytes > settings.maxRecordBytes) {
+      throw BadValueException.uncarriable(
+          String.format(
+              "the record takes %d bytes, and the limit is %d; raise it with withMaxRecordBytes",
+              recordBytes, settings.maxRecordBytes));
+    }
   }
 
   Wiring wiring() {

@@ -1,9 +1,10 @@
 package io.ferrow.internal.operator;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
 
-/** The operator's counters, in the group {@code ferrow}. */
+/** The operator's metrics, in the group {@code ferrow}. */
 final class RustMetrics {
   final Counter batches;
   final Counter rowsIn;
@@ -12,6 +13,7 @@ final class RustMetrics {
   final Counter bytesOut;
   final Counter rustNanos;
   final Counter errors;
+  final AtomicInteger batchesInFlight = new AtomicInteger();
 
   RustMetrics(MetricGroup operator) {
     MetricGroup group = operator.addGroup("ferrow");
@@ -22,5 +24,6 @@ final class RustMetrics {
     bytesOut = group.counter("bytesOut");
     rustNanos = group.counter("rustNanos");
     errors = group.counter("errors");
+    group.gauge("batchesInFlight", batchesInFlight::get);
   }
 }

@@ -1,10 +1,9 @@
 package io.ferrow.internal.operator;
 
-import io.ferrow.internal.loading.JniTransport;
-import io.ferrow.internal.loading.NativeDirectory;
-import io.ferrow.internal.loading.PackagedLibrary;
 import io.ferrow.internal.protocol.Session;
+import io.ferrow.internal.protocol.Transport;
 import io.ferrow.internal.rows.Codecs;
+import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.runtime.execution.Environment;
@@ -30,11 +29,15 @@ final class RustOperator<T, R> extends AbstractStreamOperator<R>
   private static final long serialVersionUID = 1L;
   private static final Logger LOG = LoggerFactory.getLogger(RustOperator.class);
 
+  /** How long the results of another process may wait when no further batch fetches them. */
+  private static final long COLLECT_MILLIS = 10;
+
   private final Plan<T> plan;
 
   private transient Session session;
   private transient Batcher<T, R> batcher;
-  private transient boolean isTimerSet;
+  private transient boolean willSend;
+  private transient boolean willCollect;
 
   RustOperator(Plan<T> plan) {
     this.plan = plan;
@@ -55,11 +58,13 @@ final class RustOperator<T, R> extends AbstractStreamOperator<R>
   public void open() throws Exception {
     super.open();
     Environment environment = getContainingTask().getEnvironment();
-    NativeDirectory directory =
-        NativeDirectory.from(
-            environment.getTaskManagerInfo().getConfiguration(), environment.getJobConfiguration());
-    PackagedLibrary library = PackagedLibrary.find(plan.library, getUserCodeClassloader());
-    session = new Session(JniTransport.connect(library, directory), plan.library);
+    Transport transport =
+        plan.settings.host.connect(
+            plan,
+            getUserCodeClassloader(),
+            environment.getTaskManagerInfo().getConfiguration(),
+            environment.getJobConfiguration());
+    session = new Session(transport, plan.library);
     batcher =
         new Batcher<>(
             plan,
@@ -82,30 +87,54 @@ final class RustOperator<T, R> extends AbstractStreamOperator<R>
   @Override
   public void processElement(StreamRecord<T> record) {
     batcher.add(record);
-    if (!isTimerSet && !batcher.isEmpty()) {
-      flushSoon();
-    }
-  }
-
-  /** One timer serves every batch that starts before it fires, so no record waits longer. */
-  private void flushSoon() {
-    if (plan.settings.flushDelayMillis == 0) {
-      batcher.flush();
-      return;
-    }
-    isTimerSet = true;
-    ProcessingTimeService time = getProcessingTimeService();
-    time.registerTimer(
-        time.getCurrentProcessingTime() + plan.settings.flushDelayMillis,
-        firedAt -> {
-          isTimerSet = false;
-          batcher.flush();
-        });
+    setTimers();
   }
 
   @Override
   public void processWatermark(Watermark watermark) {
     batcher.add(watermark);
+    setTimers();
+  }
+
+  /** One timer serves every batch that starts before it fires, so no record waits longer. */
+  private void setTimers() {
+    if (plan.settings.flushDelayMillis == 0) {
+      batcher.flush();
+    }
+    if (!willSend && !batcher.isEmpty()) {
+      willSend = true;
+      after(
+          plan.settings.flushDelayMillis,
+          () -> {
+            willSend = false;
+            batcher.send();
+            collect();
+          });
+    }
+    if (!willCollect && batcher.hasBatchesInFlight()) {
+      willCollect = true;
+      after(
+          COLLECT_MILLIS,
+          () -> {
+            willCollect = false;
+            collect();
+          });
+    }
+  }
+
+  /** A busy stream keeps its batches in flight. A quiet one has nothing to do but wait for them. */
+  private void collect() {
+    if (batcher.nanosSinceFullBatch() < TimeUnit.MILLISECONDS.toNanos(COLLECT_MILLIS)) {
+      batcher.emitReady();
+      setTimers();
+    } else {
+      batcher.emitAll();
+    }
+  }
+
+  private void after(long millis, Runnable action) {
+    ProcessingTimeService time = getProcessingTimeService();
+    time.registerTimer(time.getCurrentProcessingTime() + millis, firedAt -> action.run());
   }
 
   @Override

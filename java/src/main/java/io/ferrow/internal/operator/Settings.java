@@ -2,7 +2,10 @@ package io.ferrow.internal.operator;
 
 import static org.apache.flink.util.Preconditions.checkArgument;
 
+import io.ferrow.internal.protocol.Calls;
+import io.ferrow.internal.sidecar.WorkerAddress;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.TreeMap;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.util.OutputTag;
@@ -18,10 +21,21 @@ public final class Settings implements Serializable, Cloneable {
 
   public TreeMap<String, byte[]> parameters = new TreeMap<>();
   public boolean byPosition;
-  public int batchRows = 256;
   public int batchBytes = 256 * 1024;
   public int maxRecordBytes = DEFAULT_RECORD_BYTES;
   public long flushDelayMillis = 10;
+  public Host host = Host.JNI;
+  public int batchesInFlight = 4;
+  public Duration hangTimeout = Duration.ofMinutes(5);
+
+  /** Null leaves it to {@link Pace}. */
+  public Integer batchRows;
+
+  /** Null unless the host is a worker. */
+  public WorkerAddress workerAddress;
+
+  /** Null unless the function is async. */
+  public Calls calls;
 
   /** Null for the Rust type's default. */
   public TypeInformation<?> outputType;

@@ -12,11 +12,14 @@ public final class Messages {
   static final byte OPEN = 0x03;
   static final byte BATCH = 0x04;
   static final byte CLOSE = 0x05;
+  static final byte HELLO = 0x06;
   static final byte CATALOG = (byte) 0x81;
   static final byte BOUND = (byte) 0x82;
   static final byte CHUNK = (byte) 0x83;
   static final byte LOG = (byte) 0x84;
   static final byte FAULT = (byte) 0x85;
+  static final byte DONE = (byte) 0x86;
+  static final byte GOODBYE = (byte) 0x87;
 
   private Messages() {}
 

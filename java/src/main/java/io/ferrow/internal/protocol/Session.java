@@ -27,10 +27,11 @@ public final class Session implements AutoCloseable {
    * Binds the function and sets it up.
    *
    * @param chunkBytes the size at which Rust sends on the outputs that it has so far
+   * @param calls null unless the function is async
    * @return the part of the input type that the function reads, which is what batches must hold
    */
   public WireType open(
-      String function, Wiring wiring, Map<String, byte[]> parameters, int chunkBytes) {
+      String function, Wiring wiring, Map<String, byte[]> parameters, int chunkBytes, Calls calls) {
     ByteSink request = Messages.begin(Messages.OPEN);
     request.writeText(function);
     wiring.write(request);
@@ -42,13 +43,22 @@ public final class Session implements AutoCloseable {
           request.writeText(name);
           request.writeBytes(value);
         });
-    exchange(request, Messages.BOUND, reply -> projection = WireType.read(reply));
+    if (calls != null) {
+      calls.write(request);
+    }
+    transport.send(request, expecting(Messages.BOUND, reply -> projection = WireType.read(reply)));
+    transport.receive(0);
     return projection;
   }
 
-  /** Runs the function on a batch. */
-  public void run(Batch batch, Results results) {
-    exchange(batch.message(), Messages.CHUNK, chunk -> readChunk(chunk, results));
+  /** Starts the function on a batch. Its results come during this call or later ones. */
+  public void send(Batch batch, Results results) {
+    transport.send(batch.message(), expecting(Messages.CHUNK, chunk -> readChunk(chunk, results)));
+  }
+
+  /** Passes on the results that have come, and waits until no more batches than this are left. */
+  public void receive(int mostInFlight) {
+    transport.receive(mostInFlight);
   }
 
   @Override
@@ -57,26 +67,28 @@ public final class Session implements AutoCloseable {
       isClosed = true;
       try (transport) {
         // The function's state may log, or panic, as it is dropped.
-        exchange(Messages.begin(Messages.CLOSE), Messages.LOG, reply -> {});
+        transport.sendLast(Messages.begin(Messages.CLOSE), expecting(Messages.LOG, reply -> {}));
       }
     }
   }
 
-  private void exchange(ByteSink request, byte expected, Consumer<ByteSource> onExpected) {
-    transport.exchange(
-        request,
-        reply -> {
-          byte kind = Messages.readHeader(reply);
-          if (kind == Messages.LOG) {
-            log.write(reply);
-          } else {
-            Messages.expect(expected, kind);
-            onExpected.accept(reply);
-          }
-        });
+  private Consumer<ByteSource> expecting(byte expected, Consumer<ByteSource> onExpected) {
+    return reply -> {
+      byte kind = Messages.readHeader(reply);
+      if (kind == Messages.LOG) {
+        log.write(reply);
+      } else {
+        Messages.expect(expected, kind);
+        onExpected.accept(reply);
+      }
+    };
   }
 
   private static void readChunk(ByteSource chunk, Results results) {
+    // Under JNI this is the only chance to end a long batch of a task that is being cancelled.
+    if (Thread.currentThread().isInterrupted()) {
+      throw new FerrowException("The task was interrupted during a batch");
+    }
     while (chunk.remaining() > 0) {
       byte entry = chunk.readByte();
       switch (entry) {

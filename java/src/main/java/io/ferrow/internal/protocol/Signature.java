@@ -6,9 +6,12 @@ import java.util.function.UnaryOperator;
 
 /** What a jar says about one function. Java reads the start of it, and the bridge the rest. */
 public final class Signature {
+  private static final int HAS_SETUP = 1;
+  private static final int IS_ASYNC = 2;
+
   private final byte[] encoded;
   private final String name;
-  private final boolean hasSetup;
+  private final int traits;
   private final WireType defaultOutput;
 
   private Signature(byte[] encoded) {
@@ -16,7 +19,7 @@ public final class Signature {
     ByteSource in = new ByteSource(encoded);
     name = in.readText();
     in.skip(1); // The kind of function: to Java, only whether it has an output matters.
-    hasSetup = in.readBoolean();
+    traits = in.readByte();
     defaultOutput = in.readBoolean() ? WireType.read(in) : null;
   }
 
@@ -36,7 +39,11 @@ public final class Signature {
   }
 
   public boolean hasSetup() {
-    return hasSetup;
+    return (traits & HAS_SETUP) != 0;
+  }
+
+  public boolean isAsync() {
+    return (traits & IS_ASYNC) != 0;
   }
 
   /** The Flink type that the function's output has by default, or null for a filter. */

@@ -41,7 +41,7 @@ public final class Probe implements ToLongFunction<String> {
                 PackagedLibrary.find(library, Probe.class.getClassLoader()), directory),
             library);
     try {
-      session.open(function, new Wiring(false, LONG, LONG), Map.of(), 1024);
+      session.open(function, new Wiring(false, LONG, LONG), Map.of(), 1024, null);
     } catch (RuntimeException e) {
       session.close();
       throw e;
@@ -52,7 +52,7 @@ public final class Probe implements ToLongFunction<String> {
   static void call(Session session, long input, LongConsumer outputs) {
     Batch batch = new Batch(1);
     batch.addRecord(input, false, 0, (value, out) -> out.writeLong(value));
-    session.run(
+    session.send(
         batch,
         new Results() {
           @Override

@@ -1,0 +1,57 @@
+package io.ferrow.internal.operator;
+
+import java.util.concurrent.TimeUnit;
+
+/**
+ * How many rows make a batch, and how many batches may be on their way.
+ *
+ * <p>Another process is cheapest to reach with large batches, but a barrier waits for all that is
+ * in flight. So batches grow while they come back quickly, and shrink when the function or the
+ * operators after it are slow.
+ */
+final class Pace {
+  private static final int FIRST_ROWS = 256;
+  private static final int GROWN_ROWS = 4096;
+  private static final long QUICK_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
+  private static final long SLOW_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  /** One that runs, and one that is ready to. */
+  private static final int IN_FLIGHT_WHEN_SLOW = 2;
+
+  private final int fewestRows;
+  private final int mostRows;
+  private final int mostInFlight;
+  private int rows;
+  private boolean isSlow = true;
+
+  Pace(Settings settings) {
+    boolean isChosen = settings.batchRows != null;
+    fewestRows = isChosen ? settings.batchRows : FIRST_ROWS;
+    mostRows = isChosen || settings.host == Host.JNI ? fewestRows : GROWN_ROWS;
+    mostInFlight = settings.batchesInFlight;
+    rows = fewestRows;
+  }
+
+  int rows() {
+    return rows;
+  }
+
+  int mostRows() {
+    return mostRows;
+  }
+
+  int inFlight() {
+    return isSlow ? Math.min(mostInFlight, IN_FLIGHT_WHEN_SLOW) : mostInFlight;
+  }
+
+  /** Takes note of a batch whose last result left this long after it was sent. */
+  void landed(int batchRows, long nanos) {
+    if (nanos > SLOW_NANOS) {
+      isSlow = true;
+      rows = Math.max(fewestRows, rows / (int) Math.min(2 * nanos / SLOW_NANOS, GROWN_ROWS));
+    } else if (nanos < QUICK_NANOS) {
+      isSlow = false;
+      rows = batchRows >= rows ? Math.min(mostRows, 2 * rows) : rows;
+    }
+  }
+}

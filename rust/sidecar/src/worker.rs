@@ -1,0 +1,170 @@
+//! A process that serves many subtasks. It runs only the code that it was started with.
+
+use std::fmt::Arguments;
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::time::Duration;
+
+use ferrow_host::Library;
+use ferrow_protocol::link::{Hello, MAX_HELLO_BYTES};
+use subtle::ConstantTimeEq;
+use tokio::select;
+use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
+use tokio::time::{sleep, timeout};
+
+use crate::connection::{Connection, End};
+use crate::listener::{Address, Listener};
+
+/// Clients that have not shown the token yet have places of their own, and cannot take a job's.
+const MAX_STRANGERS: usize = 256;
+const ACCEPT_AGAIN: Duration = Duration::from_millis(100);
+
+/// One build of a library.
+pub struct Build {
+    /// The library's name.
+    pub name: String,
+    /// The SHA-256 of its code, in hex.
+    pub hash: String,
+    /// Its code.
+    pub library: Library,
+}
+
+/// A worker's settings.
+pub struct Worker {
+    /// What it serves.
+    pub builds: Vec<Build>,
+    /// What a client must show, if anything.
+    pub token: Option<String>,
+    /// The most subtasks at once.
+    pub max_connections: u32,
+    /// The most bytes in one request.
+    pub max_frame_bytes: usize,
+    /// How long a new client may take to say Hello.
+    pub handshake_timeout: Duration,
+    /// How long requests may take to finish after SIGTERM.
+    pub drain_timeout: Duration,
+}
+
+struct Shared {
+    worker: Worker,
+    places: Arc<Semaphore>,
+}
+
+impl Worker {
+    /// Serves until SIGTERM or SIGINT. The result says whether all work was finished by then.
+    pub fn run(self, address: &Address) -> io::Result<bool> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        runtime.block_on(self.listen(address))
+    }
+
+    async fn listen(self, address: &Address) -> io::Result<bool> {
+        let mut terminate = signal(SignalKind::terminate())?;
+        let mut interrupt = signal(SignalKind::interrupt())?;
+        let listener = Listener::bind(address).await?;
+        for Build { name, hash, .. } in &self.builds {
+            log(format_args!("serving library {name:?}, build {hash}"));
+        }
+        log(format_args!("listening on {}", listener.address()?));
+
+        let (all, drain_timeout) = (self.max_connections, self.drain_timeout);
+        let shared = Arc::new(Shared { places: Semaphore::new(all as usize).into(), worker: self });
+        let (stop, stopping) = watch::channel(());
+        select! {
+            () = accept_all(listener, &shared, stopping) => {}
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+        log(format_args!("draining"));
+        stop.send_replace(());
+        let drained = async { tokio::join!(stop.closed(), shared.places.acquire_many(all)) };
+        Ok(timeout(drain_timeout, drained).await.is_ok())
+    }
+
+    /// The library that a client asks for, if it may have it.
+    async fn greet(&self, connection: &mut Connection) -> Result<Library, End> {
+        let refuse = |reason: &str| End::Refused(reason.to_owned());
+        let stranger = |why| refuse(&format!("the client is not a Ferrow job: {why}"));
+        let message = match timeout(self.handshake_timeout, connection.next(MAX_HELLO_BYTES)).await
+        {
+            Err(_) => return Err(refuse("the client did not say Hello in time")),
+            Ok(Err(End::Refused(why))) => return Err(stranger(why)),
+            Ok(message) => message?,
+        };
+        let hello = Hello::decode(&message).map_err(|error| stranger(error.to_string()))?;
+        if self.token.as_ref().is_some_and(|token| token.as_bytes().ct_ne(hello.token).into()) {
+            return Err(refuse(
+                "the token is wrong or missing; set ferrow.worker.token in the TaskManager's configuration to the worker's",
+            ));
+        }
+        let mut named = self.builds.iter().filter(|build| build.name == hello.library).peekable();
+        let problem = if named.peek().is_some() { "another build of" } else { "no" };
+        let build = named.find(|build| hello.builds.contains(&build.hash.as_str()));
+        build.map(|build| build.library).ok_or_else(|| {
+            refuse(&format!(
+                "it has {problem} library {:?}; start it with the job's jar",
+                hello.library
+            ))
+        })
+    }
+}
+
+async fn accept_all(listener: Listener, shared: &Arc<Shared>, stopping: watch::Receiver<()>) {
+    let strangers = Arc::new(Semaphore::new(MAX_STRANGERS));
+    while let Ok(stranger) = strangers.clone().acquire_owned().await {
+        let (mut connection, peer) = match listener.accept().await {
+            Ok(client) => client,
+            // Such as a lack of file descriptors, which passes.
+            Err(error) => {
+                log(format_args!("cannot accept a client: {error}"));
+                sleep(ACCEPT_AGAIN).await;
+                continue;
+            }
+        };
+        let (shared, mut stopping) = (shared.clone(), stopping.clone());
+        tokio::spawn(async move {
+            let mut stranger = Some(stranger);
+            let end = shared.attend(&mut connection, &mut stranger, &mut stopping).await;
+            if let End::Refused(reason) = &end {
+                log(format_args!("ended the connection of {peer}: {reason}"));
+            }
+            connection.close(&end).await;
+            // The drain waits until now.
+            drop(stopping);
+        });
+    }
+}
+
+impl Shared {
+    async fn attend(
+        &self,
+        connection: &mut Connection,
+        stranger: &mut Option<OwnedSemaphorePermit>,
+        stopping: &mut watch::Receiver<()>,
+    ) -> End {
+        let mut stop = std::pin::pin!(async {
+            let _ = stopping.changed().await;
+            "it is shutting down".to_owned()
+        });
+        let library = select! {
+            reason = &mut stop => return End::Refused(reason),
+            greeted = self.worker.greet(connection) => match greeted {
+                Ok(library) => library,
+                Err(end) => return end,
+            },
+        };
+        let Ok(place) = self.places.clone().try_acquire_owned() else {
+            return End::Refused(format!(
+                "it has its limit of {} connections; raise --max-connections, or restart it if functions have hung",
+                self.worker.max_connections
+            ));
+        };
+        *stranger = None;
+        connection.serve(library, self.worker.max_frame_bytes, place, stop).await
+    }
+}
+
+fn log(line: Arguments<'_>) {
+    // A log that cannot be written is no reason to stop serving.
+    let _ = writeln!(io::stderr(), "ferrow worker: {line}");
+}

@@ -1,0 +1,60 @@
+//! What a worker does with a client's bytes, up to where a function would get them.
+
+use bytes::{Bytes, BytesMut};
+use ferrow::Schema;
+use ferrow_protocol::link::{FrameTooLarge, Hello, framed, take_frame};
+use ferrow_protocol::{Calls, Open, Request, Wiring};
+
+const LIMIT: usize = 2048;
+
+/// A whole conversation.
+pub fn frame_seed() -> Vec<u8> {
+    let input: Schema =
+        "Row(a: List<Long>, b: Map<String, byte[]>)".parse().expect("it is type text");
+    let output = "ROW<a DECIMAL(9, 2), b MAP<STRING, DATE>>".parse().ok();
+    let open = Open {
+        function: "f",
+        wiring: Wiring { matching: ferrow::internal::Matching::ByName, input, output },
+        log_level: 3,
+        chunk_bytes: 64,
+        parameters: vec![("k", b"v")],
+        calls: Some(Calls::default()),
+    };
+    let hello = Hello { token: b"token", library: "l", builds: vec!["00"] };
+    let batch = b"\x01\x04\0\0\0\0\x01a\x02\0\0\0\0\0\0\0\x07".to_vec();
+    let messages = [hello.encode(), Request::Open(open).encode(), batch, Request::Close.encode()];
+    messages.iter().flat_map(|message| framed(message)).collect()
+}
+
+/// The frames do not depend on how the bytes arrive, and each is refused or read exactly.
+pub fn check_frames(stream: &[u8]) {
+    let (messages, refusal) = split(stream, usize::MAX);
+    assert_eq!(split(stream, 1 + stream.len() % 7), (messages.clone(), refusal));
+    assert!(stream.starts_with(&messages.iter().flat_map(|it| framed(it)).collect::<Vec<_>>()));
+    for message in &messages {
+        assert!(message.len() <= LIMIT);
+        if let Ok(hello) = Hello::decode(message) {
+            assert_eq!(hello.encode(), *message);
+        }
+        match Request::decode(message) {
+            Ok(Request::Batch(mut batch)) => while let Ok(Some(_)) = batch.next_input() {},
+            Ok(Request::Bind(signature, wiring)) => drop(signature.bind(&wiring)),
+            Ok(_) => {}
+            Err(error) => assert!(!error.to_string().is_empty()),
+        }
+    }
+}
+
+fn split(stream: &[u8], piece: usize) -> (Vec<Bytes>, Option<FrameTooLarge>) {
+    let (mut buffer, mut messages) = (BytesMut::new(), Vec::new());
+    for bytes in stream.chunks(piece) {
+        buffer.extend_from_slice(bytes);
+        while let Some(frame) = take_frame(&mut buffer, LIMIT).transpose() {
+            match frame {
+                Ok(message) => messages.push(message),
+                Err(refusal) => return (messages, Some(refusal)),
+            }
+        }
+    }
+    (messages, None)
+}
