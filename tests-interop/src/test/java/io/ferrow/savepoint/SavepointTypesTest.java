@@ -8,7 +8,6 @@ import io.ferrow.internal.golden.ValueJson;
 import io.ferrow.internal.rows.RandomData;
 import io.ferrow.internal.table.RandomTable;
 import io.ferrow.savepoint.Job.Storage;
-import io.ferrow.testing.Bytes;
 import io.ferrow.testing.Cluster;
 import java.nio.file.Path;
 import java.util.List;

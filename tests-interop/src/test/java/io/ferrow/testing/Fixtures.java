@@ -52,8 +52,6 @@ public final class Fixtures {
 
   /** A stream of a type, for a job that is built and never run. */
   public static <T> DataStream<T> streamOf(TypeInformation<T> type) {
-    return new StreamExecutionEnvironment()
-        .fromSequence(0, 0)
-        .map(i -> null, type);
+    return new StreamExecutionEnvironment().fromSequence(0, 0).map(i -> null, type);
   }
 }
