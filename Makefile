@@ -38,7 +38,7 @@ package = target/release/ferrow package --manifest-path $(1)/Cargo.toml --out bu
 generate = target/release/ferrow gen tests-interop/contract/$(1).toml --rust tests-interop/contract/src/$(1).rs
 
 .NOTPARALLEL:
-.PHONY: demo example test test-rust test-pandas test-java corpus fixtures fuzz lint format dist bench clean native flink-version
+.PHONY: demo example test test-rust test-pandas test-java test-cluster corpus fixtures fuzz lint format dist bench clean native flink-version
 
 demo: launcher-weblogs ## Run the main example on an embedded Flink; INPUT=path reads your own log
 	@$(JAVA) @build/launch/weblogs.args demo $${INPUT:+"$$INPUT"}
@@ -57,6 +57,9 @@ test-pandas: $(VENV)/installed
 
 test-java: fixtures
 	$(GRADLE) test sidecarTest -Ptag='$(TAG)'
+
+test-cluster: fixtures build/flink/installed ## Break jobs on a standalone Flink 1.19 cluster, and look for leaks; Linux only
+	$(GRADLE) clusterTest -Pflink=
 
 corpus: fixtures ## Write tests-interop/corpus again, and what is made of tests-interop/contract
 	$(call generate,awkward)
@@ -113,6 +116,12 @@ $(VENV)/installed: tests-interop/pandas/requirements.txt
 build/pyflink/installed: tests-interop/contract/requirements.txt | $(VENV)/installed
 	rm -rf $(@D)
 	$(VENV)/bin/pip install --quiet --disable-pip-version-check --no-deps --only-binary :all: \
+		--python-version 3.11 --target $(@D) --requirement $<
+	@touch $@
+
+build/flink/installed: tests-interop/cluster/requirements.txt | $(VENV)/installed
+	rm -rf $(@D)
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check --no-deps --only-binary apache-flink \
 		--python-version 3.11 --target $(@D) --requirement $<
 	@touch $@
 
