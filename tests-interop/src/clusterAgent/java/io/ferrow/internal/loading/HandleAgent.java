@@ -10,7 +10,7 @@ public final class HandleAgent {
 
   public static void agentmain(String answerFile) throws IOException {
     Files.writeString(Path.of(answerFile), Long.toString(Bridge.openHandles()));
-    // Only now, so that no cleaner hides a leak. It unloads the classes of past jobs.
+    // Unloads the classes of past jobs, which would otherwise count as resident memory.
     System.gc();
   }
 }
