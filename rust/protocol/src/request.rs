@@ -48,12 +48,15 @@ pub struct Calls {
     pub concurrency: u32,
     /// How long each may take, in whole milliseconds.
     pub timeout: Duration,
+    /// Whether a record that fails will fail the job, so that the other calls are in vain.
+    pub is_failure_final: bool,
 }
 
 impl Calls {
     fn get(input: &mut &[u8]) -> Result<Self> {
         let concurrency = input.try_get_u32()?;
-        Ok(Self { concurrency, timeout: Duration::from_millis(input.try_get_u32()?.into()) })
+        let timeout = Duration::from_millis(input.try_get_u32()?.into());
+        Ok(Self { concurrency, timeout, is_failure_final: frame::get_flag(input)? })
     }
 }
 
@@ -103,9 +106,10 @@ impl<'a> Request<'a> {
                     put_bytes(name, out);
                     put_bytes(value, out);
                 });
-                if let Some(Calls { concurrency, timeout }) = open.calls {
+                if let Some(Calls { concurrency, timeout, is_failure_final }) = open.calls {
                     out.put_u32(concurrency);
                     out.put_u32(timeout.as_millis().try_into().unwrap_or(u32::MAX));
+                    out.put_u8(is_failure_final.into());
                 }
             }
             Self::Batch(batch) => out.put_slice(batch.0),

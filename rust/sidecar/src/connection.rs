@@ -88,7 +88,7 @@ impl Connection {
         reason.map_or(End::Gone, End::Refused)
     }
 
-    pub async fn close(mut self, end: &End) {
+    pub async fn close(&mut self, end: &End) {
         let End::Refused(reason) = end else { return };
         let farewell = async {
             self.output.write_all(&framed(&goodbye(reason))).await?;

@@ -5,6 +5,7 @@
 
 mod connection;
 mod listener;
+mod log;
 mod runner;
 mod sidecar;
 mod worker;

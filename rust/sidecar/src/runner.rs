@@ -1,14 +1,17 @@
 //! The thread that runs one connection's requests in order. A function may block it for ever.
 
+use std::collections::VecDeque;
 use std::{io, thread};
 
 use bytes::Bytes;
 use ferrow_host::{Library, Session};
+use ferrow_protocol::Reply;
 use ferrow_protocol::link::{DONE, MAX_IN_FLIGHT, PULSE, framed};
 use tokio::sync::mpsc::{Receiver, Sender, channel};
 
 /// With no room for another reply the function waits, which is how back-pressure reaches it.
 const WAITING_REPLIES: usize = 8;
+const MAX_HELD_LINES: usize = 1024;
 /// As much as a program's main thread has.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -23,21 +26,37 @@ pub(crate) fn start(
     let (outbox, replies) = channel(WAITING_REPLIES);
     thread::Builder::new().name("function".to_owned()).stack_size(STACK_BYTES).spawn(
         move || {
-            let send = |message: &[u8]| {
-                // Waiting here would stall an async function's calls, whose timeouts run on.
-                if message == PULSE && outbox.capacity() == 0 {
-                    return !outbox.is_closed();
-                }
-                outbox.blocking_send(framed(message)).is_ok()
-            };
+            let mut outbox = Outbox { frames: outbox, held: VecDeque::new() };
             let mut session = Session::new(library);
-            while let Some(request) = inbox.blocking_recv().filter(|_| !outbox.is_closed()) {
-                session.call(&request, send);
-                send(&DONE);
+            while let Some(request) = inbox.blocking_recv().filter(|_| !outbox.frames.is_closed()) {
+                session.call(&request, |message| outbox.send(message));
+                outbox.send(&DONE);
             }
             drop(session);
             drop(place);
         },
     )?;
     Ok((requests, replies))
+}
+
+struct Outbox {
+    frames: Sender<Vec<u8>>,
+    held: VecDeque<Vec<u8>>,
+}
+
+impl Outbox {
+    /// Pulses and log lines do not wait for room: that would stall an async function's calls, whose
+    /// timeouts run on.
+    fn send(&mut self, message: &[u8]) -> bool {
+        let is_pulse = message == PULSE;
+        let may_wait = !is_pulse && !matches!(Reply::decode(message), Ok(Reply::Log { .. }));
+        if !is_pulse || self.frames.capacity() > 0 {
+            self.held.push_back(framed(message));
+        }
+        while (may_wait || self.frames.capacity() > 0 || self.held.len() > MAX_HELD_LINES)
+            && let Some(frame) = self.held.pop_front()
+            && self.frames.blocking_send(frame).is_ok()
+        {}
+        !self.frames.is_closed()
+    }
 }

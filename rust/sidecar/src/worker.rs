@@ -1,7 +1,8 @@
 //! A process that serves many subtasks. It runs only the code that it was started with.
 
-use std::fmt::Arguments;
-use std::io::{self, Write};
+use std::collections::VecDeque;
+use std::io;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,13 +11,15 @@ use ferrow_protocol::link::{Hello, MAX_HELLO_BYTES};
 use subtle::ConstantTimeEq;
 use tokio::select;
 use tokio::signal::unix::{SignalKind, signal};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot, watch};
+use tokio::task::yield_now;
 use tokio::time::{sleep, timeout};
 
 use crate::connection::{Connection, End};
 use crate::listener::{Address, Listener};
+use crate::log::Log;
 
-/// Clients that have not shown the token yet have places of their own, and cannot take a job's.
+/// Clients that have not shown the token yet. One more drops the oldest, so they cannot keep a job out.
 const MAX_STRANGERS: usize = 256;
 const ACCEPT_AGAIN: Duration = Duration::from_millis(100);
 
@@ -49,6 +52,7 @@ pub struct Worker {
 struct Shared {
     worker: Worker,
     places: Arc<Semaphore>,
+    log: Log,
 }
 
 impl Worker {
@@ -62,20 +66,22 @@ impl Worker {
         let mut terminate = signal(SignalKind::terminate())?;
         let mut interrupt = signal(SignalKind::interrupt())?;
         let listener = Listener::bind(address).await?;
+        let log = Log::start();
         for Build { name, hash, .. } in &self.builds {
-            log(format_args!("serving library {name:?}, build {hash}"));
+            log.write(format!("serving library {name:?}, build {hash}"));
         }
-        log(format_args!("listening on {}", listener.address()?));
+        log.write(format!("listening on {}", listener.address()?));
 
         let (all, drain_timeout) = (self.max_connections, self.drain_timeout);
-        let shared = Arc::new(Shared { places: Semaphore::new(all as usize).into(), worker: self });
+        let shared =
+            Arc::new(Shared { places: Semaphore::new(all as usize).into(), log, worker: self });
         let (stop, stopping) = watch::channel(());
         select! {
             () = accept_all(listener, &shared, stopping) => {}
             _ = terminate.recv() => {}
             _ = interrupt.recv() => {}
         }
-        log(format_args!("draining"));
+        shared.log.write("draining".to_owned());
         stop.send_replace(());
         let drained = async { tokio::join!(stop.closed(), shared.places.acquire_many(all)) };
         Ok(timeout(drain_timeout, drained).await.is_ok())
@@ -110,61 +116,81 @@ impl Worker {
 }
 
 async fn accept_all(listener: Listener, shared: &Arc<Shared>, stopping: watch::Receiver<()>) {
-    let strangers = Arc::new(Semaphore::new(MAX_STRANGERS));
-    while let Ok(stranger) = strangers.clone().acquire_owned().await {
-        let (mut connection, peer) = match listener.accept().await {
-            Ok(client) => client,
+    let mut strangers = VecDeque::<oneshot::Sender<()>>::new();
+    loop {
+        match listener.accept().await {
+            Ok((connection, peer)) => {
+                strangers.retain(|stranger| !stranger.is_closed());
+                if strangers.len() == MAX_STRANGERS {
+                    strangers.pop_front().map(|oldest| oldest.send(()));
+                }
+                let (stranger, evicted) = oneshot::channel();
+                strangers.push_back(stranger);
+                tokio::spawn(shared.clone().attend(connection, peer, evicted, stopping.clone()));
+                // So that a Hello that has come is read before a flood can evict its client.
+                yield_now().await;
+            }
             // Such as a lack of file descriptors, which passes.
             Err(error) => {
-                log(format_args!("cannot accept a client: {error}"));
+                shared.log.write(format!("cannot accept a client: {error}"));
                 sleep(ACCEPT_AGAIN).await;
-                continue;
             }
-        };
-        let (shared, mut stopping) = (shared.clone(), stopping.clone());
-        tokio::spawn(async move {
-            let mut stranger = Some(stranger);
-            let end = shared.attend(&mut connection, &mut stranger, &mut stopping).await;
-            if let End::Refused(reason) = &end {
-                log(format_args!("ended the connection of {peer}: {reason}"));
-            }
-            connection.close(&end).await;
-            // The drain waits until now.
-            drop(stopping);
-        });
+        }
     }
 }
 
 impl Shared {
+    /// A drain waits until every `stopping` has been dropped.
     async fn attend(
-        &self,
-        connection: &mut Connection,
-        stranger: &mut Option<OwnedSemaphorePermit>,
-        stopping: &mut watch::Receiver<()>,
-    ) -> End {
-        let mut stop = std::pin::pin!(async {
+        self: Arc<Self>,
+        mut connection: Connection,
+        peer: String,
+        evicted: oneshot::Receiver<()>,
+        mut stopping: watch::Receiver<()>,
+    ) {
+        let mut stop = pin!(async {
             let _ = stopping.changed().await;
             "it is shutting down".to_owned()
         });
-        let library = select! {
-            reason = &mut stop => return End::Refused(reason),
-            greeted = self.worker.greet(connection) => match greeted {
-                Ok(library) => library,
-                Err(end) => return end,
-            },
+        let admission = async {
+            let end = select! {
+                reason = &mut stop => End::Refused(reason),
+                admitted = self.admit(&mut connection) => match admitted {
+                    Ok(admitted) => return Some(admitted),
+                    Err(end) => end,
+                },
+            };
+            self.dismiss(&mut connection, &peer, &end).await;
+            None
         };
-        let Ok(place) = self.places.clone().try_acquire_owned() else {
-            return End::Refused(format!(
+        let admitted = select! {
+            admitted = admission => admitted,
+            Ok(()) = evicted => None,
+        };
+        if let Some((library, place)) = admitted {
+            let end = connection.serve(library, self.worker.max_frame_bytes, place, stop).await;
+            self.dismiss(&mut connection, &peer, &end).await;
+        }
+    }
+
+    async fn admit(
+        &self,
+        connection: &mut Connection,
+    ) -> Result<(Library, OwnedSemaphorePermit), End> {
+        let library = self.worker.greet(connection).await?;
+        let place = self.places.clone().try_acquire_owned().map_err(|_| {
+            End::Refused(format!(
                 "it has its limit of {} connections; raise --max-connections, or restart it if functions have hung",
                 self.worker.max_connections
-            ));
-        };
-        *stranger = None;
-        connection.serve(library, self.worker.max_frame_bytes, place, stop).await
+            ))
+        })?;
+        Ok((library, place))
     }
-}
 
-fn log(line: Arguments<'_>) {
-    // A log that cannot be written is no reason to stop serving.
-    let _ = writeln!(io::stderr(), "ferrow worker: {line}");
+    async fn dismiss(&self, connection: &mut Connection, peer: &str, end: &End) {
+        if let End::Refused(reason) = end {
+            self.log.write(format!("ended the connection of {peer}: {reason}"));
+        }
+        connection.close(end).await;
+    }
 }

@@ -19,7 +19,7 @@ pub(crate) fn misbehave(deed: &str) -> i64 {
             (1..=100).for_each(|line| eprintln!("last words {line}"));
             segfault();
         }
-        "exit" => process::exit(3),
+        "exit" => process::exit(-1),
         "abort" => process::abort(),
         "hang" => {
             eprintln!("about to hang");
@@ -46,6 +46,13 @@ fn segfault() {
 #[ferrow::flat_map]
 pub(crate) fn inflate(bytes: &[u8]) -> [&[u8]; 3] {
     [bytes; 3]
+}
+
+/// Its outputs never end. They start late, so that its caller is free by then.
+#[ferrow::flat_map]
+pub(crate) fn flood(first: i64) -> impl Iterator<Item = i64> {
+    thread::sleep(Duration::from_secs(1));
+    first..
 }
 
 /// A file that a test puts in a running job's way. It holds `segfault` or `panic`.

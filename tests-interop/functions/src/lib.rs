@@ -33,6 +33,7 @@ ferrow::export!(
     concurrent::tick,
     crashing::misbehave,
     crashing::inflate,
+    crashing::flood,
     crashing::trip,
     failing::check,
     failing::explode,

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use ferrow_codec::Decode;
 use ferrow_protocol::Calls;
-use futures_util::{StreamExt, stream};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use tokio::runtime::{Builder, Runtime};
 use tokio::time::timeout;
 
@@ -74,10 +74,17 @@ impl Driver {
         work.all_at_once(|records, mut pending| {
             let calls = stream::iter(records.into_iter().enumerate()).map(|(index, record)| {
                 let call = self.limited(function(record));
-                async move { (index, call.await) }
+                async move {
+                    match call.await {
+                        Err(Stop::Record(problem)) if self.calls.is_failure_final => {
+                            Err(Stop::Batch(problem))
+                        }
+                        result => Ok((index, result)),
+                    }
+                }
             });
-            let all = calls.buffer_unordered(self.calls.concurrency.max(1) as usize).collect();
-            let mut results: Vec<_> = self.finish(all, &mut pending)?;
+            let all = calls.buffer_unordered(self.calls.concurrency.max(1) as usize).try_collect();
+            let mut results: Vec<_> = self.finish(all, &mut pending)??;
             results.sort_unstable_by_key(|(index, _)| *index);
             pending.settle(Ok(results), |(_, result), outputs| emit(result?, outputs))
         })

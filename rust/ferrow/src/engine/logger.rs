@@ -55,8 +55,10 @@ pub(super) fn install() {
     let _ = log::set_logger(&HostLogger);
 }
 
-pub(super) fn set_level(level: u8) {
-    log::set_max_level(LevelFilter::iter().nth(level.into()).unwrap_or(LevelFilter::Trace));
+/// It is never lowered, since other sessions share it. Each host drops what it does not want.
+pub(super) fn raise_level(level: u8) {
+    let level = LevelFilter::iter().nth(level.into()).unwrap_or(LevelFilter::Trace);
+    log::set_max_level(level.max(log::max_level()));
 }
 
 /// Sends what other threads have logged since the last request.

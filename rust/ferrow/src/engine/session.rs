@@ -93,7 +93,7 @@ fn find(exports: &[Export], name: &str) -> Result<Export, Fault> {
 
 impl Session {
     fn open(export: Export, open: &Open<'_>, sink: Sink<'_>) -> Result<Self, Fault> {
-        logger::set_level(open.log_level);
+        logger::raise_level(open.log_level);
         let signature = (export.signature)();
         let bound = signature.bind(&open.wiring)?;
 

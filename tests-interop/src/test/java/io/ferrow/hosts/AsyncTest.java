@@ -11,11 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.ferrow.RustFunction;
 import io.ferrow.testing.Cluster;
 import io.ferrow.testing.Harness;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -108,21 +104,16 @@ class AsyncTest {
   @Test
   void setUpMaySpawnATaskAndTheRuntimeEndsWithItsOperator() throws Exception {
     assertThat(run(function("tick"), Types.LONG, 20L)).containsExactly(20L);
-    eventually("the runtime's thread ends", () -> !threadNames().contains("ferrow-async"));
+    eventually(
+        "the runtime's thread ends",
+        () -> !Threads.of(ProcessHandle.current().pid()).contains("ferrow-async"));
   }
 
-  private static List<String> threadNames() throws IOException {
-    try (Stream<Path> threads = Files.list(Path.of("/proc/self/task"))) {
-      return threads.map(AsyncTest::name).toList();
-    }
-  }
-
-  private static String name(Path thread) {
-    try {
-      return Files.readString(thread.resolve("comm")).strip();
-    } catch (IOException ended) {
-      return "";
-    }
+  @Test
+  void aFailureThatEndsTheJobDoesNotWaitForTheOtherCalls() {
+    RustFunction nap = function("nap").withCallTimeout(Duration.ofDays(1));
+    assertThatThrownBy(() -> run(nap, Types.LONG, FOR_EVER, -1L))
+        .hasMessageContainingAll("Rust function nap", "returned an error: time is negative");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.ferrow.hosts;
 
+import static io.ferrow.testing.Eventually.eventually;
 import static io.ferrow.testing.Fixtures.function;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -122,14 +123,32 @@ class PipelineTest {
   @ParameterizedTest
   @ValueSource(strings = {"sidecar", "worker"})
   void aFunctionWaitsForItsReaderAndStopsWithIt(String host) throws Exception {
-    RustFunction endless = in(host, "count_to").withBatchRows(1);
+    RustFunction endless = in(host, "flood").withBatchRows(1);
     try (Harness<Long> harness = Harness.open(endless, Types.LONG).pipelined()) {
-      harness.send(Long.MAX_VALUE);
-      Thread.sleep(1000);
+      harness.send(0L);
+      Thread.sleep(2500);
       ProcessHandle.current()
           .children()
           .forEach(child -> assertThat(residentKib(child)).isLessThan(64 << 10));
     }
+    eventually("it stops", () -> !Threads.of(worker.process().pid()).contains("function"));
+    assertThat(ProcessHandle.current().children()).containsExactly(worker.process().toHandle());
+  }
+
+  @Test
+  void aWorkerEndsAnAsyncFunctionsRuntimeWithItsClient() throws Exception {
+    long pid = worker.process().pid();
+    try (Harness<Long> harness = Harness.open(in("worker", "tick"), Types.LONG)) {
+      eventually("it starts", () -> Threads.of(pid).contains("ferrow-async"));
+    }
+    eventually("it ends", () -> !Threads.of(pid).contains("ferrow-async"));
+  }
+
+  @Test
+  void anAsyncFunctionThatOnlyWaitsCountsAsHung() {
+    RustFunction nap = in("sidecar", "nap").withHangTimeout(Duration.ofSeconds(2));
+    assertThatThrownBy(() -> Harness.run(nap, Types.LONG, 86_400_000L))
+        .hasMessageContaining("has not answered for 2000 ms");
   }
 
   private static long residentKib(ProcessHandle process) {

@@ -106,7 +106,7 @@ class SidecarTest {
   @CsvSource({
     "segfault, was killed by signal 11 (SIGSEGV)",
     "abort, was killed by signal 6 (SIGABRT)",
-    "exit, exited with status 3"
+    "exit, exited with status 255"
   })
   void aCrashNamesTheFunctionAndItsEnd(String deed, String fate) {
     assertThatThrownBy(() -> run(misbehave(), Types.STRING, deed))

@@ -21,6 +21,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,7 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.test.junit5.MiniClusterExtension;
+import org.apache.flink.util.IOUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -186,6 +188,22 @@ class WorkerTest {
       eventually(
           "the place is free again",
           () -> catchThrowable(() -> open(worker, "double", Types.LONG).close()) == null);
+    }
+  }
+
+  @Test
+  void aCrowdOfSilentClientsCannotKeepAJobOut() throws Exception {
+    List<Client> crowd = new ArrayList<>();
+    try (Worker worker = Worker.start(TOKEN, "--listen", "0", "--handshake-timeout", "3600")) {
+      while (crowd.size() < 300) {
+        crowd.add(Client.of(worker));
+      }
+      try (Harness<Long> good = open(worker, "double", Types.LONG)) {
+        assertServes(good);
+      }
+      assertThat(crowd.get(0).socket().getInputStream().read()).isNegative();
+    } finally {
+      IOUtils.closeAll(crowd);
     }
   }
 

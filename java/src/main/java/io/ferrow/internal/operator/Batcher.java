@@ -57,7 +57,7 @@ final class Batcher<T, R> {
 
     int chunkBytes = Math.min(settings.batchBytes, MAX_CHUNK_BYTES);
     WireType projection =
-        session.open(plan.function, plan.wiring(), settings.parameters, chunkBytes, settings.calls);
+        session.open(plan.function, plan.wiring(), settings.parameters, chunkBytes, plan.calls());
     codec = codecs.of(plan.inputType, projection);
     if (plan.isFilter() || plan.failureTag() != null) {
       writer =

@@ -1,5 +1,6 @@
 package io.ferrow.internal.operator;
 
+import io.ferrow.internal.protocol.Calls;
 import io.ferrow.internal.protocol.Wiring;
 import io.ferrow.internal.rows.BadValueException;
 import io.ferrow.internal.rows.FlinkTypes;
@@ -46,6 +47,13 @@ final class Plan<T> implements Serializable {
   @SuppressWarnings("unchecked") // The tag's type was checked when the job was built.
   OutputTag<Tuple2<T, String>> failureTag() {
     return (OutputTag<Tuple2<T, String>>) settings.failureTag;
+  }
+
+  /** Null unless the function is async. */
+  Calls calls() {
+    return settings.calls == null || failureTag() == null
+        ? settings.calls
+        : settings.calls.forgiving();
   }
 
   void checkSize(int recordBytes) {

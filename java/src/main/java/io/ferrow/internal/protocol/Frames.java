@@ -12,8 +12,8 @@ public final class Frames {
   public enum Meaning {
     /** The function has got further. */
     PROGRESS,
-    /** A line for the log, which a function that hangs may well write. */
-    LOG,
+    /** A line for the log or an empty chunk, which a function that hangs may well send. */
+    CHATTER,
     /** The oldest open request has had all of its replies. */
     DONE,
     /** The other process ends the connection. */
@@ -56,13 +56,13 @@ public final class Frames {
   public static Meaning meaning(byte[] message) {
     switch (message[1]) {
       case Messages.LOG:
-        return Meaning.LOG;
+        return Meaning.CHATTER;
       case Messages.DONE:
         return Meaning.DONE;
       case Messages.GOODBYE:
         return Meaning.GOODBYE;
       default:
-        return Meaning.PROGRESS;
+        return message.length == HEADER_BYTES ? Meaning.CHATTER : Meaning.PROGRESS;
     }
   }
 

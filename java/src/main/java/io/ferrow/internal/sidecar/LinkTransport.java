@@ -101,7 +101,7 @@ final class LinkTransport implements Transport {
         open.element().accept(new ByteSource(reply));
       }
       // Counted from here, so that time spent downstream is not the function's.
-      if (meaning != Frames.Meaning.LOG) {
+      if (meaning != Frames.Meaning.CHATTER) {
         deadline = System.nanoTime() + limit.toNanos();
       }
     }

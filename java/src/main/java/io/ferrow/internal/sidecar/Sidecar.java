@@ -20,6 +20,8 @@ public final class Sidecar implements Link {
   /** Java gives this plus the signal as the status of a process that a signal killed. */
   private static final int KILLED = 128;
 
+  private static final int LAST_SIGNAL = 64;
+
   /** Those whose numbers are the same on every Unix. */
   private static final Map<Integer, String> SIGNALS =
       Map.of(
@@ -92,7 +94,7 @@ public final class Sidecar implements Link {
     }
     printed.awaitEnd();
     int status = process.exitValue();
-    if (status <= KILLED) {
+    if (status <= KILLED || status > KILLED + LAST_SIGNAL) {
       return "exited with status " + status;
     }
     String name = SIGNALS.get(status - KILLED);
