@@ -83,6 +83,10 @@ impl Guess {
         (0..site.len()).any(is_collection).then_some(site)
     }
 
+    pub fn has_two_mistakes(&self) -> bool {
+        self.base.cause.is_some() && self.edit.is_some()
+    }
+
     pub fn is_framed(&self) -> bool {
         self.base.is_framed
     }

@@ -75,8 +75,9 @@ pub fn diagnose(believed: &Schema, samples: &Samples) -> Diagnosis {
     });
     ranked.retain(|rival| outdoes(rival, believed, &own, samples));
     let foreign = foreign::pickle(believed, samples, &own).or_else(|| {
-        let is_last_resort =
-            ranked.first().is_none_or(|best| best.reading.surprise > 0.0) || own.is_blocked();
+        let is_far_fetched =
+            |best: &Entrant| best.reading.surprise > 0.0 || best.guess.has_two_mistakes();
+        let is_last_resort = ranked.first().is_none_or(is_far_fetched) || own.is_blocked();
         (!own.fits()).then(|| foreign::kryo(believed, samples, is_last_resort))?
     });
     let records = match own.failure {
