@@ -22,9 +22,11 @@ record Footprint(
       Installation.ROOT.resolve("tests-interop/build/libs/cluster-agent.jar");
 
   /**
-   * Flink's own bounded pools, which grow and shrink with demand. Linux cuts a name at 15 bytes.
+   * The bounded pools of Flink's RPC and shuffle and of the JDK, which start threads on demand.
+   * Linux cuts a name at 15 bytes.
    */
-  private static final Pattern POOLED = Pattern.compile("flink-(pekko|metrics|taskexecu).*");
+  private static final Pattern POOLED =
+      Pattern.compile("flink-(pekko|metrics|taskexecu|\\d).*|Flink Netty .*|process reaper");
 
   static Footprint of(TaskManager taskManager) throws Exception {
     Path proc = Path.of("/proc/" + taskManager.process().pid());
@@ -34,17 +36,33 @@ record Footprint(
         describe(proc.resolve("task"), task -> Files.readString(task.resolve("comm")).strip())
             .filter(POOLED.asMatchPredicate().negate())
             .toList(),
-        describe(proc.resolve("fd"), link -> Files.readSymbolicLink(link).toString()).toList(),
+        describe(proc.resolve("fd"), link -> Files.readSymbolicLink(link).toString())
+            // Flink connects on demand and keeps the connection. Only a worker would add one.
+            .filter(file -> !file.startsWith("socket:"))
+            .toList(),
         tree(taskManager.temp().toFile()).map(File::getPath).sorted().toList(),
         residentKib(proc));
   }
 
-  boolean isWithin(Footprint baseline) {
-    return handles <= baseline.handles
-        && children <= baseline.children
-        && threads.size() <= baseline.threads.size()
-        && openFiles.size() <= baseline.openFiles.size()
-        && tempFiles.size() <= baseline.tempFiles.size();
+  /** For each count that is above the baseline's, a line with what is new. */
+  List<String> surplusOver(Footprint baseline) {
+    List<String> surplus = new ArrayList<>();
+    if (handles > baseline.handles || children > baseline.children) {
+      surplus.add(summary());
+    }
+    addSurplus("threads", threads, baseline.threads, surplus);
+    addSurplus("open files", openFiles, baseline.openFiles, surplus);
+    addSurplus("temporary files", tempFiles, baseline.tempFiles, surplus);
+    return surplus;
+  }
+
+  private static void addSurplus(
+      String kind, List<String> now, List<String> before, List<String> surplus) {
+    if (now.size() > before.size()) {
+      List<String> added = new ArrayList<>(now);
+      before.forEach(added::remove);
+      surplus.add(kind + " " + added);
+    }
   }
 
   String summary() {

@@ -109,9 +109,9 @@ class LeakTest {
     try {
       eventually(
           taskManager.id() + " is back at its baseline",
-          () -> Footprint.of(taskManager).isWithin(baseline));
+          () -> Footprint.of(taskManager).surplusOver(baseline).isEmpty());
     } catch (AssertionError e) {
-      throw new AssertionError("It had " + baseline + "\nand has " + Footprint.of(taskManager), e);
+      throw new AssertionError("It has gained " + Footprint.of(taskManager).surplusOver(baseline));
     }
     System.out.printf("%s at last:  %s%n", taskManager.id(), Footprint.of(taskManager).summary());
   }
