@@ -1,7 +1,8 @@
 //! One client's frames. Reading never waits for writing, so full buffers cannot deadlock.
 
-use std::io;
+use std::collections::VecDeque;
 use std::time::Duration;
+use std::{io, mem};
 
 use bytes::{Bytes, BytesMut};
 use ferrow_host::Library;
@@ -14,7 +15,8 @@ use tokio::time::timeout;
 use crate::runner;
 
 /// Memory grows with the bytes that arrive, and not with the length that a frame claims.
-const READ_BYTES: usize = 256 << 10;
+const BLOCK_BYTES: usize = 1 << 20;
+const SPENT_BLOCKS: usize = 2;
 /// How long a client has to read a goodbye. Closing with its bytes unread would reset the socket.
 const LINGER: Duration = Duration::from_secs(2);
 
@@ -29,6 +31,8 @@ pub(crate) struct Connection {
 struct Frames {
     input: Input,
     buffer: BytesMut,
+    /// Earlier blocks, oldest first, whose frames may still be in use.
+    spent: VecDeque<BytesMut>,
 }
 
 /// Why a connection ends.
@@ -47,7 +51,8 @@ impl From<io::Error> for End {
 
 impl Connection {
     pub fn new(input: Input, output: Output) -> Self {
-        Self { frames: Frames { input, buffer: BytesMut::new() }, output: BufWriter::new(output) }
+        let frames = Frames { input, buffer: BytesMut::new(), spent: VecDeque::new() };
+        Self { frames, output: BufWriter::new(output) }
     }
 
     pub async fn next(&mut self, limit: usize) -> Result<Bytes, End> {
@@ -109,12 +114,26 @@ impl Frames {
                 return Ok(message);
             }
             if self.buffer.len() == self.buffer.capacity() {
-                self.buffer.reserve(READ_BYTES.min(limit));
+                self.make_room(BLOCK_BYTES.min(2 * limit));
             }
             if self.input.read_buf(&mut self.buffer).await? == 0 {
                 return Err(End::Gone);
             }
         }
+    }
+
+    /// Blocks are used again, because each fresh page costs a fault.
+    fn make_room(&mut self, block_bytes: usize) {
+        if self.buffer.len() > block_bytes / 2 {
+            return self.buffer.reserve(self.buffer.len());
+        }
+        let is_free = self.spent.front_mut().is_some_and(|oldest| oldest.try_reclaim(block_bytes));
+        let reused = if is_free || self.spent.len() > SPENT_BLOCKS { self.spent.pop_front() } else { None };
+        let mut block = reused.unwrap_or_default();
+        block.reserve(block_bytes);
+        block.extend_from_slice(&self.buffer);
+        self.buffer.clear();
+        self.spent.push_back(mem::replace(&mut self.buffer, block));
     }
 
     async fn forward(&mut self, limit: usize, requests: Sender<Bytes>) -> Result<(), End> {
