@@ -69,6 +69,7 @@ corpus: fixtures ## Write tests-interop/corpus again, and what is made of tests-
 
 fixtures: native build/pyflink/installed
 	$(call package,tests-interop/functions,fixtures)
+	$(call package,examples/sessions/rust,sessions)
 	$(call package,tests-interop/greeter,greeter)
 	$(call package,tests-interop/greeter,greeter-french,--features french)
 

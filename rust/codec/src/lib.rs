@@ -31,15 +31,15 @@ pub mod internal {
     pub use crate::bind::{Code, Language, declare};
     pub use crate::bind::{EnumShape, Layout, Matching, Shape, StructShape, Usage, bind};
     pub use crate::columns::aligned;
-    pub use crate::diff::diff;
-    pub use crate::mismatch::{Effect, Finding, heading, shown};
+    pub use crate::diff::{diff, misread_state};
+    pub use crate::mismatch::{Effect, Finding, NAMES_LOST, heading, shown};
     pub use crate::path::{Name, Printable, Step, abridged, default_name, join, steers_terminals};
     pub use crate::schema::{Child, Form, Reference, SqlKind};
     pub use crate::schema::{MAX_DEPTH, MAX_TEXT_BYTES, MAX_TUPLE_ARITY};
     pub use crate::table::{Cell, Written};
     pub use crate::typed::{
         CellReader, CellWriter, DirectReader, DirectWriter, FieldReader, FieldWriter, Variants,
-        decode_record, depth_around, encode_record, with_precision,
+        decode_null, decode_record, depth_around, encode_record, with_precision,
     };
     pub use crate::value::{MaskBits, Part, Span, trace};
     pub use crate::wire::MAX_RECORD_BYTES;

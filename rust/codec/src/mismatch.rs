@@ -9,6 +9,9 @@ use crate::schema::{Schema, SqlKind, SqlType};
 /// The cell of a field that its side does not have.
 pub(crate) const ABSENT: &str = "-";
 
+/// The kind of finding for a record whose fields have names on one side only.
+pub const NAMES_LOST: &str = "names lost";
+
 /// Two types that do not fit.
 ///
 /// It prints both side by side, then each field at fault with its fix.

@@ -1,7 +1,7 @@
 //! What `diff` finds. `tests-interop` checks its outcomes against Flink's own readers.
 
 use ferrow_codec::Schema;
-use ferrow_codec::internal::diff;
+use ferrow_codec::internal::{diff, misread_state};
 
 /// Each finding as `path: kind, effect`, in the report's order.
 #[track_caller]
@@ -139,4 +139,22 @@ fn rows_of_20_000_fields_are_compared_in_linear_space() {
     let report = diff(&row(&mut (0..20_000)), &row(&mut (0..20_000).rev()));
     assert_eq!(report.findings().count(), 20_000);
     assert!(report.to_string().len() < 20_000 * 400);
+}
+
+#[test]
+fn a_restore_is_refused_only_for_what_flink_cannot_see_or_migrate() {
+    let is_refused = |saved: &str, declared: &str| {
+        misread_state(&saved.parse().unwrap(), &declared.parse().unwrap()).is_some()
+    };
+    let (row, swapped) = ("Row(a: Long, b: Long)", "Row(b: Long, a: Long)");
+    for holder in ["_", "List<_>", "Map<_, Long>", "PojoType<P, fields = [inner: _]>"] {
+        let of = |inner| holder.replace('_', inner);
+        assert!(is_refused(&of(row), &of(swapped)), "{holder}");
+        assert!(is_refused(&of(row), &of("Row(a: Long, c: Long)")), "{holder}");
+        assert!(is_refused(&of(row), &of("Row(a: Long)")), "{holder}");
+        assert!(!is_refused(&of(row), &of("Row(f0: Long, f1: Long)")), "{holder}");
+    }
+    let pojo = |fields: &str| format!("PojoType<P, fields = [{fields}]>");
+    assert!(!is_refused(&pojo("a: Long, c: Long"), &pojo("b: String, c: Long")));
+    assert!(is_refused(&pojo(&format!("c: {row}")), &pojo(&format!("a: Long, c: {swapped}"))));
 }

@@ -20,13 +20,6 @@ pub(crate) enum Kind {
     Filter,
 }
 
-pub(crate) fn expand(kind: Kind, options: TokenStream, item: TokenStream) -> TokenStream {
-    let glue =
-        syn::parse2(item.clone()).and_then(|function| glue(kind, is_batch(options)?, &function));
-    let glue = glue.unwrap_or_else(Error::into_compile_error);
-    quote!(#item #glue)
-}
-
 fn is_batch(options: TokenStream) -> Result<bool> {
     let mut is_batch = false;
     let parser = syn::meta::parser(|meta| {
@@ -37,12 +30,10 @@ fn is_batch(options: TokenStream) -> Result<bool> {
     Ok(is_batch)
 }
 
-fn glue(kind: Kind, is_batch: bool, function: &ItemFn) -> Result<TokenStream> {
+pub(crate) fn glue(kind: Kind, options: TokenStream, function: &ItemFn) -> Result<TokenStream> {
+    let is_batch = is_batch(options)?;
     let (state, input) = parameters(&function.sig)?;
-    let (visibility, ident) = (&function.vis, &function.sig.ident);
-    let name = ident.unraw().to_string();
-    let location =
-        quote_spanned!(ident.span()=> ::core::concat!(::core::file!(), ":", ::core::line!()));
+    let ident = &function.sig.ident;
     let has_setup = state.is_some();
     let state_type = state.map_or(quote!(__ferrow::NoState), |state| quote!(#state));
     let is_async = function.sig.asyncness.is_some();
@@ -66,37 +57,61 @@ fn glue(kind: Kind, is_batch: bool, function: &ItemFn) -> Result<TokenStream> {
     let (input, wait) = (argument(input, is_batch), is_async.then(|| quote!(.await)));
     let run = run(kind, is_batch, is_async, &outcome(quote!(#ident(#state_argument #input) #wait)));
     let start = if is_async {
-        quote!(__ferrow::async_runner(__params, __calls, |__state: &#state_type, __driver, __work| { #run }))
+        quote!(__ferrow::async_runner(__opening, |__state: &#state_type, __driver, __work| { #run }))
     } else {
-        quote!(__ferrow::runner(__params, |__state: &mut #state_type, __work| { #run }))
+        quote!(__ferrow::runner(__opening, |__state: &mut #state_type, __work| { #run }))
     };
 
-    Ok(quote! {
-        #[doc(hidden)]
-        #[allow(non_camel_case_types)]
-        #visibility struct #ident {}
+    let shapes = quote!(__ferrow::Shapes::#describe(|#state_pattern, __input| #output));
+    Ok(Glue { kind: variant, has_setup, shapes, start, beside: quote!() }.around(function))
+}
 
-        const _: () = {
-            use ::ferrow::internal as __ferrow;
+/// What sets one function's `Function` impl apart.
+pub(crate) struct Glue {
+    pub kind: TokenStream,
+    pub has_setup: bool,
+    pub shapes: TokenStream,
+    pub start: TokenStream,
+    /// Further items.
+    pub beside: TokenStream,
+}
 
-            #[automatically_derived]
-            impl __ferrow::Function for #ident {
-                const NAME: &'static str = #name;
-                const LOCATION: &'static str = #location;
-                const KIND: __ferrow::Kind = __ferrow::Kind::#variant;
-                const HAS_SETUP: bool = #has_setup;
-                const IS_ASYNC: bool = #is_async;
+impl Glue {
+    pub fn around(self, function: &ItemFn) -> TokenStream {
+        let Self { kind, has_setup, shapes, start, beside } = self;
+        let (visibility, ident) = (&function.vis, &function.sig.ident);
+        let (name, is_async) = (ident.unraw().to_string(), function.sig.asyncness.is_some());
+        let location =
+            quote_spanned!(ident.span()=> ::core::concat!(::core::file!(), ":", ::core::line!()));
+        quote! {
+            #[doc(hidden)]
+            #[allow(non_camel_case_types)]
+            #visibility struct #ident {}
 
-                fn shapes() -> __ferrow::Shapes {
-                    __ferrow::Shapes::#describe(|#state_pattern, __input| #output)
+            const _: () = {
+                use ::ferrow::internal as __ferrow;
+
+                #[automatically_derived]
+                impl __ferrow::Function for #ident {
+                    const NAME: &'static str = #name;
+                    const LOCATION: &'static str = #location;
+                    const KIND: __ferrow::Kind = __ferrow::Kind::#kind;
+                    const HAS_SETUP: bool = #has_setup;
+                    const IS_ASYNC: bool = #is_async;
+
+                    fn shapes() -> __ferrow::Shapes {
+                        #shapes
+                    }
+
+                    fn start(__opening: &__ferrow::Opening<'_>) -> ::core::result::Result<__ferrow::Runner, ::ferrow::SetupError> {
+                        #start
+                    }
                 }
 
-                fn start(__params: &::ferrow::Params, __calls: __ferrow::Calls) -> ::core::result::Result<__ferrow::Runner, ::ferrow::SetupError> {
-                    #start
-                }
-            }
-        };
-    })
+                #beside
+            };
+        }
+    }
 }
 
 /// The code that runs one batch, given the expression for the `result` of `__input`.
@@ -142,8 +157,8 @@ fn run(kind: Kind, is_batch: bool, is_async: bool, result: &TokenStream) -> Toke
     }
 }
 
-/// The type of the state, if there is one, and the type of the input.
-fn parameters(signature: &Signature) -> Result<(Option<&Type>, &Type)> {
+/// The types of a function's parameters, of which the last is its input.
+pub(crate) fn parameter_types(signature: &Signature) -> Result<Vec<&Type>> {
     if let Some(parameter) = signature.generics.type_params().next() {
         return Err(Error::new(parameter.span(), "a Ferrow function cannot be generic over types"));
     }
@@ -154,11 +169,19 @@ fn parameters(signature: &Signature) -> Result<(Option<&Type>, &Type)> {
             "a Ferrow function is a free function; take `state: &mut State` in place of `self`",
         )),
     });
-    match types.collect::<Result<Vec<_>>>()?[..] {
-        [.., Type::Reference(input)] if input.mutability.is_some() => Err(Error::new(
+    let types = types.collect::<Result<Vec<_>>>()?;
+    match types.last() {
+        Some(Type::Reference(input)) if input.mutability.is_some() => Err(Error::new(
             input.span(),
             "the input cannot be `&mut`; take it by value, and return the changed one",
         )),
+        _ => Ok(types),
+    }
+}
+
+/// The type of the state, if there is one, and the type of the input.
+fn parameters(signature: &Signature) -> Result<(Option<&Type>, &Type)> {
+    match parameter_types(signature)?[..] {
         [input] => Ok((None, input)),
         [Type::Reference(state), _]
             if state.mutability.is_some() && signature.asyncness.is_some() =>
@@ -177,7 +200,7 @@ fn parameters(signature: &Signature) -> Result<(Option<&Type>, &Type)> {
 }
 
 /// The argument that gives the decoded `__input` to a parameter of this type.
-fn argument(parameter: &Type, is_batch: bool) -> TokenStream {
+pub(crate) fn argument(parameter: &Type, is_batch: bool) -> TokenStream {
     match parameter {
         Type::Reference(reference) if is_batch || !borrows_input(reference) => {
             match ungrouped(&reference.elem) {

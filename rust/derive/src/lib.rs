@@ -3,8 +3,10 @@
 mod enumeration;
 mod function;
 mod names;
+mod process;
 mod row;
 mod row_input;
+mod state;
 mod types;
 
 use function::Kind;
@@ -28,20 +30,45 @@ pub fn derive_enum(item: TokenStream) -> TokenStream {
         .into()
 }
 
+/// Makes a struct of states and side outputs the state of a keyed function.
+#[proc_macro_derive(State, attributes(ferrow))]
+pub fn derive_state(item: TokenStream) -> TokenStream {
+    syn::parse(item)
+        .and_then(|item| state::expand(&item))
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}
+
 /// Marks a function that makes one output for each input.
 #[proc_macro_attribute]
 pub fn map(options: TokenStream, item: TokenStream) -> TokenStream {
-    function::expand(Kind::Map, options.into(), item.into()).into()
+    beside(item, |function| function::glue(Kind::Map, options.into(), function))
 }
 
 /// Marks a function that makes any number of outputs for each input.
 #[proc_macro_attribute]
 pub fn flat_map(options: TokenStream, item: TokenStream) -> TokenStream {
-    function::expand(Kind::FlatMap, options.into(), item.into()).into()
+    beside(item, |function| function::glue(Kind::FlatMap, options.into(), function))
 }
 
 /// Marks a function that keeps the records for which it returns true.
 #[proc_macro_attribute]
 pub fn filter(options: TokenStream, item: TokenStream) -> TokenStream {
-    function::expand(Kind::Filter, options.into(), item.into()).into()
+    beside(item, |function| function::glue(Kind::Filter, options.into(), function))
+}
+
+/// Marks a function of a keyed stream, which has state and timers.
+#[proc_macro_attribute]
+pub fn process(options: TokenStream, item: TokenStream) -> TokenStream {
+    beside(item, |function| process::glue(options.into(), function))
+}
+
+/// The user's function as it is, and its glue or the reason why it has none.
+fn beside(
+    mut item: TokenStream,
+    glue: impl FnOnce(&syn::ItemFn) -> syn::Result<proc_macro2::TokenStream>,
+) -> TokenStream {
+    let glue = syn::parse(item.clone()).and_then(|function| glue(&function));
+    item.extend(TokenStream::from(glue.unwrap_or_else(syn::Error::into_compile_error)));
+    item
 }

@@ -29,6 +29,7 @@ extern crate self as ferrow;
 mod engine;
 mod export;
 pub mod golden;
+pub mod keyed;
 mod setup;
 
 pub use ferrow_codec::{
@@ -88,6 +89,15 @@ pub use ferrow_derive::flat_map;
 /// async fn count(count: &mut Count, step: i64) -> i64 { count.0 + step }
 /// ```
 pub use ferrow_derive::map;
+/// Its parameters are its [`State`](keyed::State), a [`Context`](keyed::Context) and a record,
+/// after a [`Setup`] if it has one. It returns nothing, or `Result<(), E>` for any `E: Display`.
+/// The module [`keyed`] has an example.
+///
+/// | Option | Names a function that takes the same `Setup`, if any, and then |
+/// |---|---|
+/// | `on_timer = expire` | `&mut` the state, the context and a [`Timer`](keyed::Timer) |
+/// | `prefetch = wanted` | `&` the state and a record, and calls [`MapState::prefetch`](keyed::MapState::prefetch) |
+pub use ferrow_derive::process;
 pub use setup::{ParamError, Params, Setup, SetupError};
 
 /// For the code that the macros write. It may change in any release.
@@ -95,15 +105,18 @@ pub use setup::{ParamError, Params, Setup, SetupError};
 pub mod internal {
     pub use ferrow_codec::internal::*;
     pub use ferrow_protocol::abi::Host;
-    pub use ferrow_protocol::{Calls, Kind};
+    pub use ferrow_protocol::{Kind, Member};
 
     #[cfg(feature = "async")]
     pub use crate::engine::concurrent::{async_runner, output_of};
     pub use crate::engine::entry::serve;
     pub use crate::engine::function::{
-        Export, Function, NoState, Runner, Shapes, item_of, runner, signature,
+        Export, Function, NoState, Opening, Runner, Shapes, item_of, runner, signature,
     };
+    pub use crate::engine::keyed::keyed_runner;
     pub use crate::engine::outcome;
+    pub use crate::keyed::desk::Desk;
+    pub use crate::keyed::function::{Handle, Process, Step as HandleStep, member};
 
     /// The result of reading or writing a record.
     pub type Result<T> = std::result::Result<T, crate::Error>;

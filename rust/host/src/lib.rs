@@ -69,8 +69,25 @@ pub struct Session {
 // SAFETY: a library's state is `Send`, and `&mut self` keeps calls from overlapping.
 unsafe impl Send for Session {}
 
+/// The host's end of one request.
+pub trait Peer {
+    /// Takes a reply. False asks the library to stop.
+    fn reply(&mut self, message: &[u8]) -> bool;
+
+    /// The answer to the fetch that the last reply ended with. `None` asks the library to stop.
+    fn answer(&mut self) -> Option<&[u8]> {
+        None
+    }
+}
+
+impl<F: FnMut(&[u8]) -> bool> Peer for F {
+    fn reply(&mut self, message: &[u8]) -> bool {
+        self(message)
+    }
+}
+
 struct Receiver<'a> {
-    on_reply: &'a mut dyn FnMut(&[u8]) -> bool,
+    peer: &'a mut dyn Peer,
     has_stopped: bool,
     panic: Option<Box<dyn Any + Send>>,
 }
@@ -81,10 +98,10 @@ impl Session {
         Self { library, state: ptr::null_mut() }
     }
 
-    /// Sends one request, and gives each reply to `on_reply` until that returns false.
-    pub fn call(&mut self, request: &[u8], mut on_reply: impl FnMut(&[u8]) -> bool) {
-        let mut receiver = Receiver { on_reply: &mut on_reply, has_stopped: false, panic: None };
-        let host = Host { context: (&raw mut receiver).cast(), reply: receive };
+    /// Sends one request, and gives each reply to `peer` until that asks to stop.
+    pub fn call(&mut self, request: &[u8], peer: &mut dyn Peer) {
+        let mut receiver = Receiver { peer, has_stopped: false, panic: None };
+        let host = Host { context: (&raw mut receiver).cast(), reply, answer };
         // SAFETY: the state, the request and the receiver all outlive the call, and nothing else
         // can reach them during it.
         unsafe { (self.library.0)(&raw mut self.state, request.as_ptr(), request.len(), host) };
@@ -94,24 +111,42 @@ impl Session {
     }
 }
 
-unsafe extern "C" fn receive(context: *mut c_void, message: *const u8, length: usize) -> bool {
+impl Receiver<'_> {
+    /// Gives `None` from the first time that `step` does.
+    fn unless_stopped<T>(&mut self, step: impl FnOnce(&mut dyn Peer) -> Option<T>) -> Option<T> {
+        if self.has_stopped {
+            return None;
+        }
+        // A panic must not unwind into the library, so it waits until the call is over.
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| step(self.peer)));
+        let outcome = outcome.map_err(|payload| self.panic = Some(payload)).ok().flatten();
+        self.has_stopped = outcome.is_none();
+        outcome
+    }
+}
+
+unsafe extern "C" fn reply(context: *mut c_void, message: *const u8, length: usize) -> bool {
     // SAFETY: the library passes back the context of the running call, with a message that lives
     // until this returns.
     let (receiver, message) =
         unsafe { (&mut *context.cast::<Receiver<'_>>(), slice::from_raw_parts(message, length)) };
-    if !receiver.has_stopped {
-        // A panic must not unwind into the library, so it waits until the call is over.
-        let outcome = panic::catch_unwind(AssertUnwindSafe(|| (receiver.on_reply)(message)));
-        receiver.has_stopped = !matches!(outcome, Ok(true));
-        receiver.panic = outcome.err();
-    }
-    !receiver.has_stopped
+    receiver.unless_stopped(|peer| peer.reply(message).then_some(())).is_some()
+}
+
+unsafe extern "C" fn answer(context: *mut c_void, length: *mut usize) -> *const u8 {
+    // SAFETY: the library passes back the context of the running call, and a place for the length.
+    let (receiver, length) = unsafe { (&mut *context.cast::<Receiver<'_>>(), &mut *length) };
+    // The peer keeps the bytes until it is next called.
+    let answer = receiver.unless_stopped(|peer| peer.answer().map(|it| (it.as_ptr(), it.len())));
+    let (start, size) = answer.unwrap_or((ptr::null(), 0));
+    *length = size;
+    start
 }
 
 impl Drop for Session {
     fn drop(&mut self) {
         if !self.state.is_null() {
-            self.call(&Request::Close.encode(), |_| true);
+            self.call(&Request::Close.encode(), &mut |_: &[u8]| true);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use ferrow_codec::internal::diff;
+use ferrow_codec::internal::{diff, misread_state};
 use ferrow_codec::{ErrorKind, Reader, Schema, Scratch, Value};
 use ferrow_protocol::{decode_schema, encode_schema};
 use ferrow_text::{explain, json};
@@ -15,6 +15,7 @@ const TO_JSON: i32 = 3;
 const FROM_JSON: i32 = 4;
 const EXPLAIN: i32 = 5;
 const DIFF: i32 = 6;
+const RESTORE: i32 = 7;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -41,6 +42,10 @@ pub(crate) fn convert(
         }
         EXPLAIN => out = explain(&schema, input, limit).to_string().into(),
         DIFF => out = diff(&schema, &decode_schema(input)?).to_string().into(),
+        RESTORE => {
+            let report = misread_state(&schema, &decode_schema(input)?);
+            out = report.map(|report| report.to_string().into()).unwrap_or_default();
+        }
         _ => return Err("the bridge has no such conversion".into()),
     }
     Ok(out)

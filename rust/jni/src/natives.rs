@@ -7,7 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::slice;
 
-use ferrow_host::Library;
+use ferrow_host::{Library, Peer};
 use ferrow_protocol::{Fault, Reply, Request};
 use jni::objects::{JByteArray, JClass, JObject, JValue};
 use jni::sys::{jboolean, jint, jlong};
@@ -25,13 +25,17 @@ extern "system" fn Java_io_ferrow_internal_loading_Bridge_bind<'local>(
 ) -> JByteArray<'local> {
     guard(&mut env, |env| {
         let bound = match Request::decode(&env.convert_byte_array(&request)?) {
-            Ok(Request::Bind(signature, wiring)) => signature.bind(&wiring),
+            Ok(Request::Bind(mut signature, wiring)) => {
+                // A check with no job has no key.
+                signature.keyed.take_if(|_| wiring.keyed.is_none());
+                signature.bind(&wiring)
+            }
             Ok(_) => {
                 Err(Fault::Failed("the bridge got a request that is for a library".to_owned()))
             }
             Err(error) => Err(error.into()),
         };
-        let reply = bound.map_or_else(Reply::Fault, |bound| Reply::Bound(bound.projection));
+        let reply = bound.map_or_else(Reply::Fault, |bound| Reply::Bound(bound.projections));
         Ok(env.byte_array_from_slice(&reply.encode())?)
     })
 }
@@ -71,7 +75,8 @@ extern "system" fn Java_io_ferrow_internal_loading_Bridge_open<'local>(
     })
 }
 
-/// Sends the first `length` bytes of `request`, and gives each reply to a `Consumer<ByteBuffer>`.
+/// Sends the first `length` bytes of `request`, and gives each reply to a
+/// `Function<ByteBuffer, byte[]>`, which returns the answer if the reply asks for one.
 #[unsafe(no_mangle)]
 extern "system" fn Java_io_ferrow_internal_loading_Bridge_call<'local>(
     mut env: EnvUnowned<'local>,
@@ -84,12 +89,9 @@ extern "system" fn Java_io_ferrow_internal_loading_Bridge_call<'local>(
     guard(&mut env, |env| {
         sessions::with(handle, |connection| {
             let request = copy_in(env, &request, length, &mut connection.request)?;
-            let mut delivered = Ok(());
-            connection.session.call(request, |message| {
-                delivered = deliver(env, &replies, message);
-                delivered.is_ok()
-            });
-            delivered
+            let mut java = Java { env, replies: &replies, answer: None, error: None };
+            connection.session.call(request, &mut java);
+            java.error.map_or(Ok(()), Err)
         })
     });
 }
@@ -133,19 +135,46 @@ fn copy_in<'b>(
     Ok(&buffer[..length])
 }
 
-fn deliver(env: &mut Env<'_>, replies: &JObject<'_>, message: &[u8]) -> Result<(), BridgeError> {
+struct Java<'a, 'local> {
+    env: &'a mut Env<'local>,
+    replies: &'a JObject<'local>,
+    answer: Option<Vec<u8>>,
+    error: Option<BridgeError>,
+}
+
+impl Peer for Java<'_, '_> {
+    fn reply(&mut self, message: &[u8]) -> bool {
+        match deliver(self.env, self.replies, message) {
+            Ok(answer) => self.answer = answer,
+            Err(error) => self.error = Some(error),
+        }
+        self.error.is_none()
+    }
+
+    fn answer(&mut self) -> Option<&[u8]> {
+        self.answer.as_deref()
+    }
+}
+
+fn deliver(
+    env: &mut Env<'_>,
+    replies: &JObject<'_>,
+    message: &[u8],
+) -> Result<Option<Vec<u8>>, BridgeError> {
     // One batch may have any number of replies, so each frees its own local references.
     env.with_local_frame(4, |env| {
         // SAFETY: the only consumer, `JniTransport`, copies the bytes out at once, and neither
         // writes to the buffer nor keeps it.
         let buffer =
             unsafe { env.new_direct_byte_buffer(message.as_ptr().cast_mut(), message.len()) }?;
-        env.call_method(
-            replies,
-            jni_str!("accept"),
-            jni_sig!("(Ljava/lang/Object;)V"),
-            &[JValue::Object(&buffer)],
-        )?;
-        Ok(())
+        let signature = jni_sig!("(Ljava/lang/Object;)Ljava/lang/Object;");
+        let answer = env
+            .call_method(replies, jni_str!("apply"), signature, &[JValue::Object(&buffer)])?
+            .l()?;
+        if answer.is_null() {
+            return Ok(None);
+        }
+        let answer = env.cast_local::<JByteArray<'_>>(answer)?;
+        Ok(Some(env.convert_byte_array(&answer)?))
     })
 }

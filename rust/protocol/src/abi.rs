@@ -16,9 +16,12 @@ pub type Entry =
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct Host {
-    /// The first argument of `reply`.
+    /// The first argument of the functions below.
     pub context: *mut c_void,
     /// Takes one message, which it must not keep. False asks the library to stop and return.
     pub reply:
         unsafe extern "C" fn(context: *mut c_void, message: *const u8, length: usize) -> bool,
+    /// Waits for the answer to the fetch that the last reply ended with, and sets its length. It
+    /// is valid until the next call to the host. Null asks the library to stop and return.
+    pub answer: unsafe extern "C" fn(context: *mut c_void, length: *mut usize) -> *const u8,
 }

@@ -39,6 +39,7 @@ pub(crate) mod kind {
     pub const BATCH: u8 = 0x04;
     pub const CLOSE: u8 = 0x05;
     pub const HELLO: u8 = 0x06;
+    pub const ANSWER: u8 = 0x07;
     pub const CATALOG: u8 = 0x81;
     pub const BOUND: u8 = 0x82;
     pub const CHUNK: u8 = 0x83;

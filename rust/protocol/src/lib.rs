@@ -8,16 +8,22 @@ pub mod abi;
 mod batch;
 mod chunk;
 mod frame;
+mod keyed;
 pub mod link;
 mod reply;
 mod request;
 mod signature;
+mod state;
 mod tree;
 
-pub use batch::{Batch, Input};
+pub use batch::{Batch, Input, KeyedInput};
 pub use chunk::Chunk;
 pub use frame::{ProtocolError, VERSION};
+pub use keyed::{
+    KeyedBound, KeyedSignature, KeyedWiring, Member, PartBound, Role, decode_stored_types,
+};
 pub use reply::{Fault, Reply};
 pub use request::{Calls, Open, Request};
 pub use signature::{Bound, Kind, Signature, Wiring};
+pub use state::{Answer, Change, Found, Items, Slot, TimeDomain, Want};
 pub use tree::{decode_schema, encode_schema};

@@ -14,8 +14,8 @@ use crate::tree::{get_schema, put_schema};
 pub enum Reply<'a> {
     /// The library's functions. `ferrow package` stores this message in the jar.
     Catalog(Vec<Signature>),
-    /// The function fits; holds the type of the records that batches must carry.
-    Bound(Schema),
+    /// The function fits; holds its [`projections`](crate::Bound::projections).
+    Bound(Vec<Schema>),
     /// The entries of a [`Chunk`](crate::Chunk).
     Chunk(&'a [u8]),
     /// A line for the host's log.
@@ -54,7 +54,7 @@ impl<'a> Reply<'a> {
         let input = &mut message;
         let reply = match frame::get_header(input)? {
             kind::CATALOG => Self::Catalog(get_list(input, Signature::get)?),
-            kind::BOUND => Self::Bound(get_schema(input)?),
+            kind::BOUND => Self::Bound(get_list(input, get_schema)?),
             kind::CHUNK => Self::Chunk(std::mem::take(input)),
             kind::LOG => Self::Log {
                 level: input.try_get_u8()?,
@@ -81,7 +81,7 @@ impl<'a> Reply<'a> {
         });
         match self {
             Self::Catalog(signatures) => put_list(signatures, &mut out, Signature::put),
-            Self::Bound(projection) => put_schema(projection, &mut out),
+            Self::Bound(projections) => put_list(projections, &mut out, put_schema),
             Self::Chunk(entries) => out.put_slice(entries),
             Self::Log { level, target, message } => {
                 out.put_u8(*level);

@@ -4,11 +4,11 @@ use bytes::{Buf, BufMut};
 use ferrow_codec::Schema;
 use ferrow_codec::internal::{Layout, Matching, Shape, Usage, bind};
 
-use crate::Fault;
 use crate::frame::{
     ProtocolError, Result, finish, get_bytes, get_flag, get_option, get_str, put_bytes, put_option,
 };
 use crate::tree::{get_schema, get_shape, put_schema, put_shape};
+use crate::{Fault, KeyedBound, KeyedSignature, KeyedWiring};
 
 const HAS_SETUP: u8 = 1;
 const IS_ASYNC: u8 = 2;
@@ -22,6 +22,8 @@ pub enum Kind {
     FlatMap,
     /// Keeps or drops the record.
     Filter,
+    /// Works with the state and timers of its key.
+    Process,
 }
 
 /// All that a job needs to know about a function without loading it.
@@ -39,6 +41,8 @@ pub struct Signature {
     pub input: Shape,
     /// The type of one output; a filter has none.
     pub output: Option<Shape>,
+    /// Its key, state and side outputs, if its kind is [`Kind::Process`].
+    pub keyed: Option<KeyedSignature>,
 }
 
 /// The Flink types on each side of a function in a job.
@@ -50,17 +54,22 @@ pub struct Wiring {
     pub input: Schema,
     /// The result's type; a filter has none.
     pub output: Option<Schema>,
+    /// Only a keyed function gets these.
+    pub keyed: Option<KeyedWiring>,
 }
 
 /// A function that fits its job.
 #[derive(Clone, Debug)]
 pub struct Bound {
-    /// The part of the stream's type that the function reads, which is what batches hold.
-    pub projection: Schema,
-    /// Where the input type lies in the projection.
+    /// The part of each type that the function reads, which is what the host must send: of the
+    /// input, then of a keyed function's key and of its states' parts.
+    pub projections: Vec<Schema>,
+    /// Where the input type lies in its projection.
     pub input: Layout,
     /// Where the output type lies in the result's type.
     pub output: Option<Layout>,
+    /// The same for a keyed function's other types.
+    pub keyed: Option<KeyedBound>,
 }
 
 impl Signature {
@@ -92,13 +101,21 @@ impl Signature {
                 ));
             }
         };
-        Ok(Bound { projection, input, output })
+        let mut projections = vec![projection];
+        let keyed = match (&self.keyed, &wiring.keyed) {
+            (None, None) => Ok(None),
+            (Some(own), Some(keyed)) => {
+                own.bind(keyed, wiring.matching, &mut projections).map(Some)
+            }
+            _ => Err("is of another kind than the job was built with; build the job again".into()),
+        };
+        Ok(Bound { projections, input, output, keyed: keyed.map_err(|problem| refuse(&problem))? })
     }
 
     pub(crate) fn get(input: &mut &[u8]) -> Result<Self> {
         let input = &mut get_bytes(input)?;
         let name = get_str(input)?.to_owned();
-        let kinds = [Kind::Map, Kind::FlatMap, Kind::Filter];
+        let kinds = [Kind::Map, Kind::FlatMap, Kind::Filter, Kind::Process];
         let kind = *kinds
             .get(usize::from(input.try_get_u8()?))
             .ok_or(ProtocolError::Malformed("unknown kind of function"))?;
@@ -110,6 +127,7 @@ impl Signature {
                 kind,
                 has_setup: traits & HAS_SETUP != 0,
                 is_async: traits & IS_ASYNC != 0,
+                keyed: (kind == Kind::Process).then(|| KeyedSignature::get(input)).transpose()?,
                 input: get_shape(input)?,
                 output: get_option(input, get_shape)?,
             },
@@ -122,8 +140,11 @@ impl Signature {
         put_bytes(&self.name, &mut body);
         body.put_u8(self.kind as u8);
         body.put_u8((HAS_SETUP * u8::from(self.has_setup)) | (IS_ASYNC * u8::from(self.is_async)));
-        // Java reads up to here, so that it knows the result's type even with no bridge.
+        // Java reads the default types, so that it knows them even with no bridge.
         put_option(self.output.as_ref().map(Shape::default_schema).as_ref(), &mut body, put_schema);
+        if let Some(keyed) = &self.keyed {
+            keyed.put(&mut body);
+        }
         put_shape(&self.input, &mut body);
         put_option(self.output.as_ref(), &mut body, put_shape);
         put_bytes(body, out);
@@ -133,12 +154,18 @@ impl Signature {
 impl Wiring {
     pub(crate) fn get(input: &mut &[u8]) -> Result<Self> {
         let matching = if get_flag(input)? { Matching::ByPosition } else { Matching::ByName };
-        Ok(Self { matching, input: get_schema(input)?, output: get_option(input, get_schema)? })
+        Ok(Self {
+            matching,
+            input: get_schema(input)?,
+            output: get_option(input, get_schema)?,
+            keyed: get_option(input, KeyedWiring::get)?,
+        })
     }
 
     pub(crate) fn put(&self, out: &mut Vec<u8>) {
         out.put_u8((self.matching == Matching::ByPosition).into());
         put_schema(&self.input, out);
         put_option(self.output.as_ref(), out, put_schema);
+        put_option(self.keyed.as_ref(), out, KeyedWiring::put);
     }
 }

@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use ferrow_codec::internal::{Matching, Shape, StructShape};
 use ferrow_codec::{Primitive, Schema};
-use ferrow_protocol::{Batch, Chunk, Fault, Input, Kind, Open, Reply, Request, Signature, Wiring};
+use ferrow_protocol::{
+    Answer, Batch, Change, Chunk, Fault, Input, Items, KeyedInput, KeyedSignature, Kind, Member,
+    Open, Reply, Request, Role, Signature, TimeDomain, Want, Wiring,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -25,6 +28,7 @@ fn catalog() -> Reply<'static> {
         is_async: false,
         input,
         output,
+        keyed: None,
     }])
 }
 
@@ -33,6 +37,7 @@ fn open() -> Request<'static> {
         matching: Matching::ByPosition,
         input: "List<Long>".parse().unwrap(),
         output: None,
+        keyed: None,
     };
     Request::Open(Open {
         function: "f",
@@ -47,7 +52,7 @@ fn open() -> Request<'static> {
 #[test]
 fn requests() {
     let open_hex = format!(
-        "0103 0000000166 01 0c 00000000 00000001 00000000 {LONG} 00 03 00000100 00000001 000000016b 0000000176"
+        "0103 0000000166 01 0c 00000000 00000001 00000000 {LONG} 00 00 03 00000100 00000001 000000016b 0000000176"
     );
     for (request, hex) in
         [(Request::Describe, "0101"), (open(), &open_hex), (Request::Close, "0105")]
@@ -63,7 +68,7 @@ fn replies() {
         "82 0000000153 00000001 0000000161 81 00000000 00000001 00000000 08 00000000 00000000";
     let cases = [
         (catalog(), format!("0181 00000001 00000040 0000000166 01 01 01 {LONG} {shape} 01 {LONG}")),
-        (Reply::Bound(Schema::Primitive(Primitive::Long)), format!("0182 {LONG}")),
+        (Reply::Bound(vec![Schema::Primitive(Primitive::Long)]), format!("0182 00000001 {LONG}")),
         (
             Reply::Log { level: 2, target: "t", message: "é" },
             "0184 02 0000000174 00000002c3a9".into(),
@@ -93,7 +98,7 @@ fn chunk_entries() {
             out.push(0xaa);
             outcome
         };
-        assert_eq!(chunk.output(1, write).map(drop), outcome);
+        assert_eq!(chunk.output(0, 1, write).map(drop), outcome);
     }
     chunk.forward(2);
     chunk.failure(3, "x");
@@ -104,14 +109,82 @@ fn chunk_entries() {
 }
 
 #[test]
+fn a_keyed_function() {
+    let long = || Shape::Primitive(Primitive::Long);
+    let member = Member { name: "s".into(), role: Role::List, ttl_millis: 5, parts: vec![long()] };
+    let keyed = KeyedSignature { key: long(), members: vec![member] };
+    let wiring = Wiring {
+        matching: Matching::ByName,
+        input: long().default_schema(),
+        output: None,
+        keyed: Some(keyed.default_wiring()),
+    };
+    let signature = Signature {
+        name: "f".into(),
+        kind: Kind::Process,
+        has_setup: false,
+        is_async: false,
+        input: long(),
+        output: None,
+        keyed: Some(keyed),
+    };
+    let member = format!("0000000173 01 0000000000000005 00000001 {LONG} 00000009 {LONG}");
+    let hex = format!(
+        "0102 00000047 0000000166 03 00 00 00000001 {member} {LONG} {LONG} 00  00 {LONG} 00 01 {LONG} 00000001 0000000173 00000001 {LONG}"
+    );
+    let request = Request::Bind(signature, wiring);
+    assert_eq!(hex::encode(request.encode()), hex.replace(' ', ""));
+    assert_eq!(Request::decode(&bytes(&hex)), Ok(request));
+}
+
+#[test]
+fn keyed_batch_entries() {
+    let entries = bytes(
+        "03 0000000000000009 00 01  04 00000001aa  05 00000002  06 0000000000000003  07 01 0000000000000004  08  02 0000000000000005",
+    );
+    let mut batch = Batch(&entries);
+    let inputs: Vec<_> = std::iter::from_fn(|| batch.next_keyed().unwrap()).collect();
+    let expected = [
+        KeyedInput::Start { now: 9, is_sorted: false, is_far: true },
+        KeyedInput::NewKey(&[0xaa]),
+        KeyedInput::Key(2),
+        KeyedInput::Clock(3),
+        KeyedInput::Timer(TimeDomain::ProcessingTime, 4),
+        KeyedInput::KeyEnd,
+        KeyedInput::Plain(Input::Watermark(5)),
+    ];
+    assert_eq!(inputs, expected);
+}
+
+#[test]
+fn keyed_chunk_entries_and_their_answer() {
+    let mut chunk = Chunk::default();
+    chunk.firing(TimeDomain::EventTime, 1);
+    chunk.timer(2, TimeDomain::ProcessingTime, 3, true);
+    chunk.write(4, 5, Change::Remove, &Items(&bytes("00000001aa")));
+    chunk.fetch(6, &[(7, Want::Items(8)), (9, Want::Entry(vec![0xbb]))]);
+    let expected = "0183 05 00 0000000000000001  06 01 01 00000002 0000000000000003  07 04 02 00000005 00000005 00000001aa  08 06 00000007 00000008 00000009 ffffffff 00000001bb";
+    assert_eq!(chunk.message(), bytes(expected));
+
+    let message = bytes("0107 00000009 00000001aa ffffffff 01");
+    let mut answer = Answer::decode(&message).unwrap();
+    let mut found = answer.next_found().unwrap().unwrap();
+    assert_eq!(Answer::encode([found.clone()]), message);
+    let items: Vec<_> = std::iter::from_fn(|| found.items.next_item().unwrap()).collect();
+    assert_eq!((items, found.is_whole), (vec![Some(&[0xaa][..]), None], true));
+    assert_eq!(answer.next_found(), Ok(None));
+}
+
+#[test]
 fn a_tag_from_a_later_release_is_an_unsupported_type() {
-    let message = bytes(&format!("0182 40 0000000154 00000001 00000000 {LONG}"));
-    assert_eq!(Reply::decode(&message), Ok(Reply::Bound(Schema::Unsupported("T".into()))));
+    let message = bytes(&format!("0182 00000001 40 0000000154 00000001 00000000 {LONG}"));
+    assert_eq!(Reply::decode(&message), Ok(Reply::Bound(vec![Schema::Unsupported("T".into())])));
 }
 
 #[test]
 fn a_type_that_nests_without_end_is_refused() {
-    let message = bytes(&format!("0182{}", "0c 00000000 00000001 00000000".repeat(10_000)));
+    let message =
+        bytes(&format!("0182 00000001{}", "0c 00000000 00000001 00000000".repeat(10_000)));
     assert_eq!(
         Reply::decode(&message).unwrap_err().to_string(),
         "malformed message: a type nests deeper than the limit of 100 levels"

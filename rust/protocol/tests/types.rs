@@ -43,8 +43,8 @@ fn flink_types() {
         ("DECIMAL(9, 2)", "25", DECIMAL),
         ("LegacyRow(``: Long)", "26", OF_LONG),
     ] {
-        let reply = Reply::Bound(text.parse().unwrap());
-        let message = bytes(&format!("0182 {tag} {rest}"));
+        let reply = Reply::Bound(vec![text.parse().unwrap()]);
+        let message = bytes(&format!("0182 00000001 {tag} {rest}"));
         assert_eq!(reply.encode(), message, "{text}");
         assert_eq!(Reply::decode(&message), Ok(reply));
     }
@@ -63,6 +63,7 @@ fn rust_shapes() {
     ] {
         let (name, kind) = ("f".into(), Kind::Filter);
         let reply = Reply::Catalog(vec![Signature {
+            keyed: None,
             name,
             kind,
             has_setup: false,
@@ -80,11 +81,11 @@ fn rust_shapes() {
 #[test]
 fn a_table_type_is_always_sql() {
     let labelled = |label: &str| {
-        let hex = format!("0182 25 {:08x} {} 00000000", label.len(), hex::encode(label));
+        let hex = format!("0182 00000001 25 {:08x} {} 00000000", label.len(), hex::encode(label));
         bytes(&hex)
     };
     let string: Schema = "STRING".parse().unwrap();
-    assert_eq!(Reply::decode(&labelled("String")), Ok(Reply::Bound(string)));
+    assert_eq!(Reply::decode(&labelled("String")), Ok(Reply::Bound(vec![string])));
     let error = Reply::decode(&labelled("DECIMAL(39, 0)")).unwrap_err().to_string();
     assert!(error.contains("38"), "{error}");
 }

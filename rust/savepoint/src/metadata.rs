@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::folder::{Folder, Region, Section};
+use crate::names::stored_types;
 use crate::operator::{Handle, Index, Offsets, Operator};
 use crate::snapshot::java;
 
@@ -66,6 +67,7 @@ fn operator<'a>(folder: &'a dyn Folder, version: i32, input: &mut Section) -> Re
         max_parallelism: input.count()?,
         coordinator_bytes: region(input)?.map_or(0, |region| region.size),
         raw_bytes: 0,
+        stored_types: Vec::new(),
         handles: Vec::new(),
         folder,
     };
@@ -81,7 +83,7 @@ fn operator<'a>(folder: &'a dyn Folder, version: i32, input: &mut Section) -> Re
 }
 
 fn subtask(subtask: u32, operator: &mut Operator, input: &mut Section) -> Result<()> {
-    let (managed, raw) = (operator_state(input)?, operator_state(input)?);
+    let (managed, mut raw) = (operator_state(input)?, operator_state(input)?);
     let keyed = keyed_state(&[tag::CANONICAL_KEY_GROUPS], operator.max_parallelism, input)?;
     let raw_tags = [tag::KEY_GROUPS, tag::OLD_KEY_GROUPS];
     let raw_keyed = keyed_state(&raw_tags, operator.max_parallelism, input)?;
@@ -92,6 +94,10 @@ fn subtask(subtask: u32, operator: &mut Operator, input: &mut Section) -> Result
     }
     let handles = [managed, keyed].into_iter().flatten();
     operator.handles.extend(handles.map(|(index, region)| Handle { subtask, index, region }));
+    if let Some(types) = raw.as_ref().and_then(|(_, region)| stored_types(region, operator.folder))
+    {
+        (operator.stored_types, raw) = (types, None);
+    }
     for (_, region) in [raw, raw_keyed].into_iter().flatten() {
         operator.raw_bytes = operator.raw_bytes.saturating_add(region.size);
     }

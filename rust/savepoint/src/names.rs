@@ -1,14 +1,43 @@
-//! Gives a state's Rows the field names of a type that the caller supplies.
+//! Gives a state's Rows the field names of a type that the caller supplies, or that Ferrow stored.
 //!
 //! Nothing else is taken from that type, so the savepoint alone decides how bytes are read.
 
 use std::mem::discriminant;
 
-use ferrow_codec::internal::{Form, default_name, diff};
+use ferrow_codec::internal::{Form, NAMES_LOST, default_name, diff};
 use ferrow_codec::{Field, Mismatch, Schema};
+use ferrow_protocol::decode_stored_types;
 
 use crate::error::{Error, Result};
+use crate::folder::{Folder, Region};
+use crate::operator::Operator;
 use crate::state::{BYTES, State};
+
+/// Larger raw state is some other operator's, and is not read.
+const MAX_STORED_BYTES: u64 = 1 << 20;
+
+/// The types in an operator's raw state, if Ferrow wrote it.
+pub(crate) fn stored_types(raw: &Region, folder: &dyn Folder) -> Option<Vec<(String, Schema)>> {
+    let size = Some(raw.size).filter(|size| *size <= MAX_STORED_BYTES)?;
+    let mut bytes = Vec::new();
+    raw.open(folder).ok()?.whole().ok()?.append(size, &mut bytes).ok()?;
+    decode_stored_types(&bytes)
+}
+
+impl Operator<'_> {
+    /// The state with the names that Ferrow stored beside it, if they fit.
+    pub(crate) fn named(&self, state: State) -> State {
+        let stored = |wanted: &str| self.stored_types.iter().find(|(name, _)| name == wanted);
+        let named = stored(&state.name).and_then(|(_, whole)| state.with_names(whole).ok());
+        let mut state = named.unwrap_or(state);
+        if let (Some(key), Some((_, stored))) = (&mut state.key, stored(""))
+            && !differences(key, stored).matters()
+        {
+            name(key, stored);
+        }
+        state
+    }
+}
 
 impl State {
     /// `given` is the type of the whole list or map, or just of its elements or values.
@@ -34,7 +63,7 @@ impl State {
 
 /// That a savepoint has no names is the reason for giving a type, and no fault of that type.
 fn differences(stored: &Schema, given: &Schema) -> Mismatch {
-    diff(stored, given).without("names lost")
+    diff(stored, given).without(NAMES_LOST)
 }
 
 /// A snapshot does not tell a pickle from other bytes, and its `NOT NULL` is not to be trusted.

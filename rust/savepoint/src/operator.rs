@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use ferrow_codec::Schema;
+
 use crate::error::Result;
 use crate::folder::{Folder, Region};
 use crate::header::Header;
@@ -24,6 +26,8 @@ pub struct Operator<'a> {
     pub coordinator_bytes: u64,
     /// The size of its raw state, which it wrote itself, with no names or serializers.
     pub raw_bytes: u64,
+    /// What a Ferrow operator keeps of its types, since only these have field names.
+    pub(crate) stored_types: Vec<(String, Schema)>,
     pub(crate) handles: Vec<Handle>,
     pub(crate) folder: &'a dyn Folder,
 }
@@ -43,7 +47,7 @@ impl Operator<'_> {
         for handle in &self.handles {
             for state in Header::read(handle, self.folder)?.states {
                 if seen.insert(state.clone()) {
-                    states.push(state);
+                    states.push(self.named(state));
                 }
             }
         }

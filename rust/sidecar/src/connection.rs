@@ -128,7 +128,8 @@ impl Frames {
             return self.buffer.reserve(self.buffer.len());
         }
         let is_free = self.spent.front_mut().is_some_and(|oldest| oldest.try_reclaim(block_bytes));
-        let reused = if is_free || self.spent.len() > SPENT_BLOCKS { self.spent.pop_front() } else { None };
+        let reused =
+            if is_free || self.spent.len() > SPENT_BLOCKS { self.spent.pop_front() } else { None };
         let mut block = reused.unwrap_or_default();
         block.reserve(block_bytes);
         block.extend_from_slice(&self.buffer);

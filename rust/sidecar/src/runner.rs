@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::{io, thread};
 
 use bytes::Bytes;
-use ferrow_host::{Library, Session};
+use ferrow_host::{Library, Peer, Session};
 use ferrow_protocol::Reply;
 use ferrow_protocol::link::{DONE, MAX_IN_FLIGHT, PULSE, framed};
 use tokio::sync::mpsc::{Receiver, Sender, channel};
@@ -22,21 +22,50 @@ pub(crate) fn start(
     place: impl Send + 'static,
 ) -> io::Result<(Sender<Bytes>, Receiver<Vec<u8>>)> {
     // There is always room for a client that keeps to its limit, so its leaving is seen at once.
-    let (requests, mut inbox) = channel::<Bytes>(MAX_IN_FLIGHT);
+    let (requests, inbox) = channel::<Bytes>(MAX_IN_FLIGHT);
     let (outbox, replies) = channel(WAITING_REPLIES);
     thread::Builder::new().name("function".to_owned()).stack_size(STACK_BYTES).spawn(
         move || {
-            let mut outbox = Outbox { frames: outbox, held: VecDeque::new() };
+            let outbox = Outbox { frames: outbox, held: VecDeque::new() };
+            let mut client = Client { inbox, outbox, answer: Some(Bytes::new()) };
             let mut session = Session::new(library);
-            while let Some(request) = inbox.blocking_recv().filter(|_| !outbox.frames.is_closed()) {
-                session.call(&request, |message| outbox.send(message));
-                outbox.send(&DONE);
+            while let Some(request) = client.next() {
+                session.call(&request, &mut client);
+                // A batch that never got its state is not done.
+                if client.answer.is_some() {
+                    client.reply(&DONE);
+                }
             }
             drop(session);
             drop(place);
         },
     )?;
     Ok((requests, replies))
+}
+
+struct Client {
+    inbox: Receiver<Bytes>,
+    outbox: Outbox,
+    /// The last answer to a fetch, or `None` if it did not come.
+    answer: Option<Bytes>,
+}
+
+impl Client {
+    fn next(&mut self) -> Option<Bytes> {
+        self.inbox.blocking_recv().filter(|_| !self.outbox.frames.is_closed())
+    }
+}
+
+impl Peer for Client {
+    fn reply(&mut self, message: &[u8]) -> bool {
+        self.outbox.send(message)
+    }
+
+    /// A keyed function has one batch in flight, so the next frame is its answer.
+    fn answer(&mut self) -> Option<&[u8]> {
+        self.answer = self.next();
+        self.answer.as_deref()
+    }
 }
 
 struct Outbox {

@@ -8,6 +8,9 @@ mod manual {
     #[doc = include_str!("../../../docs/functions.md")]
     struct Functions;
 
+    #[doc = include_str!("../../../docs/state.md")]
+    struct State;
+
     #[doc = include_str!("../../../docs/codec.md")]
     struct Codec;
 

@@ -4,7 +4,9 @@ mod binding;
 mod concurrent;
 mod crashing;
 mod failing;
+mod keyed;
 mod kinds;
+mod script;
 mod types;
 
 ferrow::export!(
@@ -39,6 +41,13 @@ ferrow::export!(
     failing::explode,
     failing::short_batch,
     failing::panic_on_drop,
+    keyed::ledger,
+    keyed::keep_quiet,
+    keyed::tally,
+    keyed::first_seen,
+    keyed::first_seen_hinted,
+    keyed::hoard,
+    script::script,
     types::echo_rich,
     types::next_color,
     types::echo_stamp,

@@ -14,7 +14,7 @@ pub fn frame_seed() -> Vec<u8> {
     let output = "ROW<a DECIMAL(9, 2), b MAP<STRING, DATE>>".parse().ok();
     let open = Open {
         function: "f",
-        wiring: Wiring { matching: ferrow::internal::Matching::ByName, input, output },
+        wiring: Wiring { matching: ferrow::internal::Matching::ByName, input, output, keyed: None },
         log_level: 3,
         chunk_bytes: 64,
         parameters: vec![("k", b"v")],
@@ -37,7 +37,7 @@ pub fn check_frames(stream: &[u8]) {
             assert_eq!(hello.encode(), *message);
         }
         match Request::decode(message) {
-            Ok(Request::Batch(mut batch)) => while let Ok(Some(_)) = batch.next_input() {},
+            Ok(Request::Batch(mut batch)) => while let Ok(Some(_)) = batch.next_keyed() {},
             Ok(Request::Bind(signature, wiring)) => drop(signature.bind(&wiring)),
             Ok(_) => {}
             Err(error) => assert!(!error.to_string().is_empty()),

@@ -7,8 +7,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use ferrow_codec::internal::Printable;
 use ferrow_host::{Library, Session};
-use ferrow_protocol::{Kind, Reply, Request, Signature};
+use ferrow_protocol::{KeyedSignature, Kind, Member, Reply, Request, Role, Signature};
 
 use crate::failure::WrongCall;
 
@@ -42,24 +43,46 @@ pub(crate) fn run(options: &Options) -> Result<()> {
 
     let mut summary =
         format!("{}: library {} for {}\n", out.display(), library.name, jar::platform());
-    for Signature { name, kind, input, output, .. } in &catalog {
+    for Signature { name, kind, input, output, keyed, .. } in &catalog {
         let kind = match kind {
             Kind::Map => "map",
             Kind::FlatMap => "flat_map",
             Kind::Filter => "filter",
+            Kind::Process => "process",
         };
         let output = output.as_ref().map(|output| format!(" -> {output}")).unwrap_or_default();
         summary += &format!("  {kind:8} {name}({input}){output}\n");
+        if let Some(keyed) = keyed {
+            summary += &keyed_lines(keyed);
+        }
     }
     Ok(io::stdout().write_all(summary.as_bytes())?)
 }
 
+fn keyed_lines(keyed: &KeyedSignature) -> String {
+    let line = |Member { name, role, parts, .. }: &Member| {
+        let role = match role {
+            Role::Value => "ValueState",
+            Role::List => "ListState",
+            Role::Map => "MapState",
+            Role::SideOutput => "SideOutput",
+        };
+        let parts: Vec<_> = parts.iter().map(ToString::to_string).collect();
+        format!("{:13}{}: {role}<{}>\n", "", Printable(name), parts.join(", "))
+    };
+    format!("{:13}keyed by {}\n", "", keyed.key)
+        + &keyed.members.iter().map(line).collect::<String>()
+}
+
 fn describe(file: &Path) -> Result<Vec<Signature>> {
     let mut reply = Vec::new();
-    Session::new(Library::load(file)?).call(&Request::Describe.encode(), |message| {
-        message.clone_into(&mut reply);
-        true
-    });
+    Session::new(Library::load(file)?).call(
+        &Request::Describe.encode(),
+        &mut |message: &[u8]| {
+            message.clone_into(&mut reply);
+            true
+        },
+    );
     match Reply::decode(&reply)? {
         Reply::Catalog(catalog) => Ok(catalog),
         Reply::Fault(fault) => Err(fault.into()),

@@ -2,7 +2,7 @@
 
 use super::declaration::declaration;
 use super::shape::Shape;
-use crate::mismatch::{Finding, heading};
+use crate::mismatch::{Finding, NAMES_LOST, heading};
 use crate::pairing::letters;
 use crate::path::Name;
 use crate::schema::{Form, Schema};
@@ -108,7 +108,7 @@ const BY_POSITION: &str = "or ask for binding by position (.byPosition() in Java
 pub(super) fn names_only_in_rust(shape: &Shape) -> Finding {
     let declaration = declaration(&shape.default_schema()).java;
     Finding::new(
-        "names lost",
+        NAMES_LOST,
         "the Rust type names its fields and the Flink type does not, so their order cannot be checked",
         format!("name them in their real order, as in {declaration}; {BY_POSITION}"),
     )
@@ -117,7 +117,7 @@ pub(super) fn names_only_in_rust(shape: &Shape) -> Finding {
 pub(super) fn names_only_in_flink(is_pojo: bool) -> Finding {
     let order = if is_pojo { ", which takes a POJO's fields sorted by name" } else { "" };
     Finding::new(
-        "names lost",
+        NAMES_LOST,
         "the Flink type names its fields and the Rust tuple does not, so their order cannot be checked",
         format!("use a struct that derives ferrow::Row, {BY_POSITION}{order}"),
     )

@@ -6,7 +6,10 @@
 mod align;
 mod extent;
 mod record;
+mod restore;
 mod value;
+
+pub use restore::misread_state;
 
 use crate::mismatch::{Finding, Mismatch, heading};
 use crate::path::{self, Step};

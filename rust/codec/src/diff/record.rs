@@ -4,7 +4,7 @@ use super::align::Partners;
 use super::extent::{Stride, strides};
 use super::value::{OUT_OF_STEP, retyped};
 use super::{Both, Differ, is_table};
-use crate::mismatch::{ABSENT, Effect, Finding, heading};
+use crate::mismatch::{ABSENT, Effect, Finding, NAMES_LOST, heading};
 use crate::pairing::{self, has_names, letters};
 use crate::path::{Name, Step, abridged};
 use crate::schema::{Field, Schema};
@@ -179,7 +179,7 @@ fn other_name(fields: Both<&Field>, is_in_place: bool) -> Option<Finding> {
 fn names_lost(has_writer_names: bool) -> Finding {
     let side = if has_writer_names { "reader" } else { "writer" };
     Finding::new(
-        "names lost",
+        NAMES_LOST,
         format!("the {side}'s fields have only the default names f0, f1 and so on"),
         "name them in their real order, with Types.ROW_NAMED",
     )

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Decode, Encode, Typed, decode_unless, encode_any};
+use super::{Decode, Encode, Typed, decode_unless, encode_any, null_at};
 use crate::bind::{Layout, Matching, Usage, bind};
 use crate::error::Result;
 use crate::mismatch::Mismatch;
@@ -96,6 +96,11 @@ pub fn decode_record<'de, T: Decode<'de>>(
     let value = decode_unless(false, &mut reader, layout)?;
     reader.finish()?;
     Ok(value)
+}
+
+/// The value for a record that the host has marked as null.
+pub fn decode_null<'de, T: Decode<'de>>() -> Result<T> {
+    null_at(0)
 }
 
 /// [`Encoder::encode`], for a layout that was bound to `T`'s shape.

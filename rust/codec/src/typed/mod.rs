@@ -11,7 +11,7 @@ mod opaque;
 mod scalar;
 mod tuple;
 
-pub use bound::{Decoder, Encoder, decode_record, encode_record};
+pub use bound::{Decoder, Encoder, decode_null, decode_record, encode_record};
 pub use cells::{CellReader, CellWriter};
 pub use choice::Variants;
 pub use decimal::with_precision;

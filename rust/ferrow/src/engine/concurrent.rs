@@ -13,11 +13,11 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use tokio::runtime::{Builder, Runtime};
 use tokio::time::timeout;
 
-use super::function::Runner;
+use super::function::{Opening, Runner};
 use super::outcome::Stop;
 use super::outputs::Outputs;
-use super::work::{Pending, Work};
-use crate::{Params, Setup, SetupError};
+use super::work::{Pending, Work, Workplace};
+use crate::{Setup, SetupError};
 
 /// How often the host hears from a waiting batch, and so can cancel it.
 const PULSE: Duration = Duration::from_millis(100);
@@ -26,8 +26,7 @@ const SHUTDOWN: Duration = Duration::from_secs(1);
 
 /// Makes a runtime and the state `S`, and pairs them with the code that runs a batch.
 pub fn async_runner<S: Setup>(
-    params: &Params,
-    calls: Calls,
+    opening: &Opening<'_>,
     run: fn(&S, &Driver, Work<'_>) -> Result<(), Stop>,
 ) -> Result<Runner, SetupError> {
     // Its one thread keeps connections and spawned tasks going between batches.
@@ -36,12 +35,13 @@ pub fn async_runner<S: Setup>(
         .thread_name("ferrow-async")
         .enable_all()
         .build()?;
-    let driver = Driver { runtime: Some(runtime), calls };
-    let state = driver.enter(|| S::setup(params))?;
+    let driver = Driver { runtime: Some(runtime), calls: opening.calls };
+    let state = driver.enter(|| S::setup(opening.params))?;
     let hosted = Hosted { state: Some(state), driver };
-    Ok(Box::new(move |work| {
+    let mut place = Workplace::new(opening);
+    Ok(Box::new(move |batch, sink| {
         let Hosted { state, driver } = &hosted;
-        run(state.as_ref().expect("only a drop takes it"), driver, work)
+        run(state.as_ref().expect("only a drop takes it"), driver, place.work(batch, sink))
     }))
 }
 

@@ -56,3 +56,15 @@ pub(super) fn send(message: &[u8]) -> bool {
     HOST.get()
         .is_some_and(|host| unsafe { (host.reply)(host.context, message.as_ptr(), message.len()) })
 }
+
+/// Waits for the host's answer to the fetch that was just sent, and copies it to `out`.
+pub(super) fn receive(out: &mut Vec<u8>) -> bool {
+    let (Some(host), mut length) = (HOST.get(), 0) else { return false };
+    // SAFETY: as in `send`.
+    let answer = unsafe { (host.answer)(host.context, &raw mut length) };
+    if !answer.is_null() {
+        // SAFETY: the host lends these bytes until it is next called.
+        unsafe { slice::from_raw_parts(answer, length) }.clone_into(out);
+    }
+    !answer.is_null()
+}

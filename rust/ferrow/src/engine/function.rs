@@ -2,16 +2,19 @@
 
 use ferrow_codec::Typed;
 use ferrow_codec::internal::Shape;
-use ferrow_protocol::{Calls, Kind, Signature};
+use ferrow_protocol::{Batch, Bound, Calls, Fault, KeyedSignature, Kind, Signature};
 
+use super::Sink;
 use super::outcome::Stop;
-use super::work::Work;
+use super::work::{Work, Workplace};
+use crate::keyed::State;
+use crate::keyed::function::{Process, unusable};
 use crate::{Params, Setup, SetupError};
 
 /// A user's function.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a Ferrow function",
-    note = "mark it with #[ferrow::map], #[ferrow::flat_map] or #[ferrow::filter]"
+    note = "mark it with #[ferrow::map], #[ferrow::flat_map], #[ferrow::filter] or #[ferrow::process]"
 )]
 pub trait Function {
     /// The name that Java asks for.
@@ -29,19 +32,30 @@ pub trait Function {
     fn shapes() -> Shapes;
 
     /// Sets it up for one subtask.
-    fn start(params: &Params, calls: Calls) -> Result<Runner, SetupError>;
+    fn start(opening: &Opening<'_>) -> Result<Runner, SetupError>;
+}
+
+/// What a job has settled for one subtask.
+pub struct Opening<'a> {
+    pub(super) export: Export,
+    pub(super) signature: &'a Signature,
+    pub(super) bound: &'a Bound,
+    pub(super) params: &'a Params,
+    #[cfg_attr(not(feature = "async"), expect(dead_code))]
+    pub(super) calls: Calls,
+    pub(super) chunk_bytes: usize,
 }
 
 /// A function with its state, ready for batches.
-pub type Runner = Box<dyn FnMut(Work<'_>) -> Result<(), Stop> + Send>;
+pub type Runner = Box<dyn FnMut(Batch<'_>, Sink<'_>) -> Result<(), Stop> + Send>;
 
 /// Makes the state `S`, and pairs it with the code that runs a batch.
 pub fn runner<S: Setup>(
-    params: &Params,
+    opening: &Opening<'_>,
     run: fn(&mut S, Work<'_>) -> Result<(), Stop>,
 ) -> Result<Runner, SetupError> {
-    let mut state = S::setup(params)?;
-    Ok(Box::new(move |work| run(&mut state, work)))
+    let (mut state, mut place) = (S::setup(opening.params)?, Workplace::new(opening));
+    Ok(Box::new(move |batch, sink| run(&mut state, place.work(batch, sink))))
 }
 
 /// The state of a function that has none.
@@ -54,19 +68,25 @@ impl Setup for NoState {
 }
 
 /// The shapes of one input and one output, inferred from a closure that is never called.
-pub struct Shapes(Shape, Shape);
+pub struct Shapes(Shape, Shape, Option<KeyedSignature>);
 
 impl Shapes {
     /// For a function that takes one record.
     pub fn of_record<S, I: Typed, O: Typed>(_: impl FnOnce(S, I) -> Result<O, Stop>) -> Self {
-        Self(I::shape(), O::shape())
+        Self(I::shape(), O::shape(), None)
     }
 
     /// For a function that takes a batch.
     pub fn of_batch<S, B: IntoIterator<Item: Typed>, O: Typed>(
         _: impl FnOnce(S, B) -> Result<O, Stop>,
     ) -> Self {
-        Self(B::Item::shape(), O::shape())
+        Self(B::Item::shape(), O::shape(), None)
+    }
+
+    /// For a keyed function, whose types are spelt out.
+    pub fn of_process<F: Process>() -> Self {
+        let keyed = KeyedSignature { key: F::Key::<'_>::shape(), members: F::State::members() };
+        Self(F::Input::<'_>::shape(), F::Output::<'_>::shape(), Some(keyed))
     }
 }
 
@@ -80,8 +100,8 @@ pub fn item_of<C: IntoIterator>(_: C) -> C::Item {
 pub struct Export {
     pub(super) name: &'static str,
     location: &'static str,
-    pub(super) signature: fn() -> Signature,
-    pub(super) start: fn(&Params, Calls) -> Result<Runner, SetupError>,
+    signature: fn() -> Signature,
+    pub(super) start: fn(&Opening<'_>) -> Result<Runner, SetupError>,
 }
 
 impl Export {
@@ -90,15 +110,31 @@ impl Export {
         Self { name: F::NAME, location: F::LOCATION, signature: signature::<F>, start: F::start }
     }
 
+    /// Its signature, unless that is one that no job could run.
+    pub(crate) fn checked_signature(&self) -> Result<Signature, Fault> {
+        let signature = (self.signature)();
+        let problem = match (&signature.output, signature.kind) {
+            (Some(Shape::Option(_)), Kind::Map) => Some(
+                "returns an Option, but a record cannot be null; to emit nothing for None, use #[ferrow::flat_map]".into(),
+            ),
+            (Some(Shape::Option(_)), Kind::FlatMap) => {
+                Some("yields Options, but a record cannot be null; drop the Nones with .flatten()".into())
+            }
+            (Some(Shape::Option(_)), _) => Some("emits Options, but a record cannot be null".into()),
+            _ => signature.keyed.iter().flat_map(|keyed| &keyed.members).find_map(unusable),
+        };
+        problem.map_or(Ok(signature), |problem| Err(Fault::Failed(self.report(&problem))))
+    }
+
     /// A sentence about this function, for the job's error.
-    pub(super) fn report(&self, predicate: &str) -> String {
+    pub(crate) fn report(&self, predicate: &str) -> String {
         format!("Rust function {} ({}) {predicate}", self.name, self.location)
     }
 }
 
 /// What a job needs to know about `F`.
 pub fn signature<F: Function>() -> Signature {
-    let Shapes(input, output) = F::shapes();
+    let Shapes(input, output, keyed) = F::shapes();
     let output = (F::KIND != Kind::Filter).then_some(output);
     Signature {
         name: F::NAME.to_owned(),
@@ -107,5 +143,6 @@ pub fn signature<F: Function>() -> Signature {
         is_async: F::IS_ASYNC,
         input,
         output,
+        keyed,
     }
 }

@@ -29,6 +29,16 @@ impl From<ProtocolError> for Stop {
 }
 
 #[cold]
+pub(crate) fn unreadable(error: ferrow_codec::Error) -> Stop {
+    Stop::Record(format!("cannot take a record: {error}"))
+}
+
+#[cold]
+pub(crate) fn unwritable(error: ferrow_codec::Error) -> Stop {
+    Stop::Record(format!("made an output that cannot be written: {error}"))
+}
+
+#[cold]
 fn returned(error: impl Display) -> Stop {
     Stop::Record(format!("returned an error: {error}"))
 }

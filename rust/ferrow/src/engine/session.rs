@@ -1,23 +1,16 @@
 //! Answers the host's requests. Every error and panic in a library ends up in [`handle`].
 
-use ferrow_codec::Scratch;
-use ferrow_codec::internal::{Layout, Shape};
-use ferrow_protocol::{Batch, Chunk, Fault, Kind, Open, Reply, Request, Signature};
+use ferrow_protocol::{Batch, Fault, Open, Reply, Request, Signature};
 
-use super::function::{Export, Runner};
+use super::function::{Export, Opening, Runner};
 use super::outcome::{Stop, with_causes};
-use super::outputs::{OutputPlan, Outputs};
-use super::work::Work;
 use super::{Sink, logger, panic};
 use crate::Params;
 
 /// One function, open for one subtask. All that a job keeps is here, since statics outlive jobs.
 pub(super) struct Session {
     runner: Runner,
-    input: Layout,
-    plan: OutputPlan,
-    scratch: Scratch,
-    chunk: Chunk,
+    export: Export,
     /// A panic may have left the function's state half changed.
     has_panicked: bool,
 }
@@ -29,7 +22,7 @@ pub(super) fn handle(
     request: &[u8],
     sink: Sink<'_>,
 ) {
-    let mut function = session.as_ref().map(|session| session.plan.export);
+    let mut function = session.as_ref().map(|session| session.export);
     let outcome = panic::catch(|| match (Request::decode(request)?, session.as_mut()) {
         (Request::Describe, _) => describe(exports, sink),
         (Request::Open(open), None) => {
@@ -62,18 +55,10 @@ pub(super) fn handle(
 fn describe(exports: &[Export], sink: Sink<'_>) -> Result<(), Fault> {
     let mut catalog: Vec<Signature> = Vec::new();
     for export in exports {
-        let signature = (export.signature)();
-        let refuse = |problem| Err(Fault::Failed(export.report(problem)));
+        let signature = export.checked_signature()?;
         if catalog.iter().any(|earlier| earlier.name == signature.name) {
-            return refuse("has the name of another exported function; rename one");
-        }
-        if matches!(signature.output, Some(Shape::Option(_))) {
-            return refuse(match signature.kind {
-                Kind::Map => {
-                    "returns an Option, but a record cannot be null; to emit nothing for None, use #[ferrow::flat_map]"
-                }
-                _ => "yields Options, but a record cannot be null; drop the Nones with .flatten()",
-            });
+            let problem = "has the name of another exported function; rename one";
+            return Err(Fault::Failed(export.report(problem)));
         }
         catalog.push(signature);
     }
@@ -94,49 +79,42 @@ fn find(exports: &[Export], name: &str) -> Result<Export, Fault> {
 impl Session {
     fn open(export: Export, open: &Open<'_>, sink: Sink<'_>) -> Result<Self, Fault> {
         logger::raise_level(open.log_level);
-        let signature = (export.signature)();
+        let signature = export.checked_signature()?;
         let bound = signature.bind(&open.wiring)?;
 
         let params = open
             .parameters
             .iter()
             .fold(Params::new(), |params, (name, value)| params.with(*name, *value));
-        let runner = (export.start)(&params, open.calls.unwrap_or_default()).map_err(|error| {
+        let opening = Opening {
+            export,
+            signature: &signature,
+            bound: &bound,
+            params: &params,
+            calls: open.calls.unwrap_or_default(),
+            chunk_bytes: open.chunk_bytes as usize,
+        };
+        let runner = (export.start)(&opening).map_err(|error| {
             Fault::Failed(export.report(&format!("could not be set up: {}", with_causes(&*error))))
         })?;
         for name in params.unread() {
             log::warn!(target: "ferrow", "{}", export.report(&format!("did not read its parameter {name:?}")));
         }
 
-        let plan = OutputPlan {
-            export,
-            layout: bound.output,
-            inherits_kind: !matches!(signature.output, Some(Shape::Struct(shape)) if shape.has_kind),
-            chunk_bytes: open.chunk_bytes as usize,
-        };
-        sink(&Reply::Bound(bound.projection).encode());
-        Ok(Self {
-            runner,
-            input: bound.input,
-            plan,
-            scratch: Scratch::new(),
-            chunk: Chunk::default(),
-            has_panicked: false,
-        })
+        sink(&Reply::Bound(bound.projections).encode());
+        Ok(Self { runner, export, has_panicked: false })
     }
 
     fn run(&mut self, batch: Batch<'_>, sink: Sink<'_>) -> Result<(), Fault> {
         if self.has_panicked {
             return Err(Fault::Failed(
-                self.plan.export.report("has panicked, and takes no more records"),
+                self.export.report("has panicked, and takes no more records"),
             ));
         }
-        self.scratch.clear();
-        let outputs = Outputs::new(&self.plan, &mut self.chunk, sink);
-        match (self.runner)(Work { batch, layout: &self.input, scratch: &self.scratch, outputs }) {
+        match (self.runner)(batch, sink) {
             Ok(()) | Err(Stop::Host) => Ok(()),
             Err(Stop::Record(problem) | Stop::Batch(problem)) => {
-                Err(Fault::Failed(self.plan.export.report(&problem)))
+                Err(Fault::Failed(self.export.report(&problem)))
             }
         }
     }

@@ -1,23 +1,48 @@
 //! Feeds a batch to a function, record by record or all at once.
 
-use ferrow_codec::internal::{Layout, decode_record};
+use ferrow_codec::internal::{Layout, Shape, decode_record};
 use ferrow_codec::{Decode, Error, Scratch};
 use ferrow_protocol::{Batch, Input};
 
-use super::outcome::Stop;
-use super::outputs::{Origin, Outputs};
+use super::Sink;
+use super::courier::Courier;
+use super::function::Opening;
+use super::outcome::{Stop, unreadable};
+use super::outputs::{Origin, OutputPlan, Outputs};
+
+/// What a function's batches have in common.
+pub(super) struct Workplace {
+    input: Layout,
+    plan: OutputPlan,
+    scratch: Scratch,
+    courier: Courier,
+}
+
+impl Workplace {
+    pub fn new(opening: &Opening<'_>) -> Self {
+        let Opening { export, signature, bound, .. } = *opening;
+        let sets_kind = matches!(&signature.output, Some(Shape::Struct(shape)) if shape.has_kind);
+        Self {
+            input: bound.input.clone(),
+            plan: OutputPlan { export, layout: bound.output.clone(), inherits_kind: !sets_kind },
+            scratch: Scratch::new(),
+            courier: Courier::new(opening.chunk_bytes),
+        }
+    }
+
+    pub fn work<'a>(&'a mut self, batch: Batch<'a>, sink: Sink<'a>) -> Work<'a> {
+        self.scratch.clear();
+        let outputs = Outputs::new(&self.plan, &mut self.courier, sink);
+        Work { batch, layout: &self.input, scratch: &self.scratch, outputs }
+    }
+}
 
 /// One batch, and where its results go.
 pub struct Work<'a> {
-    pub(super) batch: Batch<'a>,
-    pub(super) layout: &'a Layout,
-    pub(super) scratch: &'a Scratch,
-    pub(super) outputs: Outputs<'a>,
-}
-
-#[cold]
-fn unreadable(error: &Error) -> Stop {
-    Stop::Record(format!("cannot take a record: {error}"))
+    batch: Batch<'a>,
+    layout: &'a Layout,
+    scratch: &'a Scratch,
+    outputs: Outputs<'a>,
 }
 
 impl<'a> Work<'a> {
@@ -34,7 +59,7 @@ impl<'a> Work<'a> {
                     let origin = Origin { index, kind: self.layout.kind_of(bytes) };
                     self.outputs.for_input(origin, |outputs| {
                         let record = decode_record(bytes, self.scratch, self.layout);
-                        function(record.map_err(|error| unreadable(&error))?, outputs)
+                        function(record.map_err(unreadable)?, outputs)
                     })?;
                     index += 1;
                 }
@@ -125,7 +150,7 @@ impl<'a> Pending<'a> {
                 Entry::Watermark(timestamp) => self.outputs.watermark(timestamp),
                 Entry::Record(origin, Ok(())) => self.outputs.for_input(origin, &mut next),
                 Entry::Record(origin, Err(error)) => {
-                    self.outputs.for_input(origin, |_| Err(unreadable(&error)))
+                    self.outputs.for_input(origin, |_| Err(unreadable(error)))
                 }
             }?;
         }

@@ -68,8 +68,14 @@ fn check_one(contract: &Contract, function: &Function, packaged: &Packaged, repo
     let Function { input, output, matching, .. } = function;
     let (name, mut signature) = (Printable(&packaged.full_name), packaged.signature.clone());
     let schema = |name: &String| contract.get(name).schema.clone();
-    let mut wiring =
-        Wiring { matching: *matching, input: schema(input), output: output.as_ref().map(schema) };
+    let mut wiring = Wiring {
+        matching: *matching,
+        input: schema(input),
+        output: output.as_ref().map(schema),
+        keyed: None,
+    };
+    // A contract names no key or state.
+    signature.keyed = None;
     let subject = match output {
         Some(output) => format!("{name}: {input} -> {output}"),
         None => format!("{name}: {input}"),

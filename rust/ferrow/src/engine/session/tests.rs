@@ -18,8 +18,12 @@ const EXPORTS: &[Export] = &[Export::of::<count_to>()];
 const CHUNK_BYTES: u32 = 4096;
 
 fn open() -> Option<Box<Session>> {
-    let wiring =
-        Wiring { matching: Matching::ByName, input: i64::schema(), output: Some(i64::schema()) };
+    let wiring = Wiring {
+        matching: Matching::ByName,
+        input: i64::schema(),
+        output: Some(i64::schema()),
+        keyed: None,
+    };
     let open = Open {
         function: "count_to",
         wiring,

@@ -9,9 +9,14 @@ import io.ferrow.internal.operator.Host;
 import io.ferrow.internal.operator.Settings;
 import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.protocol.Calls;
+import io.ferrow.internal.protocol.Member;
 import io.ferrow.internal.protocol.Signature;
+import io.ferrow.internal.rows.DefaultOutput;
 import io.ferrow.internal.sidecar.WorkerAddress;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -24,9 +29,9 @@ import org.apache.flink.util.OutputTag;
  * A Rust function, ready to be applied to a stream.
  *
  * <p>The operator keeps the order of records and watermarks, and gives each output its input's
- * timestamp and RowKind. It holds no record across a checkpoint, so the job's delivery guarantee is
- * unchanged. As with any Flink function, records since the last checkpoint run again after a
- * failure.
+ * timestamp and, unless the function is keyed, its RowKind. It holds no record across a checkpoint,
+ * so the job's delivery guarantee is unchanged. As with any Flink function, records since the last
+ * checkpoint run again after a failure.
  *
  * <p>Instances are immutable: each option returns a new function.
  */
@@ -43,6 +48,7 @@ public final class RustFunction {
   RustFunction(PackagedLibrary library, Signature signature) {
     this(library, signature, new Settings());
     settings.calls = signature.isAsync() ? Calls.DEFAULT : null;
+    settings.isKeyed = signature.isKeyed();
   }
 
   private RustFunction(PackagedLibrary library, Signature signature, Settings settings) {
@@ -53,7 +59,8 @@ public final class RustFunction {
 
   /**
    * Adds the function to the job. The result's type comes from the Rust type, or from {@link
-   * #returning}; a filter keeps the type of its input.
+   * #returning}; a filter keeps the type of its input. A keyed function needs the result of {@code
+   * keyBy}, and a {@code uid} on its own result lets it restore a savepoint.
    *
    * @param <R> the class of the result's records: {@code Row} for a Rust struct
    * @throws SchemaMismatchException if the function does not fit the stream
@@ -89,6 +96,65 @@ public final class RustFunction {
   /** Chooses the result's type in place of the Rust type's default. It binds by the same rule. */
   public RustFunction returning(TypeInformation<?> type) {
     return with(copy -> copy.outputType = requireNonNull(type));
+  }
+
+  /**
+   * Chooses the type of a keyed function's value state, or of the elements of its list state, in
+   * place of the Rust type's default. It binds by name, and the two must have the same fields.
+   */
+  public RustFunction withState(String name, TypeInformation<?> type) {
+    return withStateTypes(name, List.of(type));
+  }
+
+  /** Like {@link #withState(String, TypeInformation)}, for a map state. */
+  public RustFunction withState(String name, TypeInformation<?> keys, TypeInformation<?> values) {
+    return withStateTypes(name, List.of(keys, values));
+  }
+
+  private RustFunction withStateTypes(String name, List<TypeInformation<?>> types) {
+    checkArgument(
+        member(name, true).defaultTypes.size() == types.size(),
+        "State \"%s\" is %s",
+        name,
+        types.size() == 1
+            ? "a map, so give withState the types of its keys and of its values"
+            : "not a map, so give withState one type");
+    return with(copy -> copy.stateTypes.put(name, types));
+  }
+
+  /** Sets how long a state's values, elements or entries last, in place of its Rust {@code ttl}. */
+  public RustFunction withTtl(String state, Duration ttl) {
+    checkArgument(ttl.toMillis() >= 1, "A TTL is at least a millisecond, not %s", ttl);
+    return with(copy -> copy.ttlMillis.put(member(state, true).name, ttl.toMillis()));
+  }
+
+  /**
+   * A tag for {@code getSideOutput}, with the default type of the Rust field of this name. A tag of
+   * your own with that id chooses another type, which binds by name.
+   *
+   * @param <S> the class of its records: {@code Row} for a Rust struct
+   */
+  @SuppressWarnings("unchecked")
+  public <S> OutputTag<S> sideOutput(String name) {
+    TypeInformation<?> type =
+        DefaultOutput.forSideOutput(predicate -> "Side output \"" + name + "\" " + predicate)
+            .build(member(name, false).defaultTypes.get(0));
+    return new OutputTag<>(name, (TypeInformation<S>) type);
+  }
+
+  private Member member(String name, boolean isState) {
+    Map<String, Member> members = new LinkedHashMap<>();
+    signature.members().stream()
+        .filter(member -> member.isState() == isState)
+        .forEach(member -> members.put(member.name, member));
+    checkArgument(
+        members.containsKey(name),
+        "Rust function %s has no %s \"%s\". It has %s",
+        signature.name(),
+        isState ? "state" : "side output",
+        name,
+        members.keySet());
+    return members.get(name);
   }
 
   /**
@@ -140,7 +206,10 @@ public final class RustFunction {
     return with(copy -> copy.hangTimeout = checkTimeout(timeout));
   }
 
-  /** Lets a sidecar or a worker have this many of a subtask's batches at once. The default is 4. */
+  /**
+   * Lets a sidecar or a worker have this many of a subtask's batches at once. The default is 4. A
+   * keyed function always has one.
+   */
   public RustFunction withBatchesInFlight(int batches) {
     checkArgument(
         batches >= 1 && batches <= MAX_IN_FLIGHT,
@@ -181,8 +250,8 @@ public final class RustFunction {
   }
 
   /**
-   * Sends a batch to Rust once it has this many records. The default is 256, which in a sidecar or
-   * a worker grows to 4,096 while batches come back quickly.
+   * Sends a batch to Rust once it has this many records. The default is 256, which for a keyed
+   * function or in another process grows to 4,096 while batches come back quickly.
    */
   public RustFunction withBatchRows(int rows) {
     checkArgument(

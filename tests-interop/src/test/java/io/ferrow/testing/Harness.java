@@ -81,7 +81,7 @@ public final class Harness<T> extends OneInputStreamOperatorTestHarness<T, Objec
     settle();
   }
 
-  private void settle() throws ReflectiveOperationException {
+  private void settle() {
     if (!isPipelined) {
       InFlight.await(getOperator());
     }

@@ -3,7 +3,7 @@ package io.ferrow.internal.loading;
 import io.ferrow.internal.protocol.Signature;
 import io.ferrow.internal.protocol.Wiring;
 import java.nio.ByteBuffer;
-import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * The only class with native methods, which {@code rust/jni} implements.
@@ -21,7 +21,8 @@ public final class Bridge {
     TO_JSON,
     FROM_JSON,
     EXPLAIN,
-    DIFF
+    DIFF,
+    RESTORE
   }
 
   private static volatile boolean isLoaded;
@@ -38,7 +39,8 @@ public final class Bridge {
     return isLoaded || builds().coversThisPlatform();
   }
 
-  static synchronized void load(NativeDirectory directory) {
+  /** Loads the bridge, unless this class loader has. */
+  public static synchronized void load(NativeDirectory directory) {
     if (!isLoaded) {
       isLoaded =
           directory.load(
@@ -79,7 +81,8 @@ public final class Bridge {
 
   static native long open(byte[] path, boolean mayLoad);
 
-  static native void call(long handle, byte[] request, int length, Consumer<ByteBuffer> replies);
+  static native void call(
+      long handle, byte[] request, int length, Function<ByteBuffer, byte[]> replies);
 
   static native void close(long handle);
 

@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 public final class JniTransport implements Transport {
   private final long handle;
   private final ByteSource reply = new ByteSource(new byte[0]);
+  private byte[] answer;
 
   private JniTransport(long handle) {
     this.handle = handle;
@@ -50,8 +51,15 @@ public final class JniTransport implements Transport {
         message -> {
           // The buffer is a view of Rust's memory, and must not outlive this callback.
           reply.refill(message);
+          answer = null;
           replies.accept(reply);
+          return answer;
         });
+  }
+
+  @Override
+  public void answer(ByteSink message) {
+    answer = message.toArray();
   }
 
   @Override

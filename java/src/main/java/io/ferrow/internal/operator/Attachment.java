@@ -4,14 +4,19 @@ import io.ferrow.FerrowException;
 import io.ferrow.SchemaMismatchException;
 import io.ferrow.internal.loading.Bridge;
 import io.ferrow.internal.loading.NativeDirectory;
+import io.ferrow.internal.protocol.Member;
 import io.ferrow.internal.protocol.Signature;
 import io.ferrow.internal.rows.DefaultOutput;
 import io.ferrow.internal.rows.FlinkTypes;
+import io.ferrow.internal.state.Declaration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.operators.ChainingStrategy;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
@@ -31,7 +36,7 @@ public final class Attachment {
       DataStream<T> input, String library, Signature signature, Settings settings) {
     NativeDirectory directory =
         NativeDirectory.from(input.getExecutionEnvironment().getConfiguration());
-    Plan<T> plan = plan(input.getType(), library, signature, settings);
+    Plan<T> plan = plan(input.getType(), keyOf(input, signature), library, signature, settings);
     if (!Bridge.tryCheck(signature, plan.wiring(), directory)) {
       LOG.warn(
           "ferrow.jar has no bridge for this platform, so Rust function {} is checked against its"
@@ -44,9 +49,17 @@ public final class Attachment {
 
     @SuppressWarnings("unchecked")
     TypeInformation<R> resultType = (TypeInformation<R>) plan.resultType();
+    String name = library + "::" + plan.function;
     SingleOutputStreamOperator<R> result =
-        withoutChainCopy(input)
-            .transform(library + "::" + plan.function, resultType, new RustOperator<>(plan));
+        signature.isKeyed()
+            ? new KeyedResult<>(
+                input.transform(name, resultType, new KeyedOperator<>(plan)),
+                plan,
+                () -> {
+                  Bridge.tryCheck(signature, plan.wiring(), directory);
+                  checkOutputClasses(plan);
+                })
+            : withoutChainCopy(input).transform(name, resultType, new RustOperator<>(plan));
     // Set here and not on the operator, which cannot do it in Flink 2.
     ((OneInputTransformation<?, ?>) result.getTransformation())
         .setChainingStrategy(ChainingStrategy.ALWAYS);
@@ -56,7 +69,7 @@ public final class Attachment {
   /** Makes the checks that need only the stream's type. With no bridge it throws. */
   public static void check(
       TypeInformation<?> input, String library, Signature signature, Settings settings) {
-    Plan<?> plan = plan(input, library, signature, settings);
+    Plan<?> plan = plan(input, null, library, signature, settings);
     if (!Bridge.tryCheck(signature, plan.wiring(), NativeDirectory.from())) {
       throw new FerrowException(
           "ferrow.jar has no bridge for this platform, so the function cannot be checked here");
@@ -65,15 +78,45 @@ public final class Attachment {
     checkFailureTag(plan);
   }
 
+  /** Null unless the function is keyed. */
+  private static TypeInformation<?> keyOf(DataStream<?> input, Signature signature) {
+    if (!signature.isKeyed()) {
+      return null;
+    }
+    if (!(input instanceof KeyedStream)) {
+      throw new SchemaMismatchException(
+          Plan.report(signature.name(), "has keyed state, so apply it to the result of keyBy"));
+    }
+    return ((KeyedStream<?, ?>) input).getKeyType();
+  }
+
   private static <T> Plan<T> plan(
-      TypeInformation<T> input, String library, Signature signature, Settings settings) {
+      TypeInformation<T> input,
+      TypeInformation<?> key,
+      String library,
+      Signature signature,
+      Settings settings) {
     TypeInformation<?> output = settings.outputType;
     if (output == null && signature.defaultOutput() != null) {
       output =
           new DefaultOutput(input, predicate -> Plan.report(signature.name(), predicate))
               .build(signature.defaultOutput());
     }
-    return new Plan<>(library, signature.name(), input, output, settings);
+    Plan<T> plan = new Plan<>(library, signature.name(), input, output, key, settings);
+    signature.members().forEach(member -> plan.members.add(declare(member, plan)));
+    return plan;
+  }
+
+  private static Declaration declare(Member member, Plan<?> plan) {
+    List<TypeInformation<?>> parts = new ArrayList<>();
+    if (plan.settings.stateTypes.containsKey(member.name)) {
+      parts.addAll(plan.settings.stateTypes.get(member.name));
+    } else if (member.isState()) {
+      DefaultOutput types = DefaultOutput.forState(plan.inputType, plan::report, member.name);
+      member.defaultTypes.forEach(type -> parts.add(types.build(type)));
+    }
+    long ttlMillis = plan.settings.ttlMillis.getOrDefault(member.name, member.ttlMillis);
+    return new Declaration(member.name, member.role, ttlMillis, parts);
   }
 
   /** Flink unites Rows whatever their names, and reads them all under those of the first stream. */
@@ -91,7 +134,7 @@ public final class Attachment {
 
   private static void checkOutputClasses(Plan<?> plan) {
     Optional<Class<?>> unmakeable =
-        Optional.ofNullable(plan.outputType).flatMap(FlinkTypes::findUnmakeable);
+        plan.writtenTypes().flatMap(type -> FlinkTypes.findUnmakeable(type).stream()).findFirst();
     if (unmakeable.isPresent()) {
       throw new SchemaMismatchException(
           plan.report(

@@ -1,6 +1,7 @@
 package io.ferrow.internal.operator;
 
 import io.ferrow.FerrowException;
+import io.ferrow.internal.protocol.Batch;
 import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.protocol.Session;
 import io.ferrow.internal.protocol.WireType;
@@ -18,9 +19,6 @@ import org.apache.flink.util.ExceptionUtils;
 
 /** Gathers records and watermarks, and sends each full batch to Rust. */
 final class Batcher<T, R> {
-  /** Small enough to stay in the CPU's cache, and large enough to make a call from Rust cheap. */
-  private static final int MAX_CHUNK_BYTES = 64 * 1024;
-
   private final Plan<T> plan;
   private final Session session;
   private final TypeSerializer<T> inputSerializer;
@@ -42,6 +40,7 @@ final class Batcher<T, R> {
   Batcher(
       Plan<T> plan,
       Session session,
+      WireType projection,
       Codecs codecs,
       Output<StreamRecord<R>> output,
       RustMetrics metrics) {
@@ -50,14 +49,10 @@ final class Batcher<T, R> {
     inputSerializer = codecs.serializer(plan.inputType);
     this.output = output;
     this.metrics = metrics;
-    Settings settings = plan.settings;
-    pace = new Pace(settings);
+    pace = new Pace(plan.settings);
     emitter = new Emitter<>(plan, codecs, output, metrics, pace);
     filling = emitter.emptyFlight();
 
-    int chunkBytes = Math.min(settings.batchBytes, MAX_CHUNK_BYTES);
-    WireType projection =
-        session.open(plan.function, plan.wiring(), settings.parameters, chunkBytes, plan.calls());
     codec = codecs.of(plan.inputType, projection);
     if (plan.isFilter() || plan.failureTag() != null) {
       writer =
@@ -75,6 +70,11 @@ final class Batcher<T, R> {
     int start = out.size();
     codec.write(value, out);
     plan.checkSize(out.size() - start);
+  }
+
+  /** The batch that records go to, until it is sent. */
+  Batch filling() {
+    return filling.batch;
   }
 
   boolean isEmpty() {
@@ -116,8 +116,8 @@ final class Batcher<T, R> {
     sendIfFull();
   }
 
-  private void sendIfFull() {
-    if (filling.batch.rows() >= pace.rows() || filling.batch.bytes() >= plan.settings.batchBytes) {
+  void sendIfFull() {
+    if (filling.batch.calls() >= pace.rows() || filling.batch.bytes() >= plan.settings.batchBytes) {
       send();
       lastFullAtNanos = System.nanoTime();
     }
@@ -168,6 +168,13 @@ final class Batcher<T, R> {
       brokenBy = e;
       throw e;
     }
+  }
+
+  /** Takes note of a failure that has left the batch unfit to send. */
+  FerrowException broken(FerrowException failure) {
+    metrics.errors.inc();
+    brokenBy = failure;
+    return failure;
   }
 
   /** An upstream function may swallow an exception. Going on would then lose or repeat records. */

@@ -2,37 +2,59 @@ package io.ferrow.internal.operator;
 
 import io.ferrow.FerrowException;
 import io.ferrow.internal.protocol.ByteSource;
+import io.ferrow.internal.protocol.Member.Role;
 import io.ferrow.internal.protocol.Results;
 import io.ferrow.internal.rows.BadValueException;
 import io.ferrow.internal.rows.Codec;
 import io.ferrow.internal.rows.Codecs;
+import io.ferrow.internal.state.Declaration;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
 
 /** Holds the batches that are in flight, and emits the results of the oldest as they come. */
 final class Emitter<T, R> implements Results {
+  private static final int MAIN = 0;
+
   private final Plan<T> plan;
   private final Output<StreamRecord<R>> output;
   private final RustMetrics metrics;
   private final Pace pace;
-  private final Codec reader;
+
+  /** By tag. Each is null for an output that the function does not have. */
+  private final Codec[] readers;
+
+  private final OutputTag<Object>[] sideOutputs;
   private final Queue<Flight<T>> later = new ArrayDeque<>();
   private final Queue<Flight<T>> spare = new ArrayDeque<>();
 
   /** Null if nothing is in flight. */
   private Flight<T> oldest;
 
+  private boolean isTimerInEventTime;
+  private long timerTime;
+
+  @SuppressWarnings({"unchecked", "rawtypes"})
   Emitter(
       Plan<T> plan, Codecs codecs, Output<StreamRecord<R>> output, RustMetrics metrics, Pace pace) {
     this.plan = plan;
     this.output = output;
     this.metrics = metrics;
     this.pace = pace;
-    reader = plan.isFilter() ? null : codecs.of(plan.outputType);
+    readers = new Codec[1 + plan.members.size()];
+    sideOutputs = new OutputTag[readers.length];
+    readers[MAIN] = plan.isFilter() ? null : codecs.of(plan.outputType);
+    for (int tag = 1; tag < readers.length; tag++) {
+      Declaration member = plan.members.get(tag - 1);
+      if (member.role == Role.SIDE_OUTPUT && !member.parts().isEmpty()) {
+        readers[tag] = codecs.of(member.parts().get(0));
+        sideOutputs[tag] = new OutputTag(member.name, member.parts().get(0));
+      }
+    }
   }
 
   boolean isIdle() {
@@ -55,19 +77,29 @@ final class Emitter<T, R> implements Results {
   }
 
   @Override
-  public void output(int index, ByteSource record, int length) {
+  public void output(int tag, int index, ByteSource record, int length) {
     metrics.bytesOut.inc(length);
     int end = record.position() + length;
     Object value;
     try {
       plan.checkSize(length);
-      value = reader.read(record);
+      value = readers[tag].read(record);
     } catch (BadValueException e) {
       record.skip(end - record.position());
       failure(index, plan.report("made an output that Java cannot hold: " + e.getMessage()));
       return;
     }
-    emit(index, value);
+    if (tag == MAIN) {
+      emit(index, value);
+    } else {
+      output.collect(sideOutputs[tag], stamped(index, value));
+    }
+  }
+
+  @Override
+  public void firing(boolean isEventTime, long time) {
+    isTimerInEventTime = isEventTime;
+    timerTime = time;
   }
 
   @Override
@@ -77,7 +109,7 @@ final class Emitter<T, R> implements Results {
 
   @Override
   public void failure(int index, String message) {
-    if (plan.failureTag() == null) {
+    if (plan.failureTag() == null || index == OF_TIMER) {
       throw new FerrowException(message);
     }
     metrics.errors.inc();
@@ -94,7 +126,7 @@ final class Emitter<T, R> implements Results {
   public void end(long nanos) {
     metrics.rustNanos.inc(nanos);
     metrics.batchesInFlight.decrementAndGet();
-    pace.landed(oldest.batch.rows(), System.nanoTime() - oldest.sentAtNanos);
+    pace.landed(oldest.batch.calls(), System.nanoTime() - oldest.sentAtNanos);
     oldest.batch.clear();
     oldest.originals.clear();
     spare.add(oldest);
@@ -104,10 +136,15 @@ final class Emitter<T, R> implements Results {
   @SuppressWarnings("unchecked") // R is the class of the operator's output type.
   private void emit(int index, Object value) {
     metrics.rowsOut.inc();
-    output.collect(stamped(index, (R) value));
+    // As in Java, a processing-time timer gives its time to side outputs alone.
+    boolean isUntimed = index == OF_TIMER && !isTimerInEventTime;
+    output.collect(isUntimed ? new StreamRecord<>((R) value) : stamped(index, (R) value));
   }
 
   private <V> StreamRecord<V> stamped(int index, V value) {
+    if (index == OF_TIMER) {
+      return new StreamRecord<>(value, timerTime);
+    }
     return oldest.batch.hasTimestamp(index)
         ? new StreamRecord<>(value, oldest.batch.timestamp(index))
         : new StreamRecord<>(value);

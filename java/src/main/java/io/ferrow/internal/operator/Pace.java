@@ -5,9 +5,9 @@ import java.util.concurrent.TimeUnit;
 /**
  * How many rows make a batch, and how many batches may be on their way.
  *
- * <p>Another process is cheapest to reach with large batches, but a barrier waits for all that is
- * in flight. So batches grow while they come back quickly, and shrink when the function or the
- * operators after it are slow.
+ * <p>Another process is cheapest to reach with large batches, and in those a keyed function meets a
+ * key more often for each fetch. But a barrier waits for all that is in flight. So batches grow
+ * while they come back quickly, and shrink when the function or the operators after it are slow.
  */
 final class Pace {
   private static final int FIRST_ROWS = 256;
@@ -27,8 +27,10 @@ final class Pace {
   Pace(Settings settings) {
     boolean isChosen = settings.batchRows != null;
     fewestRows = isChosen ? settings.batchRows : FIRST_ROWS;
-    mostRows = isChosen || settings.host == Host.JNI ? fewestRows : GROWN_ROWS;
-    mostInFlight = settings.batchesInFlight;
+    boolean gainsBySize = settings.host != Host.JNI || settings.isKeyed;
+    mostRows = gainsBySize && !isChosen ? GROWN_ROWS : fewestRows;
+    // A keyed batch needs what the one before it wrote.
+    mostInFlight = settings.isKeyed ? 1 : settings.batchesInFlight;
     rows = fewestRows;
   }
 

@@ -1,10 +1,17 @@
 package io.ferrow.internal.operator;
 
 import io.ferrow.internal.protocol.Calls;
+import io.ferrow.internal.protocol.WireType;
 import io.ferrow.internal.protocol.Wiring;
 import io.ferrow.internal.rows.BadValueException;
 import io.ferrow.internal.rows.FlinkTypes;
+import io.ferrow.internal.state.Declaration;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.util.OutputTag;
@@ -22,21 +29,34 @@ final class Plan<T> implements Serializable {
 
   final Settings settings;
 
+  /** Null unless the function is keyed. */
+  final TypeInformation<?> keyType;
+
+  /** A keyed function's states and side outputs. */
+  final ArrayList<Declaration> members = new ArrayList<>();
+
   Plan(
       String library,
       String function,
       TypeInformation<T> inputType,
       TypeInformation<?> outputType,
+      TypeInformation<?> keyType,
       Settings settings) {
     this.library = library;
     this.function = function;
     this.inputType = inputType;
     this.outputType = outputType;
+    this.keyType = keyType;
     this.settings = settings;
   }
 
   boolean isFilter() {
     return outputType == null;
+  }
+
+  /** Whether the function runs in another process. */
+  boolean isFar() {
+    return settings.host != Host.JNI;
   }
 
   TypeInformation<?> resultType() {
@@ -66,10 +86,20 @@ final class Plan<T> implements Serializable {
   }
 
   Wiring wiring() {
-    return new Wiring(
-        settings.byPosition,
-        FlinkTypes.describe(inputType),
-        isFilter() ? null : FlinkTypes.describe(outputType));
+    Wiring wiring =
+        new Wiring(
+            settings.byPosition,
+            FlinkTypes.describe(inputType),
+            isFilter() ? null : FlinkTypes.describe(outputType));
+    Map<String, List<WireType>> types = new LinkedHashMap<>();
+    members.forEach(member -> types.put(member.name, member.describeParts()));
+    return keyType == null ? wiring : wiring.keyed(FlinkTypes.describe(keyType), types);
+  }
+
+  /** Every type whose values are made from Rust's bytes. */
+  Stream<TypeInformation<?>> writtenTypes() {
+    return Stream.concat(
+        Stream.ofNullable(outputType), members.stream().flatMap(member -> member.parts().stream()));
   }
 
   /** A sentence about the function, for the job's error. */

@@ -13,6 +13,7 @@ final class RustMetrics {
   final Counter bytesOut;
   final Counter rustNanos;
   final Counter errors;
+  final Counter stateFetches;
   final AtomicInteger batchesInFlight = new AtomicInteger();
 
   RustMetrics(MetricGroup operator) {
@@ -24,6 +25,7 @@ final class RustMetrics {
     bytesOut = group.counter("bytesOut");
     rustNanos = group.counter("rustNanos");
     errors = group.counter("errors");
+    stateFetches = group.counter("stateFetches");
     group.gauge("batchesInFlight", batchesInFlight::get);
   }
 }

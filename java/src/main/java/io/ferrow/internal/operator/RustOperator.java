@@ -2,10 +2,14 @@ package io.ferrow.internal.operator;
 
 import io.ferrow.internal.protocol.Session;
 import io.ferrow.internal.protocol.Transport;
+import io.ferrow.internal.protocol.WireType;
 import io.ferrow.internal.rows.Codecs;
+import java.io.IOException;
+import java.util.Iterator;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
@@ -22,9 +26,9 @@ import org.slf4j.LoggerFactory;
 /**
  * Runs a Rust function in a job, and decides when a batch must go even though it is not full.
  *
- * <p>It has no state to checkpoint, because it is empty whenever a barrier passes.
+ * <p>It has no records to checkpoint, because it is empty whenever a barrier passes.
  */
-final class RustOperator<T, R> extends AbstractStreamOperator<R>
+class RustOperator<T, R> extends AbstractStreamOperator<R>
     implements OneInputStreamOperator<T, R>, OutputTypeConfigurable<R> {
   private static final long serialVersionUID = 1L;
   private static final Logger LOG = LoggerFactory.getLogger(RustOperator.class);
@@ -32,10 +36,14 @@ final class RustOperator<T, R> extends AbstractStreamOperator<R>
   /** How long the results of another process may wait when no further batch fetches them. */
   private static final long COLLECT_MILLIS = 10;
 
-  private final Plan<T> plan;
+  /** Small enough to stay in the CPU's cache, and large enough to make a call from Rust cheap. */
+  private static final int MAX_CHUNK_BYTES = 64 * 1024;
 
+  final Plan<T> plan;
+
+  transient Batcher<T, R> batcher;
+  transient RustMetrics metrics;
   private transient Session session;
-  private transient Batcher<T, R> batcher;
   private transient boolean willSend;
   private transient boolean willCollect;
 
@@ -57,21 +65,18 @@ final class RustOperator<T, R> extends AbstractStreamOperator<R>
   @Override
   public void open() throws Exception {
     super.open();
-    Environment environment = getContainingTask().getEnvironment();
-    Transport transport =
-        plan.settings.host.connect(
-            plan,
-            getUserCodeClassloader(),
-            environment.getTaskManagerInfo().getConfiguration(),
-            environment.getJobConfiguration());
+    Settings settings = plan.settings;
+    Transport transport = settings.host.connect(plan, getUserCodeClassloader(), configurations());
     session = new Session(transport, plan.library);
-    batcher =
-        new Batcher<>(
-            plan,
-            session,
-            new Codecs(type -> getRuntimeContext().createSerializer(type)),
-            output,
-            new RustMetrics(getMetricGroup()));
+    int chunkBytes = Math.min(settings.batchBytes, MAX_CHUNK_BYTES);
+    Iterator<WireType> projections =
+        session
+            .open(plan.function, plan.wiring(), settings.parameters, chunkBytes, plan.calls())
+            .iterator();
+    Codecs codecs = new Codecs(type -> getRuntimeContext().createSerializer(type));
+    metrics = new RustMetrics(getMetricGroup());
+    batcher = new Batcher<>(plan, session, projections.next(), codecs, output, metrics);
+    opened(session, codecs, projections);
 
     OutputTag<?> tag = plan.settings.failureTag;
     if (tag != null
@@ -84,14 +89,25 @@ final class RustOperator<T, R> extends AbstractStreamOperator<R>
     }
   }
 
+  /** Gets the projections that follow the input's. */
+  void opened(Session opened, Codecs codecs, Iterator<WireType> projections) {}
+
+  /** The TaskManager's, then the job's. */
+  final ReadableConfig[] configurations() {
+    Environment environment = getContainingTask().getEnvironment();
+    return new ReadableConfig[] {
+      environment.getTaskManagerInfo().getConfiguration(), environment.getJobConfiguration()
+    };
+  }
+
   @Override
-  public void processElement(StreamRecord<T> record) {
+  public void processElement(StreamRecord<T> record) throws IOException {
     batcher.add(record);
     setTimers();
   }
 
   @Override
-  public void processWatermark(Watermark watermark) {
+  public void processWatermark(Watermark watermark) throws Exception {
     batcher.add(watermark);
     setTimers();
   }
@@ -132,7 +148,7 @@ final class RustOperator<T, R> extends AbstractStreamOperator<R>
     }
   }
 
-  private void after(long millis, Runnable action) {
+  final void after(long millis, Runnable action) {
     ProcessingTimeService time = getProcessingTimeService();
     time.registerTimer(time.getCurrentProcessingTime() + millis, firedAt -> action.run());
   }

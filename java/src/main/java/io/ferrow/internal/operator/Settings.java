@@ -6,6 +6,7 @@ import io.ferrow.internal.protocol.Calls;
 import io.ferrow.internal.sidecar.WorkerAddress;
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.List;
 import java.util.TreeMap;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.util.OutputTag;
@@ -20,6 +21,9 @@ public final class Settings implements Serializable, Cloneable {
   private static final int MAX_RECORD_BYTES = 1 << 30;
 
   public TreeMap<String, byte[]> parameters = new TreeMap<>();
+  public TreeMap<String, List<TypeInformation<?>>> stateTypes = new TreeMap<>();
+  public TreeMap<String, Long> ttlMillis = new TreeMap<>();
+  public boolean isKeyed;
   public boolean byPosition;
   public int batchBytes = 256 * 1024;
   public int maxRecordBytes = DEFAULT_RECORD_BYTES;
@@ -58,6 +62,8 @@ public final class Settings implements Serializable, Cloneable {
     try {
       Settings copy = (Settings) clone();
       copy.parameters = new TreeMap<>(parameters);
+      copy.stateTypes = new TreeMap<>(stateTypes);
+      copy.ttlMillis = new TreeMap<>(ttlMillis);
       return copy;
     } catch (CloneNotSupportedException e) {
       throw new IllegalStateException("Settings is Cloneable", e);

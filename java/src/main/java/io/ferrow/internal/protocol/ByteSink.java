@@ -96,6 +96,11 @@ public final class ByteSink {
     INT.set(array, at, value);
   }
 
+  /** Fills four claimed bytes with the length of all that follows them. */
+  public void setLength(int at) {
+    setInt(at, size - at - Integer.BYTES);
+  }
+
   public void writeLong(long value) {
     int at = claim(Long.BYTES);
     LONG.set(array, at, value);

@@ -13,6 +13,7 @@ public final class Messages {
   static final byte BATCH = 0x04;
   static final byte CLOSE = 0x05;
   static final byte HELLO = 0x06;
+  static final byte ANSWER = 0x07;
   static final byte CATALOG = (byte) 0x81;
   static final byte BOUND = (byte) 0x82;
   static final byte CHUNK = (byte) 0x83;

@@ -2,8 +2,18 @@ package io.ferrow.internal.protocol;
 
 /** Takes what a function made of a batch, in order. Each index counts the batch's records. */
 public interface Results {
-  /** An output, which is the next {@code length} bytes of {@code record}. */
-  void output(int index, ByteSource record, int length);
+  /** The index of an output of the timer that is firing. */
+  int OF_TIMER = -1;
+
+  /**
+   * An output, which is the next {@code length} bytes of {@code record}.
+   *
+   * @param tag 0, or for a side output one more than its position among the function's members
+   */
+  void output(int tag, int index, ByteSource record, int length);
+
+  /** A timer, whose outputs follow. */
+  default void firing(boolean isEventTime, long time) {}
 
   /** A record that a filter kept. */
   void forward(int index);

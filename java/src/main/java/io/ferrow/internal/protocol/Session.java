@@ -1,6 +1,8 @@
 package io.ferrow.internal.protocol;
 
 import io.ferrow.FerrowException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -11,11 +13,17 @@ public final class Session implements AutoCloseable {
   private static final byte FAILURE = 2;
   private static final byte WATERMARK = 3;
   private static final byte END = 4;
+  private static final byte FIRING = 5;
+  private static final byte TIMER = 6;
+  private static final byte WRITE = 7;
+  private static final byte FETCH = 8;
 
   private final Transport transport;
   private final RustLog log;
-  private WireType projection;
   private boolean isClosed;
+
+  /** Null unless the function is keyed. */
+  private StateEntries state;
 
   /** Takes over {@code transport}, which reaches the library of this name. */
   public Session(Transport transport, String library) {
@@ -28,9 +36,10 @@ public final class Session implements AutoCloseable {
    *
    * @param chunkBytes the size at which Rust sends on the outputs that it has so far
    * @param calls null unless the function is async
-   * @return the part of the input type that the function reads, which is what batches must hold
+   * @return the part of each type that the function reads, which is what it must be sent: of the
+   *     input, then of a keyed function's key and of its states' parts
    */
-  public WireType open(
+  public List<WireType> open(
       String function, Wiring wiring, Map<String, byte[]> parameters, int chunkBytes, Calls calls) {
     ByteSink request = Messages.begin(Messages.OPEN);
     request.writeText(function);
@@ -46,9 +55,16 @@ public final class Session implements AutoCloseable {
     if (calls != null) {
       calls.write(request);
     }
-    transport.send(request, expecting(Messages.BOUND, reply -> projection = WireType.read(reply)));
+    List<WireType> projections = new ArrayList<>();
+    transport.send(
+        request, expecting(Messages.BOUND, reply -> projections.addAll(WireType.readList(reply))));
     transport.receive(0);
-    return projection;
+    return projections;
+  }
+
+  /** Gives a keyed function its state. */
+  public void serve(Store store) {
+    state = new StateEntries(store);
   }
 
   /** Starts the function on a batch. Its results come during this call or later ones. */
@@ -84,7 +100,7 @@ public final class Session implements AutoCloseable {
     };
   }
 
-  private static void readChunk(ByteSource chunk, Results results) {
+  private void readChunk(ByteSource chunk, Results results) {
     // Under JNI this is the only chance to end a long batch of a task that is being cancelled.
     if (Thread.currentThread().isInterrupted()) {
       throw new FerrowException("The task was interrupted during a batch");
@@ -93,8 +109,8 @@ public final class Session implements AutoCloseable {
       byte entry = chunk.readByte();
       switch (entry) {
         case OUTPUT:
-          chunk.skip(1); // The output tag: every function has just its main output.
-          results.output(chunk.readInt(), chunk, chunk.readInt());
+          int tag = Byte.toUnsignedInt(chunk.readByte());
+          results.output(tag, chunk.readInt(), chunk, chunk.readInt());
           break;
         case FORWARD:
           chunk.skip(1);
@@ -108,6 +124,18 @@ public final class Session implements AutoCloseable {
           break;
         case END:
           results.end(chunk.readLong());
+          break;
+        case FIRING:
+          results.firing(!chunk.readBoolean(), chunk.readLong());
+          break;
+        case TIMER:
+          state.timer(chunk);
+          break;
+        case WRITE:
+          state.write(chunk);
+          break;
+        case FETCH:
+          transport.answer(state.fetch(chunk));
           break;
         default:
           throw new FerrowException("Rust sent an entry of unknown kind " + entry);

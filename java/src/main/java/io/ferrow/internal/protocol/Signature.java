@@ -6,6 +6,7 @@ import java.util.function.UnaryOperator;
 
 /** What a jar says about one function. Java reads the start of it, and the bridge the rest. */
 public final class Signature {
+  private static final int PROCESS = 3;
   private static final int HAS_SETUP = 1;
   private static final int IS_ASYNC = 2;
 
@@ -13,14 +14,19 @@ public final class Signature {
   private final String name;
   private final int traits;
   private final WireType defaultOutput;
+  private final boolean isKeyed;
+  private final List<Member> members = new ArrayList<>();
 
   private Signature(byte[] encoded) {
     this.encoded = encoded;
     ByteSource in = new ByteSource(encoded);
     name = in.readText();
-    in.skip(1); // The kind of function: to Java, only whether it has an output matters.
+    isKeyed = in.readByte() == PROCESS;
     traits = in.readByte();
     defaultOutput = in.readBoolean() ? WireType.read(in) : null;
+    for (int left = isKeyed ? in.readInt() : 0; left > 0; left--) {
+      members.add(new Member(in));
+    }
   }
 
   /** Reads a catalog message. */
@@ -44,6 +50,15 @@ public final class Signature {
 
   public boolean isAsync() {
     return (traits & IS_ASYNC) != 0;
+  }
+
+  public boolean isKeyed() {
+    return isKeyed;
+  }
+
+  /** A keyed function's states and side outputs. */
+  public List<Member> members() {
+    return members;
   }
 
   /** The Flink type that the function's output has by default, or null for a filter. */

@@ -12,6 +12,9 @@ public interface Transport extends AutoCloseable {
   /** Starts a request, which must not change until it has been answered. */
   void send(ByteSink request, Consumer<ByteSource> replies);
 
+  /** In a reply's callback, sends the answer that the library now waits for. */
+  void answer(ByteSink answer);
+
   /** Passes on the replies that are there, and waits until no more requests than this are open. */
   void receive(int mostOpen);
 

@@ -1,10 +1,15 @@
 package io.ferrow.internal.protocol;
 
+import java.util.List;
+import java.util.Map;
+
 /** The Flink types on each side of a function in a job. */
 public final class Wiring {
   private final boolean byPosition;
   private final WireType input;
   private final WireType output;
+  private WireType key;
+  private Map<String, List<WireType>> members;
 
   /** Describes a job's types; {@code output} is null for a filter. */
   public Wiring(boolean byPosition, WireType input, WireType output) {
@@ -13,12 +18,30 @@ public final class Wiring {
     this.output = output;
   }
 
+  /** Adds a keyed function's key, and the parts of its members in their order. */
+  public Wiring keyed(WireType keyType, Map<String, List<WireType>> memberTypes) {
+    key = keyType;
+    members = memberTypes;
+    return this;
+  }
+
   void write(ByteSink out) {
     out.writeBoolean(byPosition);
     input.write(out);
     out.writeBoolean(output != null);
     if (output != null) {
       output.write(out);
+    }
+    out.writeBoolean(key != null);
+    if (key != null) {
+      key.write(out);
+      out.writeInt(members.size());
+      members.forEach(
+          (name, parts) -> {
+            out.writeText(name);
+            out.writeInt(parts.size());
+            parts.forEach(part -> part.write(out));
+          });
     }
   }
 }

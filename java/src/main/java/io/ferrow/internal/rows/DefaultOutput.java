@@ -16,10 +16,12 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple;
 import org.apache.flink.api.java.typeutils.ObjectArrayTypeInfo;
 
-/** Builds the Flink type that a function's output has unless the job chooses another. */
+/** Builds the Flink type that a function's output or state has unless the job chooses another. */
 public final class DefaultOutput {
   private final UnaryOperator<String> report;
-  private final boolean readsTable;
+  private boolean readsTable;
+  private String verb = "outputs ";
+  private String option = ".returning(...)";
 
   /** The input's types that only Java can read, under the name of the field that holds each. */
   private final Map<String, Set<TypeInformation<?>>> opaque = new HashMap<>();
@@ -29,6 +31,24 @@ public final class DefaultOutput {
     this.report = report;
     readsTable = FlinkTypes.holds(input, Tag.TABLE);
     gather("", input);
+  }
+
+  /** Like the constructor, for the state of this name. */
+  public static DefaultOutput forState(
+      TypeInformation<?> input, UnaryOperator<String> report, String state) {
+    DefaultOutput types = new DefaultOutput(input, report);
+    // No Table reads a state.
+    types.readsTable = false;
+    types.verb = "keeps in its state \"" + state + "\" ";
+    types.option = ".withState(...)";
+    return types;
+  }
+
+  /** Like the constructor, for a side output whose function has no input yet. */
+  public static DefaultOutput forSideOutput(UnaryOperator<String> report) {
+    DefaultOutput types = new DefaultOutput(Types.VOID, report);
+    types.option = "an OutputTag of your own";
+    return types;
   }
 
   private void gather(String name, TypeInformation<?> type) {
@@ -121,9 +141,9 @@ public final class DefaultOutput {
   }
 
   private SchemaMismatchException refusal(String name, String problemAndFix) {
-    String place = name.isEmpty() ? "outputs " : "outputs field " + name + " as ";
+    String place = name.isEmpty() ? verb : verb + "field " + name + " as ";
     return new SchemaMismatchException(
-        report.apply(place + problemAndFix + ", or choose the type with .returning(...)"));
+        report.apply(place + problemAndFix + ", or choose the type with " + option));
   }
 
   /** Makes a type whose class may be missing. */

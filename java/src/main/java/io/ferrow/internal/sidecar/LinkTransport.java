@@ -81,6 +81,11 @@ final class LinkTransport implements Transport {
   }
 
   @Override
+  public void answer(ByteSink answer) {
+    requests.add(answer);
+  }
+
+  @Override
   public void receive(int mostOpen) {
     receive(mostOpen, timeout, "; if the function is only slow, raise withHangTimeout");
   }

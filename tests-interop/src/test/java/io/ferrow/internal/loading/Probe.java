@@ -56,7 +56,7 @@ public final class Probe implements ToLongFunction<String> {
         batch,
         new Results() {
           @Override
-          public void output(int index, ByteSource record, int length) {
+          public void output(int tag, int index, ByteSource record, int length) {
             outputs.accept(record.readLong());
           }
 

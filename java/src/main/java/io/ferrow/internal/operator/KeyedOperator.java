@@ -1,0 +1,131 @@
+package io.ferrow.internal.operator;
+
+import io.ferrow.SchemaMismatchException;
+import io.ferrow.internal.loading.NativeDirectory;
+import io.ferrow.internal.protocol.Session;
+import io.ferrow.internal.protocol.WireType;
+import io.ferrow.internal.rows.Codecs;
+import io.ferrow.internal.state.BackendStore;
+import io.ferrow.internal.state.Fetches;
+import io.ferrow.internal.state.FieldNames;
+import io.ferrow.internal.state.Keys;
+import java.io.IOException;
+import java.util.Iterator;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.runtime.state.CheckpointableKeyedStateBackend;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.runtime.state.VoidNamespace;
+import org.apache.flink.runtime.state.VoidNamespaceSerializer;
+import org.apache.flink.streaming.api.operators.InternalTimer;
+import org.apache.flink.streaming.api.operators.InternalTimerService;
+import org.apache.flink.streaming.api.operators.Triggerable;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs a keyed function. Timers that come due join the batch, in their place among the records.
+ *
+ * <p>A batch is written back before the next one starts, and so before any barrier passes.
+ */
+final class KeyedOperator<T, R> extends RustOperator<T, R>
+    implements Triggerable<Object, VoidNamespace> {
+  private static final long serialVersionUID = 1L;
+  private static final Logger LOG = LoggerFactory.getLogger(KeyedOperator.class);
+
+  /** The name under which a {@code KeyedProcessFunction} has its timers. */
+  private static final String TIMERS = "user-timers";
+
+  private transient FieldNames names;
+  private transient KeyedBatcher keyed;
+  private transient Object key;
+  private transient boolean willSendTimers;
+
+  KeyedOperator(Plan<T> plan) {
+    super(plan);
+  }
+
+  @Override
+  public void initializeState(StateInitializationContext context) throws IOException {
+    names = new FieldNames(plan.keyType, plan.members);
+    boolean hasNames;
+    try {
+      NativeDirectory directory = NativeDirectory.from(configurations());
+      hasNames = names.restore(context.getRawOperatorStateInputs(), directory, plan::report);
+    } catch (SchemaMismatchException e) {
+      throw new SuppressRestartsException(e);
+    }
+    if (context.isRestored()
+        && !hasNames
+        && getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0) {
+      LOG.warn(
+          "Rust function {} restores state that has no field names, as a Java operator's has none."
+              + " The fields of each Row are taken by position.",
+          plan.function);
+    }
+  }
+
+  @Override
+  public void snapshotState(StateSnapshotContext context) throws Exception {
+    CheckpointableKeyedStateBackend<?> backend =
+        (CheckpointableKeyedStateBackend<?>) getKeyedStateBackend();
+    names.snapshot(
+        context.getRawOperatorStateOutput(), backend.getKeyGroupRange().getNumberOfKeyGroups());
+  }
+
+  @Override
+  void opened(Session session, Codecs codecs, Iterator<WireType> projections) {
+    InternalTimerService<VoidNamespace> timers =
+        getInternalTimerService(TIMERS, VoidNamespaceSerializer.INSTANCE, this);
+    Keys keys = new Keys(getKeyedStateBackend(), plan.keyType);
+    keyed =
+        new KeyedBatcher(plan, batcher, keys, codecs.of(plan.keyType, projections.next()), timers);
+    Fetches fetches = new Fetches(metrics.stateFetches, plan.function, plan.isFar());
+    session.serve(
+        new BackendStore(
+            getRuntimeContext(), plan.members, projections, keys, timers, fetches, plan::report));
+  }
+
+  /** The backend moves to a key only when its state is fetched or written. */
+  @Override
+  public void setCurrentKey(Object current) {
+    key = current;
+  }
+
+  @Override
+  public void processElement(StreamRecord<T> record) throws IOException {
+    keyed.select(key);
+    super.processElement(record);
+  }
+
+  @Override
+  public void processWatermark(Watermark watermark) throws Exception {
+    getTimeServiceManager().orElseThrow().advanceWatermark(watermark);
+    if (watermark.getTimestamp() == Long.MAX_VALUE) {
+      keyed.endKey();
+    }
+    super.processWatermark(watermark);
+  }
+
+  @Override
+  public void onEventTime(InternalTimer<Object, VoidNamespace> timer) throws IOException {
+    keyed.addTimer(timer.getKey(), true, timer.getTimestamp());
+  }
+
+  @Override
+  public void onProcessingTime(InternalTimer<Object, VoidNamespace> timer) throws IOException {
+    keyed.addTimer(timer.getKey(), false, timer.getTimestamp());
+    // They are due now, so they wait only for the others that Flink is firing.
+    if (!willSendTimers) {
+      willSendTimers = true;
+      after(
+          0,
+          () -> {
+            willSendTimers = false;
+            batcher.send();
+          });
+    }
+  }
+}

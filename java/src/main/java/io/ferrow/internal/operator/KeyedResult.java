@@ -1,0 +1,73 @@
+package io.ferrow.internal.operator;
+
+import io.ferrow.SchemaMismatchException;
+import io.ferrow.internal.protocol.Member.Role;
+import io.ferrow.internal.state.Declaration;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.flink.streaming.api.datastream.SideOutputDataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.util.OutputTag;
+
+/** A keyed function's results. Flink matches a side output by id alone, so this binds its type. */
+final class KeyedResult<R> extends SingleOutputStreamOperator<R> {
+  private final Plan<?> plan;
+  private final Runnable check;
+
+  /** Takes what checks the plan, which the operator holds, against the function. */
+  KeyedResult(SingleOutputStreamOperator<R> plain, Plan<?> plan, Runnable check) {
+    super(plain.getExecutionEnvironment(), plain.getTransformation());
+    this.plan = plan;
+    this.check = check;
+  }
+
+  @Override
+  public <X> SideOutputDataStream<X> getSideOutput(OutputTag<X> tag) {
+    OutputTag<?> failures = plan.failureTag();
+    if (failures != null && failures.getId().equals(tag.getId())) {
+      requireSame(failures, tag);
+    } else {
+      bind(find(tag.getId()), tag);
+    }
+    return super.getSideOutput(tag);
+  }
+
+  private void bind(Declaration side, OutputTag<?> tag) {
+    if (!side.parts().isEmpty()) {
+      requireSame(new OutputTag<>(side.name, side.parts().get(0)), tag);
+      return;
+    }
+    side.parts().add(tag.getTypeInfo());
+    try {
+      check.run();
+    } catch (RuntimeException e) {
+      side.parts().clear();
+      throw e;
+    }
+  }
+
+  private void requireSame(OutputTag<?> first, OutputTag<?> tag) {
+    TypeDiff.requireSame(
+        first.getTypeInfo(),
+        tag.getTypeInfo(),
+        plan.report("has two types for its side output \"" + tag.getId() + "\"; use one tag."));
+  }
+
+  private Declaration find(String id) {
+    List<Declaration> sides =
+        plan.members.stream()
+            .filter(member -> member.role == Role.SIDE_OUTPUT)
+            .collect(Collectors.toList());
+    return sides.stream()
+        .filter(side -> side.name.equals(id))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new SchemaMismatchException(
+                    plan.report(
+                        "has no side output \""
+                            + id
+                            + "\". It has "
+                            + sides.stream().map(side -> side.name).collect(Collectors.toList()))));
+  }
+}

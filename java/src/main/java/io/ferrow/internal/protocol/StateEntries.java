@@ -1,0 +1,73 @@
+package io.ferrow.internal.protocol;
+
+import io.ferrow.FerrowException;
+
+/** Reads the entries of a chunk that are for a {@link Store}. */
+final class StateEntries {
+  /** Once an answer is this large, it leaves out what was only asked for in advance. */
+  private static final int ENOUGH_BYTES = 1 << 20;
+
+  private static final int ENTRY = -1;
+  private static final Store.Change[] CHANGES = Store.Change.values();
+
+  private final Store store;
+  private final ByteSink answer = Messages.begin(Messages.ANSWER);
+  private final int headerSize = answer.size();
+
+  StateEntries(Store store) {
+    this.store = store;
+  }
+
+  void timer(ByteSource in) {
+    boolean isSet = in.readBoolean();
+    boolean isEventTime = !in.readBoolean();
+    if (isSet) {
+      store.setTimer(in.readInt(), isEventTime, in.readLong());
+    } else {
+      store.deleteTimer(in.readInt(), isEventTime, in.readLong());
+    }
+  }
+
+  void write(ByteSource in) {
+    int member = Byte.toUnsignedInt(in.readByte());
+    Store.Change change = CHANGES[in.readByte()];
+    int slot = in.readInt();
+    int length = in.readInt();
+    store.change(member, slot, change, in, in.position() + length);
+  }
+
+  /** The answer to the wants in the rest of the chunk. It is valid until the next fetch. */
+  ByteSink fetch(ByteSource in) {
+    int member = Byte.toUnsignedInt(in.readByte());
+    answer.truncate(headerSize);
+    store.fetching(member, find(member, in));
+    int complete = answer.size();
+    try {
+      while (in.remaining() > 0 && complete < ENOUGH_BYTES) {
+        find(member, in);
+        complete = answer.size();
+      }
+    } catch (FerrowException uncarriable) {
+      // It is thrown again if a call really needs that state.
+      answer.truncate(complete);
+    }
+    in.skip(in.remaining());
+    return answer;
+  }
+
+  /** Answers one want, and says whether it was for a map's entry. */
+  private boolean find(int member, ByteSource in) {
+    int slot = in.readInt();
+    int most = in.readInt();
+    int lengthAt = answer.claim(Integer.BYTES);
+    boolean isWhole = true;
+    if (most == ENTRY) {
+      store.findEntry(member, slot, in, answer);
+    } else {
+      isWhole = store.find(member, slot, most, answer);
+    }
+    answer.setLength(lengthAt);
+    answer.writeBoolean(isWhole);
+    return most == ENTRY;
+  }
+}

@@ -1,0 +1,52 @@
+package io.ferrow.internal.state;
+
+import io.ferrow.internal.protocol.Member.Role;
+import io.ferrow.internal.protocol.WireType;
+import io.ferrow.internal.rows.FlinkTypes;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+
+/** A keyed function's state or side output, with the types that it has in one job. */
+public final class Declaration implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  public final String name;
+  public final Role role;
+
+  /** Zero for a state that lasts for ever. */
+  final long ttlMillis;
+
+  /** A side output has none until the job reads it. */
+  private final ArrayList<TypeInformation<?>> parts;
+
+  public Declaration(String name, Role role, long ttlMillis, List<TypeInformation<?>> parts) {
+    this.name = name;
+    this.role = role;
+    this.ttlMillis = ttlMillis;
+    this.parts = new ArrayList<>(parts);
+  }
+
+  public List<TypeInformation<?>> parts() {
+    return parts;
+  }
+
+  public List<WireType> describeParts() {
+    return parts.stream().map(FlinkTypes::describe).collect(Collectors.toList());
+  }
+
+  /** The type of all that one key has in this state. */
+  TypeInformation<?> wholeType() {
+    switch (role) {
+      case LIST:
+        return Types.LIST(parts.get(0));
+      case MAP:
+        return Types.MAP(parts.get(0), parts.get(1));
+      default:
+        return parts.get(0);
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package io.ferrow.internal.state;
+
+import org.apache.flink.metrics.Counter;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Counts the times that a function waits for state, and says so once if it need not. */
+public final class Fetches {
+  private static final Logger LOG = LoggerFactory.getLogger(Fetches.class);
+  private static final int MANY = 10_000;
+
+  private final Counter all;
+  private final String function;
+  private final boolean isFar;
+  private long forEntries;
+
+  /** Takes whether the function runs in another process. */
+  public Fetches(Counter all, String function, boolean isFar) {
+    this.all = all;
+    this.function = function;
+    this.isFar = isFar;
+  }
+
+  void count(String state, boolean isForEntry) {
+    all.inc();
+    if (isForEntry && isFar && ++forEntries == MANY) {
+      LOG.warn(
+          "Rust function {} has made {} round trips for entries of maps such as \"{}\". If that is"
+              + " slow, name the entries in #[ferrow::process(prefetch = ...)].",
+          function,
+          MANY,
+          state);
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Serves a keyed function's state from Flink's backend. */
+package io.ferrow.internal.state;

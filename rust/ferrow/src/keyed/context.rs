@@ -1,0 +1,112 @@
+//! How a keyed function reaches its key, its clocks and its outputs.
+
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use ferrow_codec::Encode;
+use ferrow_codec::internal::Shape;
+use ferrow_protocol::{Chunk, Role};
+
+use super::Timer;
+use super::desk::Desk;
+use super::function::{Handle, Step};
+use crate::engine::outcome::Stop;
+
+/// The surroundings of one record or timer, whose key is a `K`, in a function that emits `O`.
+///
+/// Times are in milliseconds since 1970.
+pub struct Context<K, O> {
+    desk: Rc<Desk>,
+    key: K,
+    // Covariant, so that an output may borrow from anything.
+    output: PhantomData<fn() -> O>,
+}
+
+impl<K, O: Encode> Context<K, O> {
+    pub(crate) fn new(desk: &Rc<Desk>, key: K) -> Self {
+        Self { desk: Rc::clone(desk), key, output: PhantomData }
+    }
+
+    /// The current key.
+    pub fn key(&self) -> &K {
+        &self.key
+    }
+
+    /// The record's event time, if it has one, or the timer's time.
+    pub fn timestamp(&self) -> Option<i64> {
+        self.desk.at.get().timestamp
+    }
+
+    /// The last watermark, or `i64::MIN` before the first. A record at or before it is late.
+    pub fn watermark(&self) -> i64 {
+        self.desk.watermark.get()
+    }
+
+    /// The TaskManager's clock, which is read once for each batch.
+    pub fn processing_time(&self) -> i64 {
+        self.desk.now.get()
+    }
+
+    /// Adds a result, with the timestamp of the record or of an event-time timer.
+    pub fn emit(&self, output: O) {
+        self.desk.emit(Chunk::MAIN_OUTPUT, &self.desk.types.output, &output);
+    }
+
+    /// Has the `on_timer` function called for the current key. Setting a timer twice sets it once.
+    pub fn set_timer(&self, timer: Timer) {
+        if !self.desk.has_on_timer {
+            let advice = "name the function for it, as in #[ferrow::process(on_timer = expire)]";
+            self.desk.stop(Stop::Batch(format!("set a timer that nothing would take; {advice}")));
+        }
+        if self.desk.has_key_ended.get() {
+            let time = timer.time();
+            log::warn!(target: "ferrow", "BATCH mode ignores the timer for {time} that a timer set");
+        } else {
+            self.desk.timers.borrow_mut().set(self.desk.at.get().slot, timer);
+        }
+    }
+
+    /// Deletes a timer of the current key, if it is set.
+    pub fn delete_timer(&self, timer: Timer) {
+        self.desk.timers.borrow_mut().delete(self.desk.at.get().slot, timer);
+    }
+}
+
+/// A further stream of results, which Java takes with `getSideOutput`.
+///
+/// For a type that borrows, declare `SideOutput<Click<'static>>`; it takes any `Click<'_>`.
+pub struct SideOutput<T> {
+    desk: Rc<Desk>,
+    member: u8,
+    output: PhantomData<fn() -> T>,
+}
+
+impl<T> SideOutput<T> {
+    pub(super) fn tag(&self) -> u8 {
+        self.member + 1
+    }
+}
+
+impl<T: Encode> SideOutput<T> {
+    /// Adds a result, with the timestamp of the record or timer.
+    pub fn emit(&self, output: T) {
+        // It has no part if the job does not read it.
+        if let [part] = &self.desk.types.bound.members[usize::from(self.member)][..] {
+            self.desk.emit(self.tag(), &part.write, &output);
+        }
+    }
+}
+
+impl<T: Encode> Handle for SideOutput<T> {
+    const ROLE: Role = Role::SideOutput;
+
+    fn parts() -> Vec<Shape> {
+        vec![T::shape()]
+    }
+
+    fn connect(desk: &Rc<Desk>, member: u8, _: bool) -> Self {
+        Self { desk: Rc::clone(desk), member, output: PhantomData }
+    }
+
+    fn step(&mut self, _: Step) {}
+}

@@ -1,0 +1,177 @@
+//! What a keyed function's handles share: the record or timer at hand, and the way to Flink.
+
+use std::cell::{Cell, RefCell};
+use std::panic::{self, AssertUnwindSafe};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use ferrow_codec::internal::{Layout, encode_record};
+use ferrow_codec::{Encode, Error};
+use ferrow_protocol::{Bound, Change, Items, KeyedBound, Member, Slot, Want};
+
+use super::function::{Process, Step};
+use super::timers::Timers;
+use super::{State, Timer};
+use crate::engine::outcome::{Stop, unwritable};
+
+/// Where state is kept, and where results go.
+pub(crate) trait Backend {
+    /// Takes the result that `write` appends, for the record or timer at hand.
+    fn output(&self, tag: u8, at: Moment, write: Write<'_>) -> Result<(), Stop>;
+
+    /// Puts an [`Answer`](ferrow_protocol::Answer) in `answer`.
+    fn fetch(&self, member: u8, wants: &[(Slot, Want)], answer: &mut Vec<u8>) -> Result<(), Stop>;
+
+    fn write(&self, member: u8, slot: Slot, change: Change, items: Items<'_>) -> Result<(), Stop>;
+}
+
+pub(crate) type Write<'a> = &'a dyn Fn(&mut Vec<u8>) -> Result<(), Stop>;
+
+/// A function's types in a job, which stay the same for every batch.
+pub(crate) struct Types {
+    pub output: Layout,
+    pub members: Vec<Member>,
+    pub bound: KeyedBound,
+}
+
+impl Types {
+    pub fn of<F: Process>(bound: &Bound) -> Self {
+        let (Some(output), Some(keyed)) = (&bound.output, &bound.keyed) else {
+            unreachable!("binding gives a keyed function both")
+        };
+        Self { output: output.clone(), members: F::State::members(), bound: keyed.clone() }
+    }
+}
+
+/// What the function is being called for.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Moment {
+    pub slot: Slot,
+    pub timestamp: Option<i64>,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Cause {
+    /// The record with this index in its batch.
+    Record(u32),
+    Timer(Timer),
+    /// The `prefetch` function, or a test that looks at state.
+    #[default]
+    Looking,
+}
+
+/// One batch's surroundings.
+pub struct Desk {
+    pub(crate) backend: Rc<dyn Backend>,
+    pub(crate) types: Arc<Types>,
+    pub(crate) has_on_timer: bool,
+    /// Whether a fetch is slow enough that small maps are best fetched whole.
+    pub(crate) is_far: bool,
+    /// The key of each of the batch's records.
+    pub(crate) record_keys: Vec<Slot>,
+    pub(crate) timers: RefCell<Timers>,
+    pub(crate) at: Cell<Moment>,
+    pub(crate) watermark: Cell<i64>,
+    pub(crate) now: Cell<i64>,
+    /// In BATCH mode, Flink ignores a timer that is set once its key has ended.
+    pub(crate) has_key_ended: Cell<bool>,
+    /// The bytes of state that have been fetched since the last save.
+    pub(crate) fetched: Cell<usize>,
+    stopped: Cell<Option<Stop>>,
+}
+
+/// The payload with which [`Desk::stop`] unwinds.
+struct Stopped;
+
+impl Desk {
+    /// A desk with no batch, and a watermark and a clock that have not moved.
+    pub(crate) fn new(backend: Rc<dyn Backend>, types: Arc<Types>, has_on_timer: bool) -> Self {
+        Self {
+            backend,
+            types,
+            has_on_timer,
+            is_far: false,
+            record_keys: Vec::new(),
+            timers: RefCell::default(),
+            at: Cell::default(),
+            watermark: Cell::new(i64::MIN),
+            now: Cell::new(0),
+            has_key_ended: Cell::new(false),
+            fetched: Cell::new(0),
+            stopped: Cell::new(None),
+        }
+    }
+
+    /// Runs code that uses handles, and gives the reason if one of them has stopped it.
+    #[inline]
+    pub(crate) fn call<T>(
+        &self,
+        at: Moment,
+        work: impl FnOnce() -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        self.at.set(at);
+        let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+        // Even if the function has caught the unwinding, it went on without its state.
+        match (self.stopped.take(), outcome) {
+            (Some(stop), _) => Err(stop),
+            (None, outcome) => outcome.unwrap_or_else(|payload| panic::resume_unwind(payload)),
+        }
+    }
+
+    /// Has each of the state's handles take a step.
+    pub(crate) fn step(&self, state: &mut impl State, step: Step) -> Result<(), Stop> {
+        self.call(self.at.get(), || {
+            state.each(step);
+            Ok(())
+        })
+    }
+
+    /// Ends the current [`call`](Self::call). No function could mend a failure of its state, so
+    /// the handles spare it a `Result` for each access. This is no panic, and prints nothing.
+    #[cold]
+    pub(crate) fn stop(&self, stop: Stop) -> ! {
+        self.stopped.set(self.stopped.take().or(Some(stop)));
+        panic::resume_unwind(Box::new(Stopped))
+    }
+
+    #[inline]
+    pub(crate) fn or_stop<T>(&self, result: Result<T, Stop>) -> T {
+        result.unwrap_or_else(|stop| self.stop(stop))
+    }
+
+    /// The stop for a state that cannot be read or written.
+    #[cold]
+    pub(crate) fn state_fault(&self, verb: &str, member: u8, error: &Error) -> Stop {
+        let name = &self.types.members[usize::from(member)].name;
+        Stop::Batch(format!("cannot {verb} its state {name:?}: {error}"))
+    }
+
+    pub(crate) fn emit(&self, tag: u8, layout: &Layout, value: &impl Encode) {
+        let at = self.at.get();
+        if matches!(at.cause, Cause::Looking) {
+            self.stop(Stop::Batch("emitted with no record or timer at hand".to_owned()));
+        }
+        let write = |out: &mut Vec<u8>| encode_record(value, out, layout).map_err(unwritable);
+        self.or_stop(self.backend.output(tag, at, &write));
+    }
+
+    /// Takes the next timer that is due by `limit`, as the moment of its call.
+    pub(crate) fn next_due(&self, limit: Timer) -> Option<(Moment, Timer)> {
+        let (slot, timer) = self.timers.borrow_mut().take_due(limit)?;
+        Some((Moment { slot, timestamp: Some(timer.time()), cause: Cause::Timer(timer) }, timer))
+    }
+
+    /// The keys of up to `count` calls that are likely to follow, and to use the same state.
+    pub(crate) fn next_keys(&self, count: usize) -> Vec<Slot> {
+        match self.at.get().cause {
+            Cause::Record(index) => {
+                self.record_keys.iter().skip(index as usize + 1).take(count).copied().collect()
+            }
+            Cause::Timer(timer) => {
+                self.timers.borrow().next_keys(timer.domain()).take(count).collect()
+            }
+            Cause::Looking => Vec::new(),
+        }
+    }
+}

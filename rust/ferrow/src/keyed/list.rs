@@ -1,0 +1,114 @@
+//! State that holds a list for each key.
+
+use std::rc::Rc;
+use std::{iter, mem};
+
+use ferrow_codec::internal::Shape;
+use ferrow_protocol::{Change, Found, Role, Slot, Want};
+
+use super::desk::Desk;
+use super::function::{Handle, Step};
+use super::shelf::{self, Link, Shelf, Stored};
+use crate::engine::outcome::Stop;
+
+/// A longer list is fetched only once it is read.
+const FETCHED_AHEAD: Want = Want::Items(1024);
+
+/// The current key's list, as Java's `ListState` holds it. Appending never reads it.
+pub struct ListState<T>(Shelf<Cell<T>>);
+
+struct Cell<T> {
+    /// The whole list if it is known, and otherwise what has been appended.
+    items: Vec<T>,
+    is_known: bool,
+    /// How many of the first items Flink has, or `None` if its list must be replaced.
+    kept: Option<usize>,
+}
+
+impl<T: Stored> ListState<T> {
+    /// The elements, oldest first.
+    pub fn get(&mut self) -> &[T] {
+        let is_refreshed = self.0.link.refresh_on_read;
+        self.read(is_refreshed)
+    }
+
+    /// Appends an element.
+    pub fn push(&mut self, element: T) {
+        self.0.cell().items.push(element);
+    }
+
+    /// Replaces the elements, without reading the old ones.
+    pub fn set(&mut self, elements: Vec<T>) {
+        *self.0.cell() = Cell { items: elements, is_known: true, kept: None };
+    }
+
+    /// Removes the elements, and gives them.
+    pub fn take(&mut self) -> Vec<T> {
+        mem::take(self.read(true))
+    }
+
+    /// Removes the elements, without reading them.
+    pub fn clear(&mut self) {
+        self.set(Vec::new());
+    }
+
+    fn read(&mut self, is_rewritten: bool) -> &mut Vec<T> {
+        if !self.0.cell().is_known {
+            self.0.fetch_items(Want::ALL, Some(FETCHED_AHEAD));
+        }
+        let cell = self.0.cell();
+        if is_rewritten && !cell.items.is_empty() {
+            cell.kept = None;
+        }
+        &mut cell.items
+    }
+}
+
+impl<T: Stored> Extend<T> for ListState<T> {
+    fn extend<I: IntoIterator<Item = T>>(&mut self, elements: I) {
+        self.0.cell().items.extend(elements);
+    }
+}
+
+impl<T> Default for Cell<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), is_known: false, kept: Some(0) }
+    }
+}
+
+impl<T: Stored> shelf::Cell for Cell<T> {
+    fn absorb(&mut self, mut found: Found<'_>, link: &Link) -> Result<(), Stop> {
+        if found.is_whole && !self.is_known {
+            let stored = iter::from_fn(|| link.read(0, &mut found.items).transpose());
+            let mut items = stored.collect::<Result<Vec<T>, Stop>>()?;
+            let kept = Some(items.len());
+            items.append(&mut self.items);
+            *self = Self { items, is_known: true, kept };
+        }
+        Ok(())
+    }
+
+    fn save(&self, slot: Slot, link: &mut Link) -> Result<(), Stop> {
+        // An append leaves the TTL of the older elements as it is.
+        let change = if self.kept.is_some() { Change::Add } else { Change::Replace };
+        link.write(slot, change, |link, out| {
+            self.items[self.kept.unwrap_or(0)..].iter().try_for_each(|item| link.put(0, item, out))
+        })
+    }
+}
+
+impl<T: Stored> Handle for ListState<T> {
+    const ROLE: Role = Role::List;
+
+    fn parts() -> Vec<Shape> {
+        vec![T::shape()]
+    }
+
+    fn connect(desk: &Rc<Desk>, member: u8, refresh_on_read: bool) -> Self {
+        Self(Shelf::new(desk, member, refresh_on_read))
+    }
+
+    fn step(&mut self, step: Step) {
+        self.0.step(step);
+    }
+}

@@ -1,0 +1,249 @@
+//! State that holds a map for each key.
+
+use std::borrow::Borrow;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use ferrow_codec::internal::Shape;
+use ferrow_protocol::{Change, Found, Role, Slot, Want};
+
+use super::desk::{Cause, Desk};
+use super::function::{Handle, Step};
+use super::shelf::{self, Link, Shelf, Stored};
+use crate::engine::outcome::Stop;
+
+/// Another process fetches maps of up to this size whole, which spares it a trip for each entry.
+const SMALL: Want = Want::Items(32);
+const KEY: usize = 0;
+const VALUE: usize = 1;
+
+/// The current key's map, as Java's `MapState` holds it. Only [`iter`](Self::iter) loads all of it.
+///
+/// Java may store a null value, which needs an `Option` for `V`.
+pub struct MapState<K, V> {
+    shelf: Shelf<Cell<K, V>>,
+    hinted: RefCell<Vec<(Slot, K)>>,
+}
+
+struct Cell<K, V> {
+    entries: BTreeMap<K, Entry<V>>,
+    /// Whether Flink has no entries besides these.
+    is_whole: bool,
+    is_cleared: bool,
+}
+
+struct Entry<V> {
+    /// `None` for a key that is known to be absent.
+    value: Option<V>,
+    is_changed: bool,
+}
+
+impl<K: Stored + Ord, V: Stored> MapState<K, V> {
+    /// The value for a key, if there is one.
+    pub fn get<Q: Ord + ToOwned<Owned = K> + ?Sized>(&mut self, key: &Q) -> Option<&V>
+    where
+        K: Borrow<Q>,
+    {
+        let is_refreshed = self.shelf.link.refresh_on_read;
+        self.read(key, is_refreshed).map(|value| &*value)
+    }
+
+    /// Whether there is a value for a key.
+    pub fn contains_key<Q: Ord + ToOwned<Owned = K> + ?Sized>(&mut self, key: &Q) -> bool
+    where
+        K: Borrow<Q>,
+    {
+        self.get(key).is_some()
+    }
+
+    /// The value for a key, to change in place. This counts as a write.
+    pub fn get_mut<Q: Ord + ToOwned<Owned = K> + ?Sized>(&mut self, key: &Q) -> Option<&mut V>
+    where
+        K: Borrow<Q>,
+    {
+        self.read(key, true)
+    }
+
+    /// The value for a key, to change in place, after setting a default if there is none.
+    pub fn get_or_default<Q: Ord + ToOwned<Owned = K> + ?Sized>(&mut self, key: &Q) -> &mut V
+    where
+        K: Borrow<Q>,
+        V: Default,
+    {
+        if self.read(key, true).is_none() {
+            self.insert(key.to_owned(), V::default());
+        }
+        self.read(key, true).expect("it has just been set")
+    }
+
+    /// Sets the value for a key, without reading the old one.
+    pub fn insert(&mut self, key: K, value: V) {
+        self.shelf.cell().entries.insert(key, Entry { value: Some(value), is_changed: true });
+    }
+
+    /// Removes a key, without reading its value.
+    pub fn remove<Q: ToOwned<Owned = K> + ?Sized>(&mut self, key: &Q) {
+        self.shelf.cell().entries.insert(key.to_owned(), Entry { value: None, is_changed: true });
+    }
+
+    /// Removes every entry, without reading any.
+    pub fn clear(&mut self) {
+        *self.shelf.cell() = Cell { entries: BTreeMap::new(), is_whole: true, is_cleared: true };
+    }
+
+    /// Whether there is no entry.
+    pub fn is_empty(&mut self) -> bool {
+        let has_none = |cell: &Cell<K, V>| cell.entries.values().all(|it| it.value.is_none());
+        let cell = self.shelf.cell();
+        if !cell.is_whole && has_none(cell) {
+            // One more than may have been removed here.
+            let enough = Want::Items(cell.entries.len() as u32 + 1);
+            self.shelf.fetch_items(enough, self.likely());
+        }
+        has_none(self.shelf.cell())
+    }
+
+    /// Every entry, in the order of the keys. This loads the whole map.
+    pub fn iter(&mut self) -> impl Iterator<Item = (&K, &V)> {
+        if !self.shelf.cell().is_whole {
+            self.shelf.fetch_items(Want::ALL, self.likely());
+        }
+        let is_refreshed = self.shelf.link.refresh_on_read;
+        self.shelf.cell().entries.iter_mut().filter_map(move |(key, entry)| {
+            let value = entry.value.as_ref()?;
+            entry.is_changed |= is_refreshed;
+            Some((key, value))
+        })
+    }
+
+    /// In a `prefetch` function, names an entry that the record will need. All that a batch names
+    /// are fetched together. This changes no result, and anywhere else it does nothing.
+    pub fn prefetch(&self, key: K) {
+        let at = self.shelf.link.desk.at.get();
+        if matches!(at.cause, Cause::Looking) {
+            self.hinted.borrow_mut().push((at.slot, key));
+        }
+    }
+
+    fn read<Q: Ord + ToOwned<Owned = K> + ?Sized>(
+        &mut self,
+        key: &Q,
+        is_rewritten: bool,
+    ) -> Option<&mut V>
+    where
+        K: Borrow<Q>,
+    {
+        let cell = self.shelf.cell();
+        if !cell.is_whole && !cell.entries.contains_key(key) {
+            self.fetch_entry(key.to_owned());
+        }
+        let entry = self.shelf.cell().entries.get_mut(key)?;
+        entry.is_changed |= is_rewritten && entry.value.is_some();
+        entry.value.as_mut()
+    }
+
+    fn likely(&self) -> Option<Want> {
+        self.shelf.link.desk.is_far.then_some(SMALL)
+    }
+
+    fn want(&self, key: &K) -> Result<Want, Stop> {
+        let mut bytes = Vec::new();
+        self.shelf.link.encode(KEY, key, &mut bytes).map(|()| Want::Entry(bytes))
+    }
+
+    #[cold]
+    fn fetch_entry(&mut self, key: K) {
+        let link = &self.shelf.link;
+        let wants = vec![(link.slot(), link.desk.or_stop(self.want(&key)))];
+        let mut key = Some(key);
+        self.shelf.fetch(wants, self.likely(), |cell, found, link| {
+            cell.learn(key.take().expect("one entry was wanted"), found, link)
+        });
+    }
+
+    /// What does not fit in the answer, or cannot be read, is left to the call that needs it.
+    fn fetch_hinted(&mut self) {
+        let mut hinted = self.hinted.take();
+        hinted.sort();
+        hinted.dedup();
+        let (wants, keys): (Vec<_>, Vec<_>) = hinted
+            .into_iter()
+            .filter_map(|(slot, key)| Some(((slot, self.want(&key).ok()?), key)))
+            .unzip();
+        let mut keys = keys.into_iter();
+        if !wants.is_empty() {
+            self.shelf.fetch(wants, None, |cell, found, link| {
+                drop(cell.learn(keys.next().expect("each want has a key"), found, link));
+                Ok(())
+            });
+        }
+    }
+}
+
+impl<K: Stored + Ord, V: Stored> Cell<K, V> {
+    /// Takes in the answer to a [`Want::Entry`].
+    fn learn(&mut self, key: K, mut found: Found<'_>, link: &Link) -> Result<(), Stop> {
+        let value = link.read(VALUE, &mut found.items)?;
+        self.entries.entry(key).or_insert(Entry { value, is_changed: false });
+        Ok(())
+    }
+
+    fn changed(&self) -> impl Iterator<Item = (&K, &Option<V>)> {
+        self.entries.iter().filter(|(_, it)| it.is_changed).map(|(key, it)| (key, &it.value))
+    }
+}
+
+impl<K, V> Default for Cell<K, V> {
+    fn default() -> Self {
+        Self { entries: BTreeMap::new(), is_whole: false, is_cleared: false }
+    }
+}
+
+impl<K: Stored + Ord, V: Stored> shelf::Cell for Cell<K, V> {
+    fn absorb(&mut self, mut found: Found<'_>, link: &Link) -> Result<(), Stop> {
+        while !self.is_whole
+            && let Some(key) = link.read(KEY, &mut found.items)?
+        {
+            let value = link.read(VALUE, &mut found.items)?;
+            self.entries.entry(key).or_insert(Entry { value, is_changed: false });
+        }
+        self.is_whole |= found.is_whole;
+        Ok(())
+    }
+
+    fn save(&self, slot: Slot, link: &mut Link) -> Result<(), Stop> {
+        if self.is_cleared {
+            link.write(slot, Change::Replace, |_, _| Ok(()))?;
+        }
+        link.write(slot, Change::Remove, |link, out| {
+            let mut removed = self.changed().filter(|(_, value)| value.is_none());
+            removed.try_for_each(|(key, _)| link.put(KEY, key, out))
+        })?;
+        link.write(slot, Change::Add, |link, out| {
+            let mut added = self.changed().filter_map(|(key, value)| Some((key, value.as_ref()?)));
+            added.try_for_each(|(key, value)| {
+                link.put(KEY, key, out).and_then(|()| link.put(VALUE, value, out))
+            })
+        })
+    }
+}
+
+impl<K: Stored + Ord, V: Stored> Handle for MapState<K, V> {
+    const ROLE: Role = Role::Map;
+
+    fn parts() -> Vec<Shape> {
+        vec![K::shape(), V::shape()]
+    }
+
+    fn connect(desk: &Rc<Desk>, member: u8, refresh_on_read: bool) -> Self {
+        Self { shelf: Shelf::new(desk, member, refresh_on_read), hinted: RefCell::default() }
+    }
+
+    fn step(&mut self, step: Step) {
+        match step {
+            Step::FetchHinted => self.fetch_hinted(),
+            other => self.shelf.step(other),
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! State, timers and side outputs, for a [`process`](crate::process) function.
+//!
+//! The state is Flink's own, so a Java `KeyedProcessFunction` that declares the same names and types
+//! restores the same savepoints. A [`Harness`] runs a function with no JVM.
+//!
+//! ```
+//! use ferrow::keyed::{Context, Harness, State, Timer, ValueState};
+//!
+//! #[derive(State)]
+//! struct Minute { clicks: ValueState<i64> }
+//!
+//! #[ferrow::process(on_timer = report)]
+//! fn count(state: &mut Minute, ctx: &Context<String, (String, i64)>, _page: &str) {
+//!     *state.clicks.get_or_default() += 1;
+//!     let time = ctx.timestamp().unwrap_or_default();
+//!     ctx.set_timer(Timer::event_time(time - time % 60_000 + 59_999));
+//! }
+//!
+//! fn report(state: &mut Minute, ctx: &Context<String, (String, i64)>, _: Timer) {
+//!     ctx.emit((ctx.key().clone(), state.clicks.take().unwrap_or_default()));
+//! }
+//!
+//! let mut job = Harness::<count>::new()?;
+//! job.process("ann".into(), Some(1_000), "/home")?;
+//! job.process("ann".into(), Some(2_000), "/cart")?;
+//! job.advance_watermark(60_000)?;
+//! assert_eq!(job.take_outputs(), [("ann".to_owned(), 2)]);
+//! # Ok::<(), ferrow::SetupError>(())
+//! ```
+
+// The handles in a state struct share one `Desk`, whose `Backend` is a job or a harness.
+mod context;
+pub(crate) mod desk;
+pub(crate) mod function;
+mod harness;
+mod list;
+mod map;
+mod shelf;
+pub(crate) mod timers;
+mod value;
+
+pub use context::{Context, SideOutput};
+/// Each field is a [`ValueState`], [`ListState`], [`MapState`] or [`SideOutput`], and has the
+/// field's name in Flink.
+///
+/// | Attribute | On | Effect |
+/// |---|---|---|
+/// | `#[ferrow(rename = "last-seen")]` | a field | gives its Flink name |
+/// | `#[ferrow(rename_all = "camelCase")]` | the struct | as for [`Row`](crate::Row) |
+/// | `#[ferrow(ttl = "30 min")]` | a state | forgets a value, element or entry this long after its last write; the units are `ms`, `s`, `min`, `h` and `d` |
+/// | `#[ferrow(ttl = "7 d", refresh_on_read)]` | a state | counts a read as a write |
+///
+/// ```compile_fail
+/// # use ferrow::keyed::{State, ValueState};
+/// #[derive(State)]
+/// struct Seen { #[ferrow(ttl = "30")] last: ValueState<i64> }
+/// ```
+pub use ferrow_derive::State;
+pub use ferrow_protocol::TimeDomain;
+pub use function::State;
+pub use harness::{Harness, Output};
+pub use list::ListState;
+pub use map::MapState;
+pub use shelf::Stored;
+pub use timers::Timer;
+pub use value::ValueState;

@@ -1,0 +1,148 @@
+//! Keyed functions, each for one side of the operator.
+
+use std::collections::BTreeMap;
+
+use ferrow::keyed::{Context, ListState, MapState, SideOutput, State, Timer, ValueState};
+use serde::Serialize;
+use serde_json::json;
+
+#[derive(ferrow::Row, Serialize)]
+pub(crate) struct Payment {
+    payer: String,
+    payee: String,
+    cents: i64,
+    note: Option<String>,
+}
+
+#[derive(ferrow::Row, Serialize)]
+pub(crate) struct Profile {
+    zone: Option<String>,
+    visits: i32,
+    balance: Option<f64>,
+}
+
+/// The states of `tests-interop/data/savepoints/StateJob.java`, and one with a TTL.
+#[derive(State)]
+pub(crate) struct Ledger {
+    last: ValueState<Payment>,
+    counts: MapState<String, i64>,
+    tags: MapState<i32, Option<String>>,
+    history: ListState<(String, i32)>,
+    profile: ValueState<Profile>,
+    #[ferrow(ttl = "100000 d")]
+    reminder: ValueState<i32>,
+}
+
+/// Fills a key's state as that job does for `number`, unless it is negative, and describes it.
+#[ferrow::process(on_timer = remind)]
+pub(crate) fn ledger(state: &mut Ledger, ctx: &Context<&str, String>, (_, number): (&str, i32)) {
+    if number >= 0 {
+        fill(state, ctx.key(), number);
+        ctx.set_timer(Timer::event_time(1000 + i64::from(number)));
+    }
+    let description = json!({
+        "key": ctx.key(),
+        "last": state.last.get(),
+        "counts": state.counts.iter().collect::<BTreeMap<_, _>>(),
+        "tags": state.tags.iter().collect::<BTreeMap<_, _>>(),
+        "history": state.history.get(),
+        "profile": state.profile.get(),
+    });
+    ctx.emit(description.to_string());
+}
+
+fn remind(state: &mut Ledger, ctx: &Context<&str, String>, timer: Timer) {
+    ctx.emit(json!([ctx.key(), timer.time(), state.reminder.get()]).to_string());
+}
+
+fn fill(state: &mut Ledger, key: &str, number: i32) {
+    let wide = i64::from(number);
+    state.last.set(Payment {
+        payer: key.to_owned(),
+        payee: format!("shop-{number}"),
+        cents: 100 * (wide + 1),
+        note: (number % 2 == 1).then(|| format!("备注{number}")),
+    });
+    state.counts.insert("buy".into(), wide + 1);
+    state.counts.insert("refund".into(), -wide);
+    state.tags.insert(number, (number != 1).then(|| format!("tag{number}")));
+    state.history.extend((0..=number).map(|n| (format!("item{n}"), 10 * number + n)));
+    state.profile.set(Profile {
+        zone: (number != 3).then(|| format!("z{number}")),
+        visits: number + 1,
+        balance: (number != 2).then(|| f64::from(number) + 0.5),
+    });
+    state.reminder.set(number);
+}
+
+/// Takes the ledger's input, and declares none of its state.
+#[ferrow::process]
+pub(crate) fn keep_quiet(_: &mut (), _: &Context<String, String>, _: &(String, i32)) {}
+
+#[derive(ferrow::Row)]
+pub(crate) struct Route<'a> {
+    from: &'a str,
+    to: &'a str,
+}
+
+#[derive(State)]
+pub(crate) struct Tally {
+    count: ValueState<i64>,
+    loops: SideOutput<Route<'static>>,
+}
+
+/// Counts a route's trips. It has no `on_timer`, and some places make it misbehave.
+#[ferrow::process]
+pub(crate) fn tally(
+    state: &mut Tally,
+    ctx: &Context<Route<'_>, (&str, i64)>,
+    trip: Route<'_>,
+) -> Result<(), &'static str> {
+    let count = state.count.get_or_default();
+    *count += 1;
+    match trip.to {
+        "error" => return Err("no such place"),
+        "panic" => panic!("lost"),
+        "timer" => ctx.set_timer(Timer::event_time(0)),
+        _ => ctx.emit((&ctx.key().from.to_uppercase(), *count)),
+    }
+    if trip.from.eq_ignore_ascii_case(trip.to) {
+        state.loops.emit(trip);
+    }
+    Ok(())
+}
+
+#[derive(State)]
+pub(crate) struct Seen {
+    ids: MapState<i64, bool>,
+}
+
+#[ferrow::process]
+pub(crate) fn first_seen(state: &mut Seen, ctx: &Context<i32, i64>, (_, id): (i32, i64)) {
+    if !state.ids.contains_key(&id) {
+        state.ids.insert(id, true);
+        ctx.emit(id);
+    }
+}
+
+#[ferrow::process(prefetch = own_id)]
+pub(crate) fn first_seen_hinted(state: &mut Seen, ctx: &Context<i32, i64>, event: (i32, i64)) {
+    first_seen(state, ctx, event);
+}
+
+fn own_id(state: &Seen, (_, id): (i32, i64)) {
+    state.ids.prefetch(id);
+}
+
+#[derive(State)]
+pub(crate) struct Hoard {
+    bytes: ValueState<Vec<u8>>,
+}
+
+/// Adds to a key's bytes, and gives their number.
+#[ferrow::process]
+pub(crate) fn hoard(state: &mut Hoard, ctx: &Context<i32, i64>, (_, more): (i32, i64)) {
+    let bytes = state.bytes.get_or_default();
+    bytes.resize(bytes.len() + more as usize, 7);
+    ctx.emit(bytes.len() as i64);
+}

@@ -1,0 +1,160 @@
+package io.ferrow.state;
+
+import static io.ferrow.state.KeyedHarness.KEY_GROUPS;
+import static io.ferrow.state.Ledgers.LOOK;
+import static io.ferrow.state.Ledgers.PAYMENT;
+import static io.ferrow.state.Ledgers.SWAPPED;
+import static io.ferrow.testing.Fixtures.function;
+import static io.ferrow.testing.Fixtures.row;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.ferrow.FerrowException;
+import io.ferrow.SchemaMismatchException;
+import io.ferrow.internal.protocol.StoredTypes;
+import io.ferrow.internal.rows.FlinkTypes;
+import io.ferrow.testing.LogCapture;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.tuple.Tuple2;
+import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.KeyedStream;
+import org.apache.flink.types.Row;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** The names that Ferrow stores beside its state, and the restores that they refuse. */
+@Tag("portable")
+@SuppressWarnings("try")
+class FieldNamesTest {
+  private static final String LOGGER = "io.ferrow.internal.operator.KeyedOperator";
+
+  private interface Step
+      extends Function<KeyedStream<Tuple2<String, Integer>, String>, DataStream<?>> {}
+
+  private static Step rust(TypeInformation<Row> payment) {
+    return Ledgers.rust().withState("last", payment)::applyTo;
+  }
+
+  private static KeyedHarness<String, Tuple2<String, Integer>> restore(
+      Step step, OperatorSubtaskState snapshot) throws Exception {
+    return restore(step, snapshot, 1, 0);
+  }
+
+  private static KeyedHarness<String, Tuple2<String, Integer>> restore(
+      Step step, OperatorSubtaskState snapshot, int subtasks, int index) throws Exception {
+    OperatorSubtaskState share =
+        KeyedHarness.repartitionOperatorState(snapshot, KEY_GROUPS, 1, subtasks, index);
+    return KeyedHarness.restore(Ledgers.input(), step, "hashmap", share, subtasks, index);
+  }
+
+  private static OperatorSubtaskState saved(Step step) throws Exception {
+    try (var harness = KeyedHarness.open(Ledgers.input(), step, "hashmap")) {
+      harness.send(Tuple2.of("alice", 0));
+      return harness.checkpoint();
+    }
+  }
+
+  private static OperatorSubtaskState passedThrough(Step step, OperatorSubtaskState snapshot)
+      throws Exception {
+    try (var harness = restore(step, snapshot)) {
+      return harness.checkpoint();
+    }
+  }
+
+  private static String alice(Step step, OperatorSubtaskState snapshot) throws Exception {
+    try (var harness = restore(step, snapshot)) {
+      harness.send(Tuple2.of("alice", LOOK));
+      return (String) harness.take().get(0);
+    }
+  }
+
+  @Test
+  void swappedFieldsAreRefusedOnEverySubtaskAtAnyParallelism() throws Exception {
+    OperatorSubtaskState snapshot = saved(rust(PAYMENT));
+    for (int index = 0; index < KEY_GROUPS; index++) {
+      int subtask = index;
+      assertThatThrownBy(() -> restore(rust(SWAPPED), snapshot, KEY_GROUPS, subtask))
+          .rootCause()
+          .isInstanceOf(SchemaMismatchException.class)
+          .hasMessageContaining("would misread the state \"last\"")
+          .hasMessageContaining("the reader's payee gets the writer's payer");
+    }
+  }
+
+  @Test
+  void theWritersTypeServesAStructInAnyOrder() throws Exception {
+    try (LogCapture log = new LogCapture(LOGGER)) {
+      assertThat(alice(rust(SWAPPED), saved(rust(SWAPPED)))).contains("\"payer\":\"alice\"");
+      assertThat(log.lines()).isEmpty();
+    }
+  }
+
+  @Test
+  void javaDropsTheNamesSoThatNoneComeBackStale() throws Exception {
+    Step java = input -> Ledgers.java(input, SWAPPED);
+    OperatorSubtaskState fromJava = passedThrough(java, saved(rust(PAYMENT)));
+    OperatorSubtaskState fromRustAgain;
+    try (LogCapture log = new LogCapture(LOGGER)) {
+      // Rust sees what Java saw.
+      assertThat(alice(java, fromJava)).contains("\"payee\":\"alice\"");
+      assertThat(alice(rust(SWAPPED), fromJava)).contains("\"payee\":\"alice\"");
+      restore(rust(SWAPPED), fromJava, 2, 1).close();
+      assertThat(log.lines()).singleElement().asString().contains("taken by position");
+      fromRustAgain = passedThrough(rust(SWAPPED), fromJava);
+    }
+    assertThatThrownBy(() -> restore(rust(PAYMENT), fromRustAgain))
+        .hasStackTraceContaining("would misread");
+  }
+
+  @Test
+  void theNamesOfAStateThatIsNotDeclaredAreKeptAndDoNotGrow() throws Exception {
+    Step other = function("keep_quiet")::applyTo;
+    OperatorSubtaskState once = passedThrough(other, saved(rust(PAYMENT)));
+    OperatorSubtaskState twice = passedThrough(other, once);
+    assertThat(twice.getRawOperatorState().getStateSize())
+        .isPositive()
+        .isEqualTo(once.getRawOperatorState().getStateSize());
+    assertThatThrownBy(() -> restore(rust(SWAPPED), twice))
+        .hasStackTraceContaining("would misread");
+    assertThat(alice(rust(PAYMENT), twice)).contains("\"payer\":\"alice\"");
+  }
+
+  @Test
+  void aKeyWithSwappedFieldsIsRefused() throws Exception {
+    TypeInformation<Row> route = row("from", Types.STRING, "to", Types.STRING);
+    TypeInformation<Row> reversed = row("to", Types.STRING, "from", Types.STRING);
+    OperatorSubtaskState snapshot;
+    try (var harness =
+        KeyedHarness.open(
+            KeyedHarness.keyed(route, it -> it, route), function("tally")::applyTo, "hashmap")) {
+      snapshot = harness.checkpoint();
+    }
+    KeyedStream<Row, Row> input = KeyedHarness.keyed(reversed, it -> it, reversed);
+    assertThatThrownBy(
+            () ->
+                KeyedHarness.restore(input, function("tally")::applyTo, "hashmap", snapshot, 1, 0))
+        .hasStackTraceContaining("would misread the keys");
+  }
+
+  @Test
+  void versionOneStaysAsItIsAndANewerOneIsRefused() throws Exception {
+    String hex = "46525754" + "01" + "00000012" + "00000001" + "0000000161" + "040000000000000000";
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    StoredTypes.write(Map.of("a", FlinkTypes.describe(Types.LONG)), out);
+    byte[] bytes = out.toByteArray();
+    assertThat(HexFormat.of().formatHex(bytes)).isEqualTo(hex);
+
+    bytes[4] = 2;
+    assertThatThrownBy(() -> StoredTypes.read(new ByteArrayInputStream(bytes)))
+        .isInstanceOf(FerrowException.class)
+        .hasMessageContaining("upgrade ferrow.jar");
+    assertThat(StoredTypes.read(new ByteArrayInputStream(new byte[] {1, 2, 3, 4, 5}))).isEmpty();
+  }
+}

@@ -1,0 +1,216 @@
+package io.ferrow.state;
+
+import static io.ferrow.testing.Fixtures.function;
+import static io.ferrow.testing.Fixtures.row;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.ferrow.FerrowException;
+import io.ferrow.RustFunction;
+import io.ferrow.SchemaMismatchException;
+import io.ferrow.internal.operator.InFlight;
+import io.ferrow.testing.Fixtures;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.functions.KeySelector;
+import org.apache.flink.api.java.tuple.Tuple2;
+import org.apache.flink.streaming.api.datastream.KeyedStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.types.Row;
+import org.apache.flink.util.OutputTag;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** What a keyed function is refused, how it fails, and how often it waits for state. */
+@Tag("operator")
+@SuppressWarnings("try")
+class KeyedOperatorTest {
+  private static final TypeInformation<Row> ROUTE = row("from", Types.STRING, "to", Types.STRING);
+  private static final TypeInformation<Tuple2<Integer, Long>> PAIR =
+      Types.TUPLE(Types.INT, Types.LONG);
+
+  private static KeyedStream<Row, Row> routes() {
+    return KeyedHarness.keyed(ROUTE, route -> route, ROUTE);
+  }
+
+  private static KeyedHarness<Integer, Tuple2<Integer, Long>> onPairs(RustFunction function)
+      throws Exception {
+    return KeyedHarness.open(
+        KeyedHarness.keyed(PAIR, pair -> pair.f0, Types.INT), function::applyTo, "rocksdb");
+  }
+
+  @Test
+  void itNeedsAKeyThatFits() {
+    RustFunction tally = function("tally");
+    assertThatThrownBy(() -> tally.applyTo(Fixtures.streamOf(ROUTE)))
+        .isInstanceOf(SchemaMismatchException.class)
+        .hasMessageContaining("apply it to the result of keyBy");
+    assertThatThrownBy(() -> tally.applyTo(KeyedHarness.keyed(ROUTE, it -> 1L, Types.LONG)))
+        .isInstanceOf(SchemaMismatchException.class)
+        .hasMessageContaining("tally does not fit its key");
+  }
+
+  @Test
+  void aStateIsChosenByItsNameAndSort() {
+    RustFunction ledger = function("ledger");
+    assertThatThrownBy(() -> ledger.withState("lats", Types.INT))
+        .hasMessageContaining("no state \"lats\". It has [last, counts,");
+    assertThatThrownBy(() -> ledger.withState("counts", Types.MAP(Types.STRING, Types.LONG)))
+        .hasMessageContaining("is a map");
+    assertThatThrownBy(() -> ledger.withState("last", Types.INT, Types.INT))
+        .hasMessageContaining("not a map");
+    assertThatThrownBy(() -> ledger.withTtl("last", Duration.ZERO))
+        .hasMessageContaining("at least a millisecond");
+    assertThatThrownBy(() -> function("double").withTtl("last", Duration.ofDays(1)))
+        .hasMessageContaining("no state");
+  }
+
+  @Test
+  void aStateMustHaveNoMoreFieldsAndNoFewer() {
+    TypeInformation<Row> fewer = row("zone", Types.STRING, "visits", Types.INT);
+    TypeInformation<Row> more =
+        row("zone", Types.STRING, "visits", Types.INT, "balance", Types.DOUBLE, "age", Types.INT);
+    for (TypeInformation<Row> type : List.of(fewer, more)) {
+      assertThatThrownBy(
+              () -> function("ledger").withState("profile", type).applyTo(Ledgers.input()))
+          .isInstanceOf(SchemaMismatchException.class)
+          .hasMessageContaining("does not fit the type of its state \"profile\"")
+          .hasMessageContaining(type == more ? "! age" : "! balance");
+    }
+  }
+
+  @Test
+  void aSideOutputBindsByNameToItsTag() throws Exception {
+    OutputTag<Row> reversed =
+        new OutputTag<>("loops", row("to", Types.STRING, "from", Types.STRING));
+    OutputTag<Row> usual = function("tally").sideOutput("loops");
+    assertThat(usual.getTypeInfo()).hasToString("Row(from: String, to: String)");
+
+    SingleOutputStreamOperator<?> result = function("tally").applyTo(routes());
+    assertThatThrownBy(() -> result.getSideOutput(new OutputTag<>("lops", ROUTE)))
+        .hasMessageContaining("no side output \"lops\". It has [loops]");
+    assertThatThrownBy(() -> result.getSideOutput(new OutputTag<>("loops", Types.LONG)))
+        .hasMessageContaining("does not fit the type of its side output \"loops\"");
+    result.getSideOutput(reversed);
+    assertThatThrownBy(() -> result.getSideOutput(usual)).hasMessageContaining("two types");
+
+    try (var harness = KeyedHarness.open(routes(), input -> result, "hashmap")) {
+      harness.processElement(Row.of("a", "A"), 5);
+      assertThat(harness.take()).containsExactly(Tuple2.of("A", 1L));
+      assertThat(harness.getSideOutput(reversed))
+          .singleElement()
+          .matches(record -> record.getTimestamp() == 5)
+          .matches(record -> record.getValue().toString().equals("+I[A, a]"));
+    }
+  }
+
+  @Test
+  void aFailedRecordKeepsWhatItChanged() throws Exception {
+    OutputTag<Tuple2<Row, String>> failed = RustFunction.failureTag("failed", ROUTE);
+    KeyedStream<Row, Row> oneKey = KeyedHarness.keyed(ROUTE, it -> Row.of("k", "k"), ROUTE);
+    try (var harness =
+        KeyedHarness.open(oneKey, function("tally").withFailuresTo(failed)::applyTo, "hashmap")) {
+      // The side output of the last is not read, and so is dropped.
+      for (String to : List.of("b", "error", "a")) {
+        harness.send(Row.of("a", to));
+      }
+      assertThat(harness.take()).containsExactly(Tuple2.of("K", 1L), Tuple2.of("K", 3L));
+      assertThat(harness.getSideOutput(failed))
+          .singleElement()
+          .matches(record -> record.getValue().f1.endsWith("returned an error: no such place"));
+    }
+  }
+
+  @Test
+  void eachFailureNamesItsCause() throws Exception {
+    assertThat(failureOf(Row.of("a", "error"))).contains("tally", "no such place");
+    assertThat(failureOf(Row.of("a", "panic"))).contains("panicked at", "lost");
+    assertThat(failureOf(Row.of("a", "timer"))).contains("on_timer = ");
+  }
+
+  private static String failureOf(Row trip) throws Exception {
+    try (var harness = KeyedHarness.open(routes(), function("tally")::applyTo, "hashmap")) {
+      harness.send(trip);
+      harness.take();
+      return "none";
+    } catch (FerrowException e) {
+      return e.getMessage();
+    }
+  }
+
+  @Test
+  void aSelectorMayReuseItsKeyOnRocksDb() throws Exception {
+    Row reused = new Row(2);
+    KeySelector<Row, Row> selector =
+        route -> {
+          reused.setField(0, route.getField(0));
+          reused.setField(1, "");
+          return reused;
+        };
+    try (var harness =
+        KeyedHarness.open(
+            KeyedHarness.keyed(ROUTE, selector, ROUTE), function("tally")::applyTo, "rocksdb")) {
+      for (long round = 1; round <= 2; round++) {
+        harness.send(Row.of("a", "x"));
+        harness.send(Row.of("b", "x"));
+        assertThat(harness.take()).containsExactly(Tuple2.of("A", round), Tuple2.of("B", round));
+      }
+    }
+  }
+
+  @Test
+  void aBatchOfValuesTakesAFewFetches() throws Exception {
+    try (var harness = onPairs(function("hoard").withBatchRows(4000))) {
+      for (int key = 0; key < 4000; key++) {
+        harness.send(Tuple2.of(key, 1L));
+      }
+      assertThat(harness.take()).hasSize(4000).containsOnly(1L);
+      assertThat(InFlight.fetches(harness.getOperator())).isEqualTo(3);
+    }
+  }
+
+  @Test
+  void stateBeyondWhatABatchMayHoldIsWrittenBackEarly() throws Exception {
+    try (var harness = onPairs(function("hoard"))) {
+      for (long more : List.of(1L << 20, 1L, 1L, 1L)) {
+        for (int key = 0; key < 40; key++) {
+          harness.send(Tuple2.of(key, more));
+        }
+        if (more > 1) {
+          harness.take();
+        }
+      }
+      assertThat(harness.take()).hasSize(120).endsWith((1L << 20) + 3);
+      // Kept to the end of the batch, each key would have been fetched once.
+      assertThat(InFlight.fetches(harness.getOperator())).isGreaterThan(80);
+    }
+  }
+
+  @Test
+  void namedEntriesOfALargeMapTakeOneFetchABatch() throws Exception {
+    for (String name : List.of("first_seen", "first_seen_hinted")) {
+      try (var harness = onPairs(function(name).withBatchRows(500))) {
+        for (long id = 0; id < 3000; id++) {
+          harness.send(Tuple2.of(0, id % 2000));
+        }
+        assertThat(harness.take()).isEqualTo(LongStream.range(0, 2000).boxed().toList());
+        long fetches = InFlight.fetches(harness.getOperator());
+        assertThat(fetches).matches(it -> name.endsWith("hinted") ? it == 6 : it > 2500, name);
+      }
+    }
+  }
+
+  @Test
+  void aSidecarFetchesSmallMapsTogether() throws Exception {
+    try (var harness = onPairs(function("first_seen").inSidecar().withBatchRows(1000))) {
+      for (long id = 0; id < 3000; id++) {
+        harness.send(Tuple2.of((int) id % 100, id));
+      }
+      assertThat(harness.take()).hasSize(3000);
+      assertThat(InFlight.fetches(harness.getOperator())).isEqualTo(6);
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package io.ferrow.state;
+
+import static io.ferrow.testing.Eventually.eventually;
+
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.apache.flink.api.common.functions.FlatMapFunction;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.configuration.StateBackendOptions;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+
+/** A job that may start from a savepoint and end in one. Only one runs at a time. */
+final class Run {
+  private static final Queue<String> LINES = new ConcurrentLinkedQueue<>();
+
+  private final JobClient client;
+  private final CompletableFuture<?> result;
+
+  /** Takes the savepoint to restore, or null. */
+  Run(DataStream<String> lines, Path savepoint) throws Exception {
+    LINES.clear();
+    FlatMapFunction<String, Long> keep = (line, out) -> LINES.add(line);
+    lines.flatMap(keep, Types.LONG).sinkTo(new DiscardingSink<>());
+    StreamGraph graph = lines.getExecutionEnvironment().getStreamGraph();
+    if (savepoint != null) {
+      graph.setSavepointRestoreSettings(
+          SavepointRestoreSettings.forPath(savepoint.toUri().toString(), false));
+    }
+    client = lines.getExecutionEnvironment().executeAsync(graph);
+    result = client.getJobExecutionResult();
+  }
+
+  static StreamExecutionEnvironment environment(String backend, int parallelism) {
+    Configuration configuration =
+        new Configuration()
+            .set(StateBackendOptions.STATE_BACKEND, backend)
+            .set(RestartStrategyOptions.RESTART_STRATEGY, "none");
+    return StreamExecutionEnvironment.getExecutionEnvironment(configuration)
+        .setParallelism(parallelism);
+  }
+
+  /** Once there are this many lines, stops the job with a savepoint under {@code folder}. */
+  Path stop(int lines, Path folder) throws Exception {
+    eventually(
+        "the job has given " + lines + " lines", () -> LINES.size() >= lines || result.isDone());
+    result.getNow(null);
+    CompletableFuture<String> uri;
+    // It is refused until every task runs.
+    do {
+      uri =
+          client.stopWithSavepoint(false, folder.toUri().toString(), SavepointFormatType.CANONICAL);
+    } while (uri.handle((path, refusal) -> refusal != null).get() && !result.isDone());
+    return Path.of(URI.create(uri.get()));
+  }
+
+  /** Waits for the end of the job, and gives its lines. */
+  List<String> lines() throws Exception {
+    result.get();
+    return List.copyOf(LINES);
+  }
+}
