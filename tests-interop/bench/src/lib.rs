@@ -5,6 +5,7 @@ mod event;
 use std::borrow::Cow;
 
 use event::Event;
+use ferrow::keyed::{Context, State, ValueState};
 use ferrow::{Params, Setup, SetupError};
 use regex::{CaptureLocations, Regex};
 
@@ -110,4 +111,40 @@ fn explode(event: Event<'_>) -> impl Iterator<Item = Event<'_>> {
     (0..event.id).map(move |id| Event { id, ..event })
 }
 
-ferrow::export!(light, light_whole, heavy, explode);
+#[derive(ferrow::Row, Default)]
+struct Totals {
+    count: i64,
+    sum: f64,
+    max: f64,
+}
+
+#[derive(State)]
+struct Account {
+    totals: ValueState<Totals>,
+}
+
+#[derive(ferrow::Row)]
+struct Payment {
+    id: i64,
+    amount: f64,
+}
+
+#[derive(ferrow::Row)]
+struct Running {
+    id: i64,
+    count: i64,
+    mean: f64,
+    max: f64,
+}
+
+#[ferrow::process]
+fn running(state: &mut Account, ctx: &Context<i64, Running>, Payment { id, amount }: Payment) {
+    let totals = state.totals.get_or_default();
+    totals.count += 1;
+    totals.sum += amount;
+    totals.max = totals.max.max(amount);
+    let Totals { count, sum, max } = *totals;
+    ctx.emit(Running { id, count, mean: sum / count as f64, max });
+}
+
+ferrow::export!(light, light_whole, heavy, explode, running);

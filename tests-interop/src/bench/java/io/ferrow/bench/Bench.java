@@ -40,7 +40,7 @@ final class Bench {
     Bench bench = new Bench();
     String prefix = args.length > 2 ? args[2] : "";
     System.out.printf(
-        "%-16s %9s %9s %7s   %s%n",
+        "%-18s %9s %9s %7s   %s%n",
         "name", "base ns", "ns", "ratio", "spread of " + ROUNDS + " rounds");
     Path rows =
         Files.write(Path.of(args[1]).resolveSibling("bench-rows.bin"), new CodecRun().flinkBytes());
@@ -50,38 +50,33 @@ final class Bench {
             "codec." + task, java(CodecRun.class, task), List.of(args[0], task, rows.toString()));
       }
     }
-    for (String work : List.of("light", "light_whole", "heavy")) {
-      if (("job." + work).startsWith(prefix)) {
-        checkSameOutputs(work, "rust");
-        bench.compare(
-            "job." + work, java(JobRun.class, work, "java"), java(JobRun.class, work, "rust"));
-      }
-    }
-    for (String work : List.of("light", "heavy")) {
-      if (("sidecar." + work).startsWith(prefix)) {
-        checkSameOutputs(work, "sidecar");
-        bench.compare(
-            "sidecar." + work,
-            java(JobRun.class, work, "rust"),
-            java(JobRun.class, work, "sidecar"));
-      }
-    }
+    bench.compareJobs(prefix, "job.", "java", "rust", "light", "light_whole", "heavy");
+    bench.compareJobs(prefix, "sidecar.", "rust", "sidecar", "light", "heavy");
+    bench.compareJobs(
+        prefix, "state.", "java", "rust", "heap", "rocksdb", "heap_hot", "rocksdb_hot");
     new ObjectMapper().writerWithDefaultPrettyPrinter().writeValue(new File(args[1]), bench.ratios);
     if ("memory".startsWith(prefix)) {
       checkMemory();
     }
   }
 
-  private static void checkSameOutputs(String work, String rust) throws Exception {
-    Map<String, List<Row>> outputs = Map.of("java", new ArrayList<>(), rust, new ArrayList<>());
-    for (Map.Entry<String, List<Row>> side : outputs.entrySet()) {
-      Jobs.run(
-          Jobs.apply(work, side.getKey(), Jobs.source(Events.generate(work.equals("heavy")), 1)),
-          side.getValue()::add);
+  private void compareJobs(String prefix, String group, String base, String other, String... works)
+      throws Exception {
+    for (String work : works) {
+      if ((group + work).startsWith(prefix)) {
+        List<Row> expected = outputs(work, "java");
+        require(
+            expected.size() == Events.COUNT && expected.equals(outputs(work, other)),
+            "The outputs of " + group + work + " differ");
+        compare(group + work, java(JobRun.class, work, base), java(JobRun.class, work, other));
+      }
     }
-    require(
-        outputs.get("java").size() == Events.COUNT && outputs.get("java").equals(outputs.get(rust)),
-        "The outputs of job." + work + " differ");
+  }
+
+  private static List<Row> outputs(String work, String side) throws Exception {
+    List<Row> rows = new ArrayList<>();
+    Jobs.run(Jobs.of(work, side, 1), rows::add);
+    return rows;
   }
 
   private void compare(String name, List<String> base, List<String> other) throws Exception {
@@ -104,7 +99,7 @@ final class Bench {
     ratios.put(name, Math.round(rounds[median] * 100) / 100.0);
     System.out.printf(
         Locale.ROOT,
-        "%-16s %9.1f %9.1f %7.2f   %.2f to %.2f%n",
+        "%-18s %9.1f %9.1f %7.2f   %.2f to %.2f%n",
         name,
         baseNanos[median],
         otherNanos[median],
@@ -116,7 +111,7 @@ final class Bench {
   /** Both jobs must stay where the plain one was after its first five million rows. */
   private static void checkMemory() throws Exception {
     System.out.printf(
-        "%n%-16s %12s   %-22s %s%n", "memory", "rows", "live heap, KiB", "resident, KiB");
+        "%n%-18s %12s   %-22s %s%n", "memory", "rows", "live heap, KiB", "resident, KiB");
     long[] baseline = null;
     for (String job : List.of("level", "explode")) {
       List<long[]> samples =
@@ -129,7 +124,7 @@ final class Bench {
       long heap = samples.stream().mapToLong(sample -> sample[1]).max().orElseThrow();
       long resident = samples.stream().mapToLong(sample -> sample[2]).max().orElseThrow();
       System.out.printf(
-          "%-16s %12d   %-22s %s%n",
+          "%-18s %12d   %-22s %s%n",
           job,
           samples.get(samples.size() - 1)[0],
           first[1] + ", at most " + heap,

@@ -3,7 +3,7 @@ package io.ferrow.bench;
 import java.util.function.Consumer;
 import org.apache.flink.types.Row;
 
-/** A contender that is a running job: {@code JobRun FUNCTION java|rust|sidecar}. */
+/** A contender that is a running job: {@code JobRun WORK java|rust|sidecar}. */
 final class JobRun implements Consumer<Row> {
   /** A multiple of the batch size, so that each turn holds whole batches. */
   private static final int BLOCK = 1024;
@@ -18,8 +18,7 @@ final class JobRun implements Consumer<Row> {
   public static void main(String[] args) throws Exception {
     JobRun run = new JobRun();
     run.turns.begin();
-    Row[] events = Events.generate(args[0].equals("heavy"));
-    Jobs.run(Jobs.apply(args[0], args[1], Jobs.source(events, Long.MAX_VALUE)), run);
+    Jobs.run(Jobs.of(args[0], args[1], Long.MAX_VALUE), run);
   }
 
   @Override

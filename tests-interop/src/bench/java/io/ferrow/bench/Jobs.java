@@ -2,6 +2,7 @@ package io.ferrow.bench;
 
 import io.ferrow.RustFunction;
 import io.ferrow.RustLibrary;
+import java.io.IOException;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -17,6 +18,13 @@ final class Jobs {
   private static Consumer<Row> observer;
 
   private Jobs() {}
+
+  /** The job for one side of a benchmark, with {@link Events#COUNT} rows for each pass. */
+  static DataStream<Row> of(String work, String side, long passes) throws IOException {
+    return work.startsWith("heap") || work.startsWith("rocksdb")
+        ? StateJobs.running(work, side, passes)
+        : apply(work, side, source(Events.generate(work.equals("heavy")), passes));
+  }
 
   /** Ready-made rows in a tight loop, so that the source hides as little as it can. */
   static DataStream<Row> source(Row[] rows, long passes) {
