@@ -34,6 +34,7 @@ pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
 
     let rename_all = rename_all(&item.attrs)?;
     let (mut names, mut members, mut connections, mut steps) = (vec![], vec![], vec![], vec![]);
+    let mut places = Vec::new();
     for (position, field) in (0_u8..=u8::MAX).zip(&fields.named) {
         let (ident, ty) = (field.ident.as_ref().expect("the fields are named"), &field.ty);
         let Options { rename, ttl_millis, refresh_on_read } = options(field)?;
@@ -47,6 +48,7 @@ pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
         );
         connections.push(quote!(#ident: #handle::connect(__desk, #position, #refresh_on_read)));
         steps.push(quote!(#handle::step(&mut self.#ident, __step);));
+        places.push(quote!(#handle::member(&self.#ident) == #position));
         names.push(name);
     }
 
@@ -64,6 +66,10 @@ pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
 
             fn each(&mut self, __step: ::ferrow::internal::HandleStep) {
                 #(#steps)*
+            }
+
+            fn is_in_place(&self) -> bool {
+                true #(&& #places)*
             }
         }
     })

@@ -119,3 +119,18 @@ fn state_that_flink_cannot_hold_is_refused() {
     assert!(refusal!(a: MapState<Option<i32>, i32>).contains("only a map's value can be null"));
     assert!(refusal!(#[ferrow(ttl = "1 h")] a: SideOutput<i32>).ends_with("has no TTL"));
 }
+
+#[test]
+fn two_states_cannot_be_swapped() {
+    #[derive(State)]
+    struct Days {
+        today: ListState<i32>,
+        yesterday: ListState<i32>,
+    }
+    #[ferrow::process]
+    fn rotate(days: &mut Days, _: &Context<i32, i32>, _: i32) {
+        std::mem::swap(&mut days.today, &mut days.yesterday);
+    }
+    let error = Harness::<rotate>::new().unwrap().process(1, None, 1).unwrap_err();
+    assert!(error.to_string().ends_with("with take and set"), "{error}");
+}

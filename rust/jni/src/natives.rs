@@ -6,10 +6,12 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::slice;
+use std::sync::OnceLock;
 
 use ferrow_host::{Library, Peer};
 use ferrow_protocol::{Fault, Reply, Request};
-use jni::objects::{JByteArray, JClass, JObject, JValue};
+use jni::objects::{JByteArray, JClass, JMethodID, JObject, JValue};
+use jni::signature::ReturnType;
 use jni::sys::{jboolean, jint, jlong};
 use jni::{Env, EnvUnowned, jni_sig, jni_str};
 
@@ -167,14 +169,27 @@ fn deliver(
         // writes to the buffer nor keeps it.
         let buffer =
             unsafe { env.new_direct_byte_buffer(message.as_ptr().cast_mut(), message.len()) }?;
-        let signature = jni_sig!("(Ljava/lang/Object;)Ljava/lang/Object;");
-        let answer = env
-            .call_method(replies, jni_str!("apply"), signature, &[JValue::Object(&buffer)])?
-            .l()?;
+        let (apply, arguments) = (apply_method(env)?, [JValue::Object(&buffer).as_jni()]);
+        // SAFETY: `Bridge.call` declares `replies` a `Function`, whose method takes and gives an object.
+        let answer =
+            unsafe { env.call_method_unchecked(replies, apply, ReturnType::Object, &arguments) }?
+                .l()?;
         if answer.is_null() {
             return Ok(None);
         }
         let answer = env.cast_local::<JByteArray<'_>>(answer)?;
         Ok(Some(env.convert_byte_array(&answer)?))
     })
+}
+
+/// Looking it up costs more than the call. Its class is the JDK's, and so is never unloaded.
+fn apply_method(env: &mut Env<'_>) -> Result<JMethodID, BridgeError> {
+    static APPLY: OnceLock<JMethodID> = OnceLock::new();
+    if let Some(apply) = APPLY.get() {
+        return Ok(*apply);
+    }
+    let signature = jni_sig!("(Ljava/lang/Object;)Ljava/lang/Object;");
+    let apply =
+        env.get_method_id(jni_str!("java/util/function/Function"), jni_str!("apply"), signature)?;
+    Ok(*APPLY.get_or_init(|| apply))
 }

@@ -78,7 +78,7 @@ impl Connection {
                 Err(end) = self.frames.forward(limit, requests) => match end {
                     End::Gone => return,
                     End::Refused(reason) => format!(
-                        "{reason}; raise --max-frame-size, or lower withBatchBytes"
+                        "{reason}; raise --max-frame-size, or lower withBatchBytes if it is not a key's state"
                     ),
                 },
                 reason = stop => reason,

@@ -139,10 +139,60 @@ pub(crate) struct Hoard {
     bytes: ValueState<Vec<u8>>,
 }
 
-/// Adds to a key's bytes, and gives their number.
+/// Adds to a key's bytes, and gives their number. A negative key waits a second before it reads.
 #[ferrow::process]
 pub(crate) fn hoard(state: &mut Hoard, ctx: &Context<i32, i64>, (_, more): (i32, i64)) {
+    if *ctx.key() < 0 {
+        eprintln!("dawdling");
+        std::thread::sleep(std::time::Duration::from_secs(1));
+    }
     let bytes = state.bytes.get_or_default();
     bytes.resize(bytes.len() + more as usize, 7);
     ctx.emit(bytes.len() as i64);
 }
+
+#[derive(State)]
+pub(crate) struct Digests {
+    seen: MapState<Vec<u8>, bool>,
+}
+
+#[ferrow::process]
+pub(crate) fn first_digest(state: &mut Digests, ctx: &Context<i32, i64>, (_, id): (i32, i64)) {
+    if !std::mem::replace(state.seen.get_or_default(&id.to_be_bytes()[..]), true) {
+        ctx.emit(id);
+    }
+}
+
+#[derive(State)]
+pub(crate) struct Pages {
+    pages: ListState<i64>,
+}
+
+/// Appends a page, or for a negative one counts them.
+#[ferrow::process]
+pub(crate) fn last_page(state: &mut Pages, ctx: &Context<i32, i64>, (_, page): (i32, i64)) {
+    if page < 0 {
+        ctx.emit(state.pages.get().len() as i64);
+    } else {
+        state.pages.push(page);
+    }
+}
+
+/// Two functions whose one state differs only in the order of its struct's fields.
+macro_rules! last_leg {
+    ($function:ident, $state:ident, $leg:ident { $($field:ident),* }) => {
+        #[derive(ferrow::Row, Default)]
+        pub(crate) struct $leg { $($field: String),* }
+
+        #[derive(State)]
+        pub(crate) struct $state { leg: ValueState<$leg> }
+
+        #[ferrow::process]
+        pub(crate) fn $function(state: &mut $state, _: &Context<String, i32>, _: (&str, i32)) {
+            state.leg.set($leg::default());
+        }
+    };
+}
+
+last_leg!(last_from_to, LastFromTo, FromTo { from, to });
+last_leg!(last_to_from, LastToFrom, ToFrom { to, from });

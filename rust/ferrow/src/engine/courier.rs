@@ -19,6 +19,11 @@ impl Courier {
         Self { chunk: Chunk::default(), chunk_bytes, busy: (Duration::ZERO, Instant::now()) }
     }
 
+    /// Hands over its memory, and stays usable.
+    pub fn lend(&mut self) -> Self {
+        std::mem::replace(self, Self::new(self.chunk_bytes))
+    }
+
     pub fn start(&mut self) {
         self.chunk.clear();
         self.busy = (Duration::ZERO, Instant::now());

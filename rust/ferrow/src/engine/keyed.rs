@@ -28,7 +28,7 @@ pub fn keyed_runner<F: Process>(opening: &Opening<'_>) -> Result<Runner, SetupEr
         setup: F::Setup::setup(opening.params)?,
         types: Arc::new(Types::of::<F>(opening.bound)),
         input: opening.bound.input.clone(),
-        chunk_bytes: opening.chunk_bytes,
+        courier: Courier::new(opening.chunk_bytes),
         scratch: Scratch::new(),
         unfinished: Timers::all_own(),
     };
@@ -41,7 +41,7 @@ struct Subtask<F: Process> {
     setup: F::Setup,
     types: Arc<Types>,
     input: Layout,
-    chunk_bytes: usize,
+    courier: Courier,
     scratch: Scratch,
     /// In BATCH mode, which has no checkpoints, the timers of a key that has not ended.
     unfinished: Timers,
@@ -52,7 +52,8 @@ impl<F: Process> Subtask<F> {
         let Some(KeyedInput::Start { now, is_sorted, is_far }) = batch.next_keyed()? else {
             return Err(Stop::Batch("was sent a batch that has no keys".to_owned()));
         };
-        let job = Rc::new(Job(RefCell::new(Courier::new(self.chunk_bytes))));
+        self.courier.start();
+        let job = Rc::new(Job(RefCell::new(self.courier.lend())));
         let mut desk = Desk::new(job.clone(), Arc::clone(&self.types), F::HAS_ON_TIMER);
         desk.is_far = is_far;
         desk.now.set(now);
@@ -88,7 +89,9 @@ impl<F: Process> Subtask<F> {
                 courier.send_if_full(&send)?;
             }
         }
-        courier.finish(&send)
+        courier.finish(&send)?;
+        self.courier = courier.lend();
+        Ok(())
     }
 }
 
@@ -226,7 +229,8 @@ impl<'a, F: Process> Run<'a, F> {
                 empty.insert(Context::new(self.desk, key))
             }
         };
-        let outcome = self.desk.call(at, || work(self.setup, &mut self.state, context));
+        let outcome =
+            self.desk.call_user(at, &mut self.state, |state| work(self.setup, state, context));
         if self.desk.fetched.get() > MOST_FETCHED_BYTES {
             self.desk.fetched.set(0);
             self.desk.step(&mut self.state, Step::Save)?;

@@ -108,5 +108,9 @@ impl<T: Encode> Handle for SideOutput<T> {
         Self { desk: Rc::clone(desk), member, output: PhantomData }
     }
 
+    fn member(&self) -> u8 {
+        self.member
+    }
+
     fn step(&mut self, _: Step) {}
 }

@@ -119,6 +119,22 @@ impl Desk {
         }
     }
 
+    /// Like [`call`](Self::call), for the user's code, which could swap two handles for every key.
+    #[inline]
+    pub(crate) fn call_user<S: State, T>(
+        &self,
+        at: Moment,
+        state: &mut S,
+        work: impl FnOnce(&mut S) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        let outcome = self.call(at, || work(state));
+        if state.is_in_place() {
+            return outcome;
+        }
+        let advice = "move their contents instead, with take and set";
+        Err(Stop::Batch(format!("swapped two fields of its state, which Flink cannot; {advice}")))
+    }
+
     /// Has each of the state's handles take a step.
     pub(crate) fn step(&self, state: &mut impl State, step: Step) -> Result<(), Stop> {
         self.call(self.at.get(), || {

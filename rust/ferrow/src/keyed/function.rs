@@ -73,6 +73,9 @@ pub trait State: 'static {
 
     #[doc(hidden)]
     fn each(&mut self, step: Step);
+
+    #[doc(hidden)]
+    fn is_in_place(&self) -> bool;
 }
 
 impl State for () {
@@ -83,6 +86,10 @@ impl State for () {
     fn connect(_: &Rc<Desk>) -> Self {}
 
     fn each(&mut self, _: Step) {}
+
+    fn is_in_place(&self) -> bool {
+        true
+    }
 }
 
 /// What the engine asks of each field of a state struct.
@@ -110,6 +117,9 @@ pub trait Handle {
 
     /// The handle for the member at this position.
     fn connect(desk: &Rc<Desk>, member: u8, refresh_on_read: bool) -> Self;
+
+    /// The position that it was connected to.
+    fn member(&self) -> u8;
 
     /// Takes a step.
     fn step(&mut self, step: Step);

@@ -11,7 +11,7 @@ use super::function::{Handle, Step};
 use super::shelf::{self, Link, Shelf, Stored};
 use crate::engine::outcome::Stop;
 
-/// A longer list is fetched only once it is read.
+/// A longer list is not sent in advance, and ends the fetch.
 const FETCHED_AHEAD: Want = Want::Items(1024);
 
 /// The current key's list, as Java's `ListState` holds it. Appending never reads it.
@@ -106,6 +106,10 @@ impl<T: Stored> Handle for ListState<T> {
 
     fn connect(desk: &Rc<Desk>, member: u8, refresh_on_read: bool) -> Self {
         Self(Shelf::new(desk, member, refresh_on_read))
+    }
+
+    fn member(&self) -> u8 {
+        self.0.link.member
     }
 
     fn step(&mut self, step: Step) {

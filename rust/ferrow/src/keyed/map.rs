@@ -240,6 +240,10 @@ impl<K: Stored + Ord, V: Stored> Handle for MapState<K, V> {
         Self { shelf: Shelf::new(desk, member, refresh_on_read), hinted: RefCell::default() }
     }
 
+    fn member(&self) -> u8 {
+        self.shelf.link.member
+    }
+
     fn step(&mut self, step: Step) {
         match step {
             Step::FetchHinted => self.fetch_hinted(),

@@ -70,7 +70,6 @@ impl<C: Cell> Shelf<C> {
                     wants.push((slot, likely.clone()));
                 }
             }
-            *ahead = ahead.saturating_mul(AHEAD_GROWTH);
         }
         let desk = Rc::clone(&link.desk);
         desk.or_stop(desk.backend.fetch(link.member, &wants, &mut link.buffer));
@@ -78,14 +77,18 @@ impl<C: Cell> Shelf<C> {
         link.scratch.clear();
 
         let mut answer = desk.or_stop(Answer::decode(&link.buffer).map_err(Stop::from));
+        let mut is_answered = true;
         for (position, (slot, _)) in wants.iter().enumerate() {
             let (cell, is_fetched) = place(cells, *slot);
             match desk.or_stop(answer.next_found().map_err(Stop::from)) {
                 Some(found) if position < needed => desk.or_stop(take(cell, found, link)),
                 // A state that cannot be read fails only the call that reads it.
                 Some(found) => drop(cell.absorb(found, link)),
-                None => *is_fetched = false,
+                None => (*is_fetched, is_answered) = (false, false),
             }
+        }
+        if wants.len() > needed {
+            *ahead = if is_answered { ahead.saturating_mul(AHEAD_GROWTH) } else { FIRST_AHEAD };
         }
     }
 
@@ -118,7 +121,7 @@ pub(super) struct Link {
     /// Flink is told of no such thing, or a fetch in advance would keep state alive. Instead,
     /// what the function reads is written back.
     pub refresh_on_read: bool,
-    member: u8,
+    pub member: u8,
     buffer: Vec<u8>,
     scratch: Scratch,
 }

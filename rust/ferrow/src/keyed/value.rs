@@ -103,6 +103,10 @@ impl<T: Stored> Handle for ValueState<T> {
         Self(Shelf::new(desk, member, refresh_on_read))
     }
 
+    fn member(&self) -> u8 {
+        self.0.link.member
+    }
+
     fn step(&mut self, step: Step) {
         self.0.step(step);
     }

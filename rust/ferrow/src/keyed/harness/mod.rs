@@ -162,7 +162,8 @@ where
         at: Moment,
         work: impl FnOnce(&mut F::Setup, &mut F::State) -> Result<T, Stop>,
     ) -> Result<T, SetupError> {
-        let outcome = self.desk.call(at, || work(&mut self.setup, &mut self.state));
+        let outcome =
+            self.desk.call_user(at, &mut self.state, |state| work(&mut self.setup, state));
         let saved = self.desk.step(&mut self.state, Step::Save);
         saved.and(outcome).map_err(|stop| match stop {
             Stop::Record(problem) | Stop::Batch(problem) => {

@@ -26,9 +26,11 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.test.junit5.MiniClusterExtension;
@@ -227,6 +229,27 @@ class WorkerTest {
                 harness.flush();
               })
           .hasMessageContainingAll("misbehave", "it is shutting down");
+    }
+  }
+
+  @Test
+  void aKeyedBatchThatADrainCutsOffFromItsStateFailsTheJob() throws Exception {
+    try (Worker worker = Worker.start(TOKEN, "--listen", "0")) {
+      Function<Integer, DataStream<Long>> job =
+          key ->
+              function("hoard")
+                  .inWorker(worker.address())
+                  .applyTo(
+                      Cluster.environment()
+                          .fromData(Tuple2.of(key, 2L), Tuple2.of(key, 3L))
+                          .keyBy(pair -> pair.f0, Types.INT));
+      assertThat(Cluster.collect(job.apply(1))).containsExactly(2L, 5L);
+
+      var result = job.apply(-1).getExecutionEnvironment().executeAsync().getJobExecutionResult();
+      eventually("the batch runs", () -> worker.log().contains("dawdling"));
+      worker.process().toHandle().destroy();
+      assertThatThrownBy(result::get).hasStackTraceContaining("it is shutting down");
+      assertThat(worker.process().waitFor()).isZero();
     }
   }
 

@@ -127,6 +127,18 @@ class FieldNamesTest {
   }
 
   @Test
+  void aStructThatIsBoundByPositionMustKeepItsOrder() throws Exception {
+    Function<String, Step> onTuples =
+        name ->
+            function(name).byPosition().withState("leg", Types.TUPLE(Types.STRING, Types.STRING))
+                ::applyTo;
+    OperatorSubtaskState snapshot = saved(onTuples.apply("last_from_to"));
+    restore(onTuples.apply("last_from_to"), snapshot).close();
+    assertThatThrownBy(() -> restore(onTuples.apply("last_to_from"), snapshot))
+        .hasStackTraceContaining("state \"leg\" in the savepoint. It is bound by position");
+  }
+
+  @Test
   void aKeyWithSwappedFieldsIsRefused() throws Exception {
     TypeInformation<Row> route = row("from", Types.STRING, "to", Types.STRING);
     TypeInformation<Row> reversed = row("to", Types.STRING, "from", Types.STRING);

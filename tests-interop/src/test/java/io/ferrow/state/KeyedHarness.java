@@ -22,6 +22,7 @@ import org.apache.flink.util.InstantiationUtil;
 @SuppressWarnings("try")
 final class KeyedHarness<K, T> extends KeyedOneInputStreamOperatorTestHarness<K, T, Object> {
   static final int KEY_GROUPS = 8;
+  static final String ROCKSDB_WITH_HEAP_TIMERS = "rocksdb with heap timers";
 
   private KeyedHarness(
       OneInputStreamOperator<T, Object> operator, KeyedStream<T, K> input, int subtasks, int index)
@@ -56,7 +57,10 @@ final class KeyedHarness<K, T> extends KeyedOneInputStreamOperatorTestHarness<K,
     KeyedHarness<K, T> harness =
         new KeyedHarness<>(InstantiationUtil.clone(operator), input, subtasks, index);
     Configuration configuration =
-        new Configuration().set(StateBackendOptions.STATE_BACKEND, backend);
+        new Configuration().set(StateBackendOptions.STATE_BACKEND, backend.split(" ")[0]);
+    if (backend.equals(ROCKSDB_WITH_HEAP_TIMERS)) {
+      configuration.setString("state.backend.rocksdb.timer-service.factory", "HEAP");
+    }
     harness.setStateBackend(
         StateBackendLoader.loadStateBackendFromConfig(
             configuration, KeyedHarness.class.getClassLoader(), null));

@@ -23,6 +23,8 @@ import org.apache.flink.types.Row;
 import org.apache.flink.util.OutputTag;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a keyed function is refused, how it fails, and how often it waits for state. */
 @Tag("operator")
@@ -141,8 +143,9 @@ class KeyedOperatorTest {
     }
   }
 
-  @Test
-  void aSelectorMayReuseItsKeyOnRocksDb() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"rocksdb", KeyedHarness.ROCKSDB_WITH_HEAP_TIMERS})
+  void aSelectorMayReuseItsKeyOnRocksDb(String backend) throws Exception {
     Row reused = new Row(2);
     KeySelector<Row, Row> selector =
         route -> {
@@ -152,12 +155,41 @@ class KeyedOperatorTest {
         };
     try (var harness =
         KeyedHarness.open(
-            KeyedHarness.keyed(ROUTE, selector, ROUTE), function("tally")::applyTo, "rocksdb")) {
+            KeyedHarness.keyed(ROUTE, selector, ROUTE), function("tally")::applyTo, backend)) {
       for (long round = 1; round <= 2; round++) {
         harness.send(Row.of("a", "x"));
         harness.send(Row.of("b", "x"));
         assertThat(harness.take()).containsExactly(Tuple2.of("A", round), Tuple2.of("B", round));
       }
+    }
+  }
+
+  @Test
+  void bytesAreAMapsKeysOnlyWhereTheyAreComparedAsBytes() throws Exception {
+    RustFunction firstDigest = function("first_digest").withBatchRows(1);
+    try (var harness = onPairs(firstDigest)) {
+      for (long id : List.of(1L, 2L, 1L)) {
+        harness.send(Tuple2.of(0, id));
+      }
+      assertThat(harness.take()).containsExactly(1L, 2L);
+    }
+    var input = KeyedHarness.keyed(PAIR, pair -> pair.f0, Types.INT);
+    assertThatThrownBy(() -> KeyedHarness.open(input, firstDigest::applyTo, "hashmap"))
+        .hasMessageContaining("keys of byte[] in its map \"seen\"");
+  }
+
+  @Test
+  void longListsAreNotFetchedInAdvance() throws Exception {
+    try (var harness = onPairs(function("last_page").withBatchRows(100_000))) {
+      for (long page = 0; page < 8 * 2000; page++) {
+        harness.send(Tuple2.of((int) page % 8, page));
+      }
+      harness.take();
+      for (int key = 0; key < 8; key++) {
+        harness.send(Tuple2.of(key, -1L));
+      }
+      assertThat(harness.take()).hasSize(8).containsOnly(2000L);
+      assertThat(InFlight.fetches(harness.getOperator())).isEqualTo(8);
     }
   }
 

@@ -60,7 +60,7 @@ class RecordAtATimeTest {
     "hashmap, 3, false, false",
     "hashmap, 90, true, false",
     "hashmap, 20, false, true",
-    "rocksdb, 4, true, false",
+    "rocksdb with heap timers, 4, true, false",
     "rocksdb, 30, false, true"
   })
   void streaming(String backend, int keys, boolean hasTtl, boolean hasTies) throws Exception {

@@ -101,6 +101,10 @@ class SessionsTest {
     FAILURES.set(0);
     brakeAt = CLICKS / 3;
     StreamExecutionEnvironment env = Run.environment(backend, 2).enableCheckpointing(50);
+    env.getCheckpointConfig().enableUnalignedCheckpoints(batchRows == 7);
+    if (batchRows == 256) {
+      env.getConfig().enableObjectReuse();
+    }
     Configuration restarts = new Configuration();
     restarts.set(RestartStrategyOptions.RESTART_STRATEGY, "fixed-delay");
     restarts.setString("restart-strategy.fixed-delay.delay", "0 s");

@@ -116,7 +116,7 @@ public final class Attachment {
       member.defaultTypes.forEach(type -> parts.add(types.build(type)));
     }
     long ttlMillis = plan.settings.ttlMillis.getOrDefault(member.name, member.ttlMillis);
-    return new Declaration(member.name, member.role, ttlMillis, parts);
+    return new Declaration(member, ttlMillis, parts, plan.settings.byPosition);
   }
 
   /** Flink unites Rows whatever their names, and reads them all under those of the first stream. */

@@ -40,25 +40,30 @@ final class StateEntries {
   ByteSink fetch(ByteSource in) {
     int member = Byte.toUnsignedInt(in.readByte());
     answer.truncate(headerSize);
-    store.fetching(member, find(member, in));
+    int slot = in.readInt();
+    int most = in.readInt();
+    store.fetching(member, most == ENTRY);
+    find(member, slot, most, in);
     int complete = answer.size();
     try {
-      while (in.remaining() > 0 && complete < ENOUGH_BYTES) {
-        find(member, in);
+      // A large state is costly even to look at, and where there is one there are more.
+      for (boolean isWhole = true; isWhole && in.remaining() > 0 && complete < ENOUGH_BYTES; ) {
+        isWhole = find(member, in.readInt(), in.readInt(), in);
+        if (answer.size() - complete > ENOUGH_BYTES) {
+          break;
+        }
         complete = answer.size();
       }
     } catch (FerrowException uncarriable) {
       // It is thrown again if a call really needs that state.
-      answer.truncate(complete);
     }
+    answer.truncate(complete);
     in.skip(in.remaining());
     return answer;
   }
 
-  /** Answers one want, and says whether it was for a map's entry. */
-  private boolean find(int member, ByteSource in) {
-    int slot = in.readInt();
-    int most = in.readInt();
+  /** Answers one want, and says whether that is all of the state. */
+  private boolean find(int member, int slot, int most, ByteSource in) {
     int lengthAt = answer.claim(Integer.BYTES);
     boolean isWhole = true;
     if (most == ENTRY) {
@@ -68,6 +73,6 @@ final class StateEntries {
     }
     answer.setLength(lengthAt);
     answer.writeBoolean(isWhole);
-    return most == ENTRY;
+    return isWhole;
   }
 }

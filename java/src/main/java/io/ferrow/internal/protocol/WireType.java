@@ -1,11 +1,16 @@
 package io.ferrow.internal.protocol;
 
+import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 
 /** A Flink type as the protocol carries it. Unlike {@code RowTypeInfo}, its equality sees names. */
-public final class WireType {
+@SuppressWarnings("serial") // The lists of List.copyOf are serializable.
+public final class WireType implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   /** The sort of a type. The ordinals go on the wire. */
   public enum Tag {
     BOOLEAN,
@@ -82,6 +87,18 @@ public final class WireType {
   /** An element; a key and a value; two sides; fields; or constants. */
   public List<WireType> parts() {
     return parts;
+  }
+
+  /** A type that only holds these together. */
+  public static WireType tupleOf(List<WireType> parts) {
+    return new WireType(Tag.TUPLE, "", Collections.nCopies(parts.size(), ""), parts);
+  }
+
+  /** Whether it is or holds a record whose fields have no names of their own. */
+  public boolean lacksNames() {
+    return tag == Tag.TUPLE
+        || tag == Tag.ROW && names.indexOf("f0") == 0
+        || parts.stream().anyMatch(WireType::lacksNames);
   }
 
   /** Its bytes in a message. */

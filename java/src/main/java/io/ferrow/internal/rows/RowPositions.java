@@ -13,6 +13,9 @@ public final class RowPositions {
   /** Rows from one serializer share one set of names, so each set is checked once. */
   private Set<String> agreeingNames;
 
+  /** A state holds Rows from Ferrow and from Flink side by side. */
+  private Set<String> earlierNames;
+
   public RowPositions(List<String> names) {
     this.names = names;
     names.forEach(name -> positionByName.put(name, positionByName.size()));
@@ -34,7 +37,7 @@ public final class RowPositions {
               + names);
     }
     Set<String> ownNames = row.getFieldNames(true);
-    if (ownNames != agreeingNames && ownNames != null) {
+    if (ownNames != agreeingNames && ownNames != earlierNames && ownNames != null) {
       checkAgree(ownNames);
     }
     return row;
@@ -51,6 +54,7 @@ public final class RowPositions {
             .inField(name);
       }
     }
+    earlierNames = agreeingNames;
     agreeingNames = ownNames;
   }
 

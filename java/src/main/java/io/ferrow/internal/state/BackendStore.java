@@ -50,7 +50,7 @@ public final class BackendStore implements Store {
   }
 
   /** Null for a side output. */
-  private static Access register(
+  private Access register(
       RuntimeContext context, Declaration member, Iterator<WireType> projections, Codecs codecs) {
     if (member.role == Role.SIDE_OUTPUT) {
       return null;
@@ -63,6 +63,15 @@ public final class BackendStore implements Store {
       case LIST:
         return new ListAccess(context, member, parts[0]);
       case MAP:
+        if (keys.goesByEquals() && !MapAccess.hasEquality(parts[0].type, false)) {
+          throw new FerrowException(
+              report.apply(
+                  String.format(
+                      "has keys of %s in its map \"%s\", and this state backend would never find"
+                          + " one again, since it compares them by identity. Put an array or bytes"
+                          + " in a struct, and give a class its equals.",
+                      parts[0].type, member.name)));
+        }
         return new MapAccess(context, member, parts[0], parts[1]);
       default:
         return new ValueAccess(context, member, parts[0]);

@@ -1,5 +1,6 @@
 package io.ferrow.internal.state;
 
+import io.ferrow.internal.protocol.Member;
 import io.ferrow.internal.protocol.Member.Role;
 import io.ferrow.internal.protocol.WireType;
 import io.ferrow.internal.rows.FlinkTypes;
@@ -23,11 +24,17 @@ public final class Declaration implements Serializable {
   /** A side output has none until the job reads it. */
   private final ArrayList<TypeInformation<?>> parts;
 
-  public Declaration(String name, Role role, long ttlMillis, List<TypeInformation<?>> parts) {
-    this.name = name;
-    this.role = role;
+  /** Null unless the state is bound by position, and so depends on the order of the Rust fields. */
+  final WireType inRust;
+
+  public Declaration(
+      Member member, long ttlMillis, List<TypeInformation<?>> parts, boolean byPosition) {
+    name = member.name;
+    role = member.role;
     this.ttlMillis = ttlMillis;
     this.parts = new ArrayList<>(parts);
+    boolean lacksNames = describeParts().stream().anyMatch(WireType::lacksNames);
+    inRust = byPosition && lacksNames ? WireType.tupleOf(member.defaultTypes) : null;
   }
 
   public List<TypeInformation<?>> parts() {

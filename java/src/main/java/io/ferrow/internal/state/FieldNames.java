@@ -29,6 +29,9 @@ public final class FieldNames {
   /** No state has this name. */
   private static final String KEY = "";
 
+  /** Leads the name under which a state that is bound by position has its Rust types too. */
+  private static final String IN_RUST = "\0";
+
   private final Map<String, WireType> types = new TreeMap<>();
 
   public FieldNames(TypeInformation<?> key, List<Declaration> members) {
@@ -36,6 +39,9 @@ public final class FieldNames {
     for (Declaration member : members) {
       if (member.role != Role.SIDE_OUTPUT) {
         types.put(member.name, FlinkTypes.describe(member.wholeType()));
+      }
+      if (member.inRust != null) {
+        types.put(IN_RUST + member.name, member.inRust);
       }
     }
   }
@@ -88,14 +94,20 @@ public final class FieldNames {
     if (diff.isEmpty()) {
       return;
     }
-    String problem =
-        name.equals(KEY)
-            ? "would misread the keys in the savepoint. Key the stream by the writer's type."
-            : String.format(
-                "would misread the state \"%s\" in the savepoint. Give the writer's type to"
-                    + " .withState(\"%1$s\", ...), which binds the Rust fields by name; or rename"
-                    + " the state to start it empty.",
-                name);
-    throw new SchemaMismatchException(report.apply(problem) + "\n\n" + diff);
+    throw new SchemaMismatchException(report.apply(problem(name)) + "\n\n" + diff);
+  }
+
+  private static String problem(String name) {
+    if (name.equals(KEY)) {
+      return "would misread the keys in the savepoint. Key the stream by the writer's type.";
+    }
+    String advice =
+        name.startsWith(IN_RUST)
+            ? "It is bound by position, so keep the Rust fields as the writer had them"
+            : "Give the writer's type to .withState(...), which binds the Rust fields by name";
+    return String.format(
+        "would misread the state \"%s\" in the savepoint. %s; or rename the state to start it"
+            + " empty.",
+        name.replace(IN_RUST, ""), advice);
   }
 }

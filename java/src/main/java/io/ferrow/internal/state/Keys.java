@@ -11,12 +11,15 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.runtime.state.KeyedStateBackend;
+import org.apache.flink.runtime.state.TestableKeyedStateBackend;
+import org.apache.flink.runtime.state.heap.HeapKeyedStateBackend;
 import org.apache.flink.streaming.api.operators.sorted.state.BatchExecutionKeyedStateBackend;
 
 /** Numbers a batch's keys, and tells them apart just as the backend does. */
 public final class Keys {
   private final KeyedStateBackend<Object> backend;
   private final boolean isSorted;
+  private final boolean goesByEquals;
   private final List<Object> bySlot = new ArrayList<>();
   private final Map<Object, Integer> slots = new HashMap<>();
 
@@ -28,8 +31,18 @@ public final class Keys {
   public Keys(KeyedStateBackend<Object> backend, TypeInformation<?> type) {
     this.backend = backend;
     isSorted = backend instanceof BatchExecutionKeyedStateBackend;
-    boolean goesByBytes = backend.isSafeToReuseKVState() && !type.isBasicType();
-    serializer = goesByBytes ? backend.getKeySerializer().duplicate() : null;
+    // The changelog backend wraps another.
+    goesByEquals =
+        isSorted
+            || backend instanceof TestableKeyedStateBackend
+                && ((TestableKeyedStateBackend<?>) backend).getDelegatedKeyedStateBackend(true)
+                    instanceof HeapKeyedStateBackend;
+    serializer = goesByEquals || type.isBasicType() ? null : backend.getKeySerializer().duplicate();
+  }
+
+  /** Whether the backend holds objects, and so compares a map's keys by {@code equals} too. */
+  boolean goesByEquals() {
+    return goesByEquals;
   }
 
   /** Whether this is BATCH mode, where keys come one after another and only one has state. */

@@ -3,11 +3,16 @@ package io.ferrow.internal.state;
 import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.protocol.ByteSource;
 import io.ferrow.internal.protocol.Store;
+import io.ferrow.internal.protocol.WireType.Tag;
+import io.ferrow.internal.rows.FlinkTypes;
+import java.lang.reflect.Modifier;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 
 final class MapAccess implements Access {
   private final Part keys;
@@ -21,6 +26,26 @@ final class MapAccess implements Access {
         context.getMapState(
             Access.withTtl(
                 new MapStateDescriptor<>(declared.name, keys.type, values.type), declared));
+  }
+
+  /** Whether equal values of a type are {@code equals}. A Row compares its arrays' contents. */
+  static boolean hasEquality(TypeInformation<?> type, boolean isInRow) {
+    Class<?> values = type.getTypeClass();
+    Tag tag = FlinkTypes.tagOf(type);
+    boolean hasOwn =
+        values.isArray()
+            ? isInRow
+            : values.isInterface()
+                || Modifier.isAbstract(values.getModifiers())
+                || Stream.of(values.getMethods())
+                    .anyMatch(
+                        it ->
+                            it.getName().equals("equals")
+                                && it.getDeclaringClass() != Object.class);
+    boolean isDeep = tag == Tag.ROW || isInRow && tag != Tag.TUPLE && tag != Tag.EITHER;
+    return hasOwn
+        && (tag == Tag.POJO
+            || FlinkTypes.partsOf(type).stream().allMatch(part -> hasEquality(part, isDeep)));
   }
 
   @Override
