@@ -4,8 +4,8 @@
 //! what `export!` refers to. Input and output types are left to inference, so a returned alias
 //! or `impl Trait` works.
 
-use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::parse::Parser;
 use syn::spanned::Spanned;
@@ -54,7 +54,8 @@ pub(crate) fn glue(kind: Kind, options: TokenStream, function: &ItemFn) -> Resul
         Kind::FlatMap => quote!(FlatMap),
         Kind::Filter => quote!(Filter),
     };
-    let (input, wait) = (argument(input, is_batch), is_async.then(|| quote!(.await)));
+    let (input, wait) =
+        (argument(input, &format_ident!("__input"), is_batch), is_async.then(|| quote!(.await)));
     let run = run(kind, is_batch, is_async, &outcome(quote!(#ident(#state_argument #input) #wait)));
     let start = if is_async {
         quote!(__ferrow::async_runner(__opening, |__state: &#state_type, __driver, __work| { #run }))
@@ -77,17 +78,25 @@ pub(crate) struct Glue {
 }
 
 impl Glue {
+    /// Gives a function a hidden type of its name, which has the impl.
     pub fn around(self, function: &ItemFn) -> TokenStream {
-        let Self { kind, has_setup, shapes, start, beside } = self;
         let (visibility, ident) = (&function.vis, &function.sig.ident);
-        let (name, is_async) = (ident.unraw().to_string(), function.sig.asyncness.is_some());
-        let location =
-            quote_spanned!(ident.span()=> ::core::concat!(::core::file!(), ":", ::core::line!()));
+        let is_async = function.sig.asyncness.is_some();
+        let implementation = self.implement(ident, &ident.unraw().to_string(), is_async);
         quote! {
             #[doc(hidden)]
             #[allow(non_camel_case_types)]
             #visibility struct #ident {}
 
+            #implementation
+        }
+    }
+
+    pub fn implement(self, ident: &Ident, name: &str, is_async: bool) -> TokenStream {
+        let Self { kind, has_setup, shapes, start, beside } = self;
+        let location =
+            quote_spanned!(ident.span()=> ::core::concat!(::core::file!(), ":", ::core::line!()));
+        quote! {
             const _: () = {
                 use ::ferrow::internal as __ferrow;
 
@@ -199,15 +208,15 @@ fn parameters(signature: &Signature) -> Result<(Option<&Type>, &Type)> {
     }
 }
 
-/// The argument that gives the decoded `__input` to a parameter of this type.
-pub(crate) fn argument(parameter: &Type, is_batch: bool) -> TokenStream {
+/// The argument that gives a `decoded` value to a parameter of this type.
+pub(crate) fn argument(parameter: &Type, decoded: &Ident, is_batch: bool) -> TokenStream {
     match parameter {
         Type::Reference(reference) if is_batch || !borrows_input(reference) => {
             match ungrouped(&reference.elem) {
-                Type::Slice(_) => quote!(::std::vec::Vec::as_slice(&__input)),
-                _ => quote!(&__input),
+                Type::Slice(_) => quote!(::std::vec::Vec::as_slice(&#decoded)),
+                _ => quote!(&#decoded),
             }
         }
-        _ => quote!(__input),
+        _ => quote!(#decoded),
     }
 }

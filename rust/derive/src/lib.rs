@@ -6,6 +6,7 @@ mod names;
 mod process;
 mod row;
 mod row_input;
+mod sql;
 mod state;
 mod types;
 
@@ -63,12 +64,30 @@ pub fn process(options: TokenStream, item: TokenStream) -> TokenStream {
     beside(item, |function| process::glue(options.into(), function))
 }
 
-/// The user's function as it is, and its glue or the reason why it has none.
-fn beside(
+/// Marks a SQL function that gives one value.
+#[proc_macro_attribute]
+pub fn scalar(options: TokenStream, item: TokenStream) -> TokenStream {
+    beside(item, |function| sql::function(false, options.into(), function))
+}
+
+/// Marks a SQL function that gives any number of rows.
+#[proc_macro_attribute]
+pub fn table(options: TokenStream, item: TokenStream) -> TokenStream {
+    beside(item, |function| sql::function(true, options.into(), function))
+}
+
+/// Marks the `impl` block of a SQL aggregate function.
+#[proc_macro_attribute]
+pub fn aggregate(options: TokenStream, item: TokenStream) -> TokenStream {
+    beside(item, |block| sql::aggregate(options.into(), block))
+}
+
+/// The user's item as it is, and its glue or the reason why it has none.
+fn beside<T: syn::parse::Parse>(
     mut item: TokenStream,
-    glue: impl FnOnce(&syn::ItemFn) -> syn::Result<proc_macro2::TokenStream>,
+    glue: impl FnOnce(&T) -> syn::Result<proc_macro2::TokenStream>,
 ) -> TokenStream {
-    let glue = syn::parse(item.clone()).and_then(|function| glue(&function));
+    let glue = syn::parse(item.clone()).and_then(|item| glue(&item));
     item.extend(TokenStream::from(glue.unwrap_or_else(syn::Error::into_compile_error)));
     item
 }

@@ -1,7 +1,7 @@
 //! Writes the `Process` impl for `#[process]`, beside the user's function.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 use syn::parse::Parser;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
@@ -39,7 +39,7 @@ pub(crate) fn glue(options: TokenStream, function: &ItemFn) -> Result<TokenStrea
     };
     let [key, output] = type_arguments(context).ok_or_else(unexpected)?.map(in_batch);
     let (state, record) = (&state.elem, in_batch(&decoded(input)));
-    let input = argument(input, false);
+    let input = argument(input, &format_ident!("__input"), false);
     let setup_type = setup.map_or(quote!(__ferrow::NoState), |setup| quote!(#setup));
     let setup_argument = setup.map(|_| quote!(__setup,));
 

@@ -69,7 +69,7 @@ impl<'a> RowInput<'a> {
 }
 
 /// Reads `(precision, scale)`, within SQL's limits.
-fn precision_and_scale(meta: &ParseNestedMeta<'_>) -> Result<(u8, u8)> {
+pub(crate) fn precision_and_scale(meta: &ParseNestedMeta<'_>) -> Result<(u8, u8)> {
     let numbers;
     syn::parenthesized!(numbers in meta.input);
     let precision = numbers.parse::<LitInt>()?.base10_parse()?;

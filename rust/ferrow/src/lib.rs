@@ -63,6 +63,26 @@ pub use ferrow_derive::Enum;
 /// let schema = <Tree as ferrow::Typed>::schema();
 /// ```
 pub use ferrow_derive::Row;
+/// The struct is the accumulator, which Flink keeps as state. It derives [`Row`] and `Default`, and
+/// its name in snake case is the function's. Export it as a function is exported.
+///
+/// `retract` is needed for an input with updates, and `merge` for session and hopping windows and
+/// for two-phase aggregation. Any method may return a `Result`. Arguments, and the option
+/// `decimal`, are as for [`scalar`].
+///
+/// ```
+/// #[derive(ferrow::Row, Default)]
+/// struct SumOfSquares { sum: i64 }
+///
+/// #[ferrow::aggregate]
+/// impl SumOfSquares {
+///     fn accumulate(&mut self, number: i64) { self.sum += number * number }
+///     fn retract(&mut self, number: i64) { self.sum -= number * number }
+///     fn merge(&mut self, other: Self) { self.sum += other.sum }
+///     fn value(&self) -> i64 { self.sum }
+/// }
+/// ```
+pub use ferrow_derive::aggregate;
 /// It returns `bool`, or a `Result` of one. The job gets the whole original record, including the
 /// fields that the function does not read. State and `batch` are as for [`map`].
 pub use ferrow_derive::filter;
@@ -98,6 +118,25 @@ pub use ferrow_derive::map;
 /// | `on_timer = expire` | `&mut` the state, the context and a [`Timer`](keyed::Timer) |
 /// | `prefetch = wanted` | `&` the state and a record, and calls [`MapState::prefetch`](keyed::MapState::prefetch) |
 pub use ferrow_derive::process;
+/// Each parameter is a SQL argument, which may be null only if it is an `Option`. A first parameter
+/// `&S` or `&mut S` is a [`Setup`] instead, unless it is text or a slice. It returns `T`, or
+/// `Result<T, E>` for any `E: Display`.
+///
+/// | Option | Effect |
+/// |---|---|
+/// | `decimal(10, 2)` | makes the result's decimals `DECIMAL(10, 2)` |
+/// | `fold` | lets the planner call it on constants, which runs it on the client |
+///
+/// ```
+/// #[ferrow::scalar]
+/// fn initial(name: Option<&str>) -> Option<&str> {
+///     name?.split_inclusive(|_| true).next()
+/// }
+/// ```
+pub use ferrow_derive::scalar;
+/// It returns any `IntoIterator`, or a `Result` of one. A struct's fields are the columns. Its
+/// parameters, and the option `decimal`, are as for [`scalar`].
+pub use ferrow_derive::table;
 pub use setup::{ParamError, Params, Setup, SetupError};
 
 /// For the code that the macros write. It may change in any release.
@@ -114,7 +153,7 @@ pub mod internal {
         Export, Function, NoState, Opening, Runner, Shapes, item_of, runner, signature,
     };
     pub use crate::engine::keyed::keyed_runner;
-    pub use crate::engine::outcome;
+    pub use crate::engine::{outcome, sql};
     pub use crate::keyed::desk::Desk;
     pub use crate::keyed::function::{Handle, Process, Step as HandleStep, member};
 

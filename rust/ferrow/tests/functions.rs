@@ -70,7 +70,7 @@ fn translate<'d>(dictionary: &'d Dictionary, word: Word<'_>) -> Option<Word<'d>>
 }
 
 fn types<F: Function>() -> String {
-    let signature = ferrow::internal::signature::<F>();
+    let signature = ferrow::internal::signature::<F>().unwrap();
     let output = signature.output.map_or("kept".to_owned(), |output| output.to_string());
     format!("{}: {} -> {output}", signature.name, signature.input)
 }

@@ -79,6 +79,9 @@ extern "system" fn Java_io_ferrow_internal_loading_Bridge_open<'local>(
 
 /// Sends the first `length` bytes of `request`, and gives each reply to a
 /// `Function<ByteBuffer, byte[]>`, which returns the answer if the reply asks for one.
+///
+/// A call into Java costs more than a small request. So with `returns_last`, which is not for a
+/// function that fetches, a last chunk is the result instead.
 #[unsafe(no_mangle)]
 extern "system" fn Java_io_ferrow_internal_loading_Bridge_call<'local>(
     mut env: EnvUnowned<'local>,
@@ -87,15 +90,22 @@ extern "system" fn Java_io_ferrow_internal_loading_Bridge_call<'local>(
     request: JByteArray<'local>,
     length: jint,
     replies: JObject<'local>,
-) {
+    returns_last: jboolean,
+) -> JByteArray<'local> {
     guard(&mut env, |env| {
         sessions::with(handle, |connection| {
             let request = copy_in(env, &request, length, &mut connection.request)?;
-            let mut java = Java { env, replies: &replies, answer: None, error: None };
+            connection.held.clear();
+            let held = returns_last.then_some(&mut connection.held);
+            let mut java = Java { env, replies: &replies, held, answer: None, error: None };
             connection.session.call(request, &mut java);
-            java.error.map_or(Ok(()), Err)
+            java.error.map_or(Ok(()), Err)?;
+            match &connection.held[..] {
+                [] => Ok(JByteArray::default()),
+                last => Ok(env.byte_array_from_slice(last)?),
+            }
         })
-    });
+    })
 }
 
 /// Ends a handle. Ending it again does nothing.
@@ -140,16 +150,32 @@ fn copy_in<'b>(
 struct Java<'a, 'local> {
     env: &'a mut Env<'local>,
     replies: &'a JObject<'local>,
+    /// The chunk that may be the last, if that is to be returned.
+    held: Option<&'a mut Vec<u8>>,
     answer: Option<Vec<u8>>,
     error: Option<BridgeError>,
 }
 
+impl Java<'_, '_> {
+    fn pass_on(&mut self, message: &[u8]) -> Result<(), BridgeError> {
+        if let Some(held) = &mut self.held {
+            if !held.is_empty() {
+                deliver(self.env, self.replies, held)?;
+                held.clear();
+            }
+            if matches!(Reply::decode(message), Ok(Reply::Chunk(_))) {
+                held.extend_from_slice(message);
+                return Ok(());
+            }
+        }
+        self.answer = deliver(self.env, self.replies, message)?;
+        Ok(())
+    }
+}
+
 impl Peer for Java<'_, '_> {
     fn reply(&mut self, message: &[u8]) -> bool {
-        match deliver(self.env, self.replies, message) {
-            Ok(answer) => self.answer = answer,
-            Err(error) => self.error = Some(error),
-        }
+        self.error = self.pass_on(message).err();
         self.error.is_none()
     }
 

@@ -14,6 +14,8 @@ pub(crate) struct Connection {
     pub session: Session,
     /// The off-heap buffer that each request is copied to.
     pub request: Vec<u8>,
+    /// The same for a reply that waits to be returned.
+    pub held: Vec<u8>,
 }
 
 struct Table {
@@ -31,9 +33,10 @@ pub(crate) fn open(library: Library) -> i64 {
     let mut table = table();
     table.last_handle += 1;
     let handle = table.last_handle;
-    table
-        .connections
-        .insert(handle, Some(Connection { session: Session::new(library), request: Vec::new() }));
+    table.connections.insert(
+        handle,
+        Some(Connection { session: Session::new(library), request: Vec::new(), held: Vec::new() }),
+    );
     handle
 }
 

@@ -13,6 +13,7 @@ pub mod link;
 mod reply;
 mod request;
 mod signature;
+mod sql;
 mod state;
 mod tree;
 
@@ -25,5 +26,6 @@ pub use keyed::{
 pub use reply::{Fault, Reply};
 pub use request::{Calls, Open, Request};
 pub use signature::{Bound, Kind, Signature, Wiring};
+pub use sql::SqlSignature;
 pub use state::{Answer, Change, Found, Items, Slot, TimeDomain, Want};
 pub use tree::{decode_schema, encode_schema};

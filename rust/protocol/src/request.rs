@@ -15,7 +15,7 @@ pub enum Request<'a> {
     /// Asks for the library's catalog.
     Describe,
     /// Asks the bridge, not a library, to check a signature against a job.
-    Bind(Signature, Wiring),
+    Bind(Box<Signature>, Wiring),
     /// Starts a session of one function.
     Open(Open<'a>),
     /// Records and watermarks for the session's function.
@@ -66,7 +66,7 @@ impl<'a> Request<'a> {
         let input = &mut message;
         let request = match frame::get_header(input)? {
             kind::DESCRIBE => Self::Describe,
-            kind::BIND => Self::Bind(Signature::get(input)?, Wiring::get(input)?),
+            kind::BIND => Self::Bind(Signature::get(input)?.into(), Wiring::get(input)?),
             kind::OPEN => Self::Open(Open {
                 function: get_str(input)?,
                 wiring: Wiring::get(input)?,

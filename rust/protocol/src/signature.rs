@@ -8,7 +8,7 @@ use crate::frame::{
     ProtocolError, Result, finish, get_bytes, get_flag, get_option, get_str, put_bytes, put_option,
 };
 use crate::tree::{get_schema, get_shape, put_schema, put_shape};
-use crate::{Fault, KeyedBound, KeyedSignature, KeyedWiring};
+use crate::{Fault, KeyedBound, KeyedSignature, KeyedWiring, SqlSignature};
 
 const HAS_SETUP: u8 = 1;
 const IS_ASYNC: u8 = 2;
@@ -24,6 +24,23 @@ pub enum Kind {
     Filter,
     /// Works with the state and timers of its key.
     Process,
+    /// Gives one value for a SQL call.
+    Scalar,
+    /// Gives any number of rows for a SQL call.
+    Table,
+    /// Gives one value for a group of SQL rows.
+    Aggregate,
+}
+
+impl Kind {
+    const ALL: [Self; 7] = {
+        use Kind::*;
+        [Map, FlatMap, Filter, Process, Scalar, Table, Aggregate]
+    };
+
+    fn is_sql(self) -> bool {
+        matches!(self, Self::Scalar | Self::Table | Self::Aggregate)
+    }
 }
 
 /// All that a job needs to know about a function without loading it.
@@ -43,6 +60,8 @@ pub struct Signature {
     pub output: Option<Shape>,
     /// Its key, state and side outputs, if its kind is [`Kind::Process`].
     pub keyed: Option<KeyedSignature>,
+    /// How SQL sees it, if it is of one of those kinds.
+    pub sql: Option<SqlSignature>,
 }
 
 /// The Flink types on each side of a function in a job.
@@ -77,9 +96,10 @@ impl Signature {
     pub fn bind(&self, wiring: &Wiring) -> std::result::Result<Bound, Fault> {
         let refuse =
             |problem: &str| Fault::Mismatch(format!("Rust function {} {problem}", self.name));
+        let subject = if self.kind.is_sql() { "arguments" } else { "input stream" };
         let (projection, input) =
             bind(&wiring.input, &self.input, Usage::ReadProjection, wiring.matching).map_err(
-                |mismatch| refuse(&format!("does not fit its input stream.\n\n{mismatch}")),
+                |mismatch| refuse(&format!("does not fit its {subject}.\n\n{mismatch}")),
             )?;
         let output = match (&self.output, &wiring.output) {
             (None, None) => None,
@@ -115,8 +135,7 @@ impl Signature {
     pub(crate) fn get(input: &mut &[u8]) -> Result<Self> {
         let input = &mut get_bytes(input)?;
         let name = get_str(input)?.to_owned();
-        let kinds = [Kind::Map, Kind::FlatMap, Kind::Filter, Kind::Process];
-        let kind = *kinds
+        let kind = *Kind::ALL
             .get(usize::from(input.try_get_u8()?))
             .ok_or(ProtocolError::Malformed("unknown kind of function"))?;
         let traits = input.try_get_u8()?;
@@ -128,6 +147,7 @@ impl Signature {
                 has_setup: traits & HAS_SETUP != 0,
                 is_async: traits & IS_ASYNC != 0,
                 keyed: (kind == Kind::Process).then(|| KeyedSignature::get(input)).transpose()?,
+                sql: kind.is_sql().then(|| SqlSignature::get(input)).transpose()?,
                 input: get_shape(input)?,
                 output: get_option(input, get_shape)?,
             },
@@ -144,6 +164,9 @@ impl Signature {
         put_option(self.output.as_ref().map(Shape::default_schema).as_ref(), &mut body, put_schema);
         if let Some(keyed) = &self.keyed {
             keyed.put(&mut body);
+        }
+        if let Some(sql) = &self.sql {
+            sql.put(&mut body);
         }
         put_shape(&self.input, &mut body);
         put_option(self.output.as_ref(), &mut body, put_shape);

@@ -6,7 +6,7 @@ use ferrow_codec::internal::{Matching, Shape, StructShape};
 use ferrow_codec::{Primitive, Schema};
 use ferrow_protocol::{
     Answer, Batch, Change, Chunk, Fault, Input, Items, KeyedInput, KeyedSignature, Kind, Member,
-    Open, Reply, Request, Role, Signature, TimeDomain, Want, Wiring,
+    Open, Reply, Request, Role, Signature, SqlSignature, TimeDomain, Want, Wiring,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -29,6 +29,7 @@ fn catalog() -> Reply<'static> {
         input,
         output,
         keyed: None,
+        sql: None,
     }])
 }
 
@@ -127,14 +128,41 @@ fn a_keyed_function() {
         input: long(),
         output: None,
         keyed: Some(keyed),
+        sql: None,
     };
     let member = format!("0000000173 01 0000000000000005 00000001 {LONG} 00000009 {LONG}");
     let hex = format!(
         "0102 00000047 0000000166 03 00 00 00000001 {member} {LONG} {LONG} 00  00 {LONG} 00 01 {LONG} 00000001 0000000173 00000001 {LONG}"
     );
-    let request = Request::Bind(signature, wiring);
+    let request = Request::Bind(signature.into(), wiring);
     assert_eq!(hex::encode(request.encode()), hex.replace(' ', ""));
     assert_eq!(Request::decode(&bytes(&hex)), Ok(request));
+}
+
+#[test]
+fn a_sql_function() {
+    let sql = SqlSignature {
+        parameters: vec![("a".into(), "B".into())],
+        result: "C".into(),
+        accumulator: Some("D".into()),
+        retracts: true,
+        ..SqlSignature::default()
+    };
+    let reply = Reply::Catalog(vec![Signature {
+        name: "f".into(),
+        kind: Kind::Aggregate,
+        has_setup: false,
+        is_async: false,
+        input: Shape::Primitive(Primitive::Long),
+        output: None,
+        keyed: None,
+        sql: Some(sql),
+    }]);
+    let hex = format!(
+        "0181 00000001 0000002c 0000000166 06 00 00 02 00000001 0000000161 0000000142 0000000143 01 0000000144 {LONG} 00"
+    );
+    assert_eq!(hex::encode(reply.encode()), hex.replace(' ', ""));
+    assert_eq!(Reply::decode(&bytes(&hex)), Ok(reply));
 }
 
 #[test]

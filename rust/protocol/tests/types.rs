@@ -64,6 +64,7 @@ fn rust_shapes() {
         let (name, kind) = ("f".into(), Kind::Filter);
         let reply = Reply::Catalog(vec![Signature {
             keyed: None,
+            sql: None,
             name,
             kind,
             has_setup: false,

@@ -95,14 +95,29 @@ impl Setup for Campaigns {
     }
 }
 
-#[ferrow::map]
-fn heavy<'a>(campaigns: &mut Campaigns, event: Event<'a>) -> serde_json::Result<Enriched<'a>> {
-    let Payload { country, referrer, items } =
-        serde_json::from_str(event.note.unwrap_or_default())?;
+#[derive(ferrow::Row)]
+struct Summary<'a> {
+    country: Cow<'a, str>,
+    campaign: Option<String>,
+    total: f64,
+}
+
+#[ferrow::scalar]
+fn summary<'a>(
+    campaigns: &mut Campaigns,
+    note: Option<&'a str>,
+) -> serde_json::Result<Summary<'a>> {
+    let Payload { country, referrer, items } = serde_json::from_str(note.unwrap_or_default())?;
     let Campaigns(pattern, groups) = campaigns;
     let campaign = pattern.captures_read(groups, &referrer).and_then(|_| groups.get(1));
     let campaign = campaign.map(|(start, end)| referrer[start..end].to_owned());
     let total = items.iter().map(|item| item.price * f64::from(item.count)).sum();
+    Ok(Summary { country, campaign, total })
+}
+
+#[ferrow::map]
+fn heavy<'a>(campaigns: &mut Campaigns, event: Event<'a>) -> serde_json::Result<Enriched<'a>> {
+    let Summary { country, campaign, total } = summary(campaigns, event.note)?;
     Ok(Enriched { id: event.id, user: event.user, country, campaign, total })
 }
 
@@ -147,4 +162,4 @@ fn running(state: &mut Account, ctx: &Context<i64, Running>, Payment { id, amoun
     ctx.emit(Running { id, count, mean: sum / count as f64, max });
 }
 
-ferrow::export!(light, light_whole, heavy, explode, running);
+ferrow::export!(light, light_whole, heavy, explode, running, summary);

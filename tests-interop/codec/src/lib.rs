@@ -11,6 +11,9 @@ mod manual {
     #[doc = include_str!("../../../docs/state.md")]
     struct State;
 
+    #[doc = include_str!("../../../docs/sql.md")]
+    struct Sql;
+
     #[doc = include_str!("../../../docs/codec.md")]
     struct Codec;
 

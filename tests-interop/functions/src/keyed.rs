@@ -85,9 +85,14 @@ pub(crate) struct Route<'a> {
     to: &'a str,
 }
 
+#[derive(ferrow::Row, Default)]
+pub(crate) struct Trips {
+    count: i64,
+}
+
 #[derive(State)]
 pub(crate) struct Tally {
-    count: ValueState<i64>,
+    trips: ValueState<Trips>,
     loops: SideOutput<Route<'static>>,
 }
 
@@ -98,10 +103,11 @@ pub(crate) fn tally(
     ctx: &Context<Route<'_>, (&str, i64)>,
     trip: Route<'_>,
 ) -> Result<(), &'static str> {
-    let count = state.count.get_or_default();
+    let Trips { count } = state.trips.get_or_default();
     *count += 1;
     match trip.to {
         "error" => return Err("no such place"),
+        "reset" => state.trips.clear(),
         "panic" => panic!("lost"),
         "timer" => ctx.set_timer(Timer::event_time(0)),
         _ => ctx.emit((&ctx.key().from.to_uppercase(), *count)),

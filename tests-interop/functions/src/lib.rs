@@ -7,6 +7,7 @@ mod failing;
 mod keyed;
 mod kinds;
 mod script;
+mod sql;
 mod types;
 
 ferrow::export!(
@@ -52,6 +53,19 @@ ferrow::export!(
     keyed::last_to_from,
     keyed::last_page,
     script::script,
+    sql::repeated,
+    sql::process_id,
+    sql::folded,
+    sql::tenfold_price,
+    sql::reversed,
+    sql::second_of,
+    sql::echo_mixed,
+    sql::greet,
+    sql::tokens,
+    sql::up_to,
+    sql::Favourite,
+    sql::CheckedProduct,
+    sql::unt,
     types::echo_rich,
     types::next_color,
     types::echo_stamp,

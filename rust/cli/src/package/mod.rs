@@ -9,7 +9,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use ferrow_codec::internal::Printable;
 use ferrow_host::{Library, Session};
-use ferrow_protocol::{KeyedSignature, Kind, Member, Reply, Request, Role, Signature};
+use ferrow_protocol::{
+    KeyedSignature, Kind, Member, Reply, Request, Role, Signature, SqlSignature,
+};
 
 use crate::failure::WrongCall;
 
@@ -43,14 +45,24 @@ pub(crate) fn run(options: &Options) -> Result<()> {
 
     let mut summary =
         format!("{}: library {} for {}\n", out.display(), library.name, jar::platform());
-    for Signature { name, kind, input, output, keyed, .. } in &catalog {
+    for Signature { name, kind, input, output, keyed, sql, .. } in &catalog {
         let kind = match kind {
             Kind::Map => "map",
             Kind::FlatMap => "flat_map",
             Kind::Filter => "filter",
             Kind::Process => "process",
+            Kind::Scalar => "scalar",
+            Kind::Table => "table",
+            Kind::Aggregate => "aggregate",
         };
-        let output = output.as_ref().map(|output| format!(" -> {output}")).unwrap_or_default();
+        let (input, output) = match sql {
+            Some(SqlSignature { parameters, result, .. }) => {
+                let parameters = parameters.iter().map(|(name, sql)| format!("{name} {sql}"));
+                (parameters.collect::<Vec<_>>().join(", "), Some(result.clone()))
+            }
+            None => (input.to_string(), output.as_ref().map(ToString::to_string)),
+        };
+        let output = output.map(|output| format!(" -> {output}")).unwrap_or_default();
         summary += &format!("  {kind:8} {name}({input}){output}\n");
         if let Some(keyed) = keyed {
             summary += &keyed_lines(keyed);

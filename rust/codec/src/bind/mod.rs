@@ -11,6 +11,7 @@ mod leaf;
 mod record;
 mod rule;
 mod shape;
+mod sql_type;
 
 pub use declaration::{Code, Language, declare};
 pub use layout::Layout;

@@ -2,7 +2,7 @@
 
 use ferrow_codec::Typed;
 use ferrow_codec::internal::Shape;
-use ferrow_protocol::{Batch, Bound, Calls, Fault, KeyedSignature, Kind, Signature};
+use ferrow_protocol::{Batch, Bound, Calls, Fault, KeyedSignature, Kind, Signature, SqlSignature};
 
 use super::Sink;
 use super::outcome::Stop;
@@ -14,7 +14,7 @@ use crate::{Params, Setup, SetupError};
 /// A user's function.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a Ferrow function",
-    note = "mark it with #[ferrow::map], #[ferrow::flat_map], #[ferrow::filter] or #[ferrow::process]"
+    note = "mark it with #[ferrow::map], or with flat_map, filter, process, scalar, table or aggregate"
 )]
 pub trait Function {
     /// The name that Java asks for.
@@ -68,25 +68,35 @@ impl Setup for NoState {
 }
 
 /// The shapes of one input and one output, inferred from a closure that is never called.
-pub struct Shapes(Shape, Shape, Option<KeyedSignature>);
+pub struct Shapes {
+    pub(super) input: Shape,
+    pub(super) output: Shape,
+    pub(super) keyed: Option<KeyedSignature>,
+    /// An error follows the function's name.
+    pub(super) sql: Option<Result<SqlSignature, String>>,
+}
 
 impl Shapes {
+    fn of<I: Typed, O: Typed>() -> Self {
+        Self { input: I::shape(), output: O::shape(), keyed: None, sql: None }
+    }
+
     /// For a function that takes one record.
     pub fn of_record<S, I: Typed, O: Typed>(_: impl FnOnce(S, I) -> Result<O, Stop>) -> Self {
-        Self(I::shape(), O::shape(), None)
+        Self::of::<I, O>()
     }
 
     /// For a function that takes a batch.
     pub fn of_batch<S, B: IntoIterator<Item: Typed>, O: Typed>(
         _: impl FnOnce(S, B) -> Result<O, Stop>,
     ) -> Self {
-        Self(B::Item::shape(), O::shape(), None)
+        Self::of::<B::Item, O>()
     }
 
     /// For a keyed function, whose types are spelt out.
     pub fn of_process<F: Process>() -> Self {
         let keyed = KeyedSignature { key: F::Key::<'_>::shape(), members: F::State::members() };
-        Self(F::Input::<'_>::shape(), F::Output::<'_>::shape(), Some(keyed))
+        Self { keyed: Some(keyed), ..Self::of::<F::Input<'_>, F::Output<'_>>() }
     }
 }
 
@@ -100,7 +110,7 @@ pub fn item_of<C: IntoIterator>(_: C) -> C::Item {
 pub struct Export {
     pub(super) name: &'static str,
     location: &'static str,
-    signature: fn() -> Signature,
+    signature: fn() -> Result<Signature, String>,
     pub(super) start: fn(&Opening<'_>) -> Result<Runner, SetupError>,
 }
 
@@ -112,18 +122,7 @@ impl Export {
 
     /// Its signature, unless that is one that no job could run.
     pub(crate) fn checked_signature(&self) -> Result<Signature, Fault> {
-        let signature = (self.signature)();
-        let problem = match (&signature.output, signature.kind) {
-            (Some(Shape::Option(_)), Kind::Map) => Some(
-                "returns an Option, but a record cannot be null; to emit nothing for None, use #[ferrow::flat_map]".into(),
-            ),
-            (Some(Shape::Option(_)), Kind::FlatMap) => {
-                Some("yields Options, but a record cannot be null; drop the Nones with .flatten()".into())
-            }
-            (Some(Shape::Option(_)), _) => Some("emits Options, but a record cannot be null".into()),
-            _ => signature.keyed.iter().flat_map(|keyed| &keyed.members).find_map(unusable),
-        };
-        problem.map_or(Ok(signature), |problem| Err(Fault::Failed(self.report(&problem))))
+        (self.signature)().map_err(|problem| Fault::Failed(self.report(&problem)))
     }
 
     /// A sentence about this function, for the job's error.
@@ -132,17 +131,31 @@ impl Export {
     }
 }
 
-/// What a job needs to know about `F`.
-pub fn signature<F: Function>() -> Signature {
-    let Shapes(input, output, keyed) = F::shapes();
-    let output = (F::KIND != Kind::Filter).then_some(output);
-    Signature {
+/// What a job needs to know about `F`, or why no job could run it.
+pub fn signature<F: Function>() -> Result<Signature, String> {
+    let Shapes { input, output, keyed, sql } = F::shapes();
+    if let Some(problem) = keyed.iter().flat_map(|keyed| &keyed.members).find_map(unusable) {
+        return Err(problem);
+    }
+    if matches!(output, Shape::Option(_)) {
+        return Err(String::from(match F::KIND {
+            Kind::Map => {
+                "returns an Option, but a record cannot be null; to emit nothing for None, use #[ferrow::flat_map]"
+            }
+            Kind::FlatMap => {
+                "yields Options, but a record cannot be null; drop the Nones with .flatten()"
+            }
+            _ => "emits Options, but a record cannot be null",
+        }));
+    }
+    Ok(Signature {
         name: F::NAME.to_owned(),
         kind: F::KIND,
         has_setup: F::HAS_SETUP,
         is_async: F::IS_ASYNC,
         input,
-        output,
+        output: (F::KIND != Kind::Filter).then_some(output),
         keyed,
-    }
+        sql: sql.transpose()?,
+    })
 }

@@ -13,6 +13,7 @@ pub mod outcome;
 mod outputs;
 mod panic;
 mod session;
+pub mod sql;
 mod work;
 
 /// Sends one message to the host. False means that the host wants the work to stop.

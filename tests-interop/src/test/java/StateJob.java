@@ -2,6 +2,7 @@
 public final class StateJob {
   private StateJob() {}
 
+  /** Flink writes its fields sorted by name. */
   public static class Profile {
     public String zone;
     public int visits;

@@ -13,6 +13,7 @@ import io.ferrow.internal.protocol.Member;
 import io.ferrow.internal.protocol.Signature;
 import io.ferrow.internal.rows.DefaultOutput;
 import io.ferrow.internal.sidecar.WorkerAddress;
+import io.ferrow.internal.sql.Definition;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -251,7 +252,7 @@ public final class RustFunction {
 
   /**
    * Sends a batch to Rust once it has this many records. The default is 256, which for a keyed
-   * function or in another process grows to 4,096 while batches come back quickly.
+   * function or in another process grows up to 4,096 while batches come back quickly.
    */
   public RustFunction withBatchRows(int rows) {
     checkArgument(
@@ -295,6 +296,10 @@ public final class RustFunction {
   /** Makes the checks of {@link #applyTo} with no job. */
   void check(TypeInformation<?> input) {
     Attachment.check(input, library.name(), signature, settings);
+  }
+
+  Definition inSql() {
+    return new Definition(library.name(), signature, settings);
   }
 
   private RustFunction with(Consumer<Settings> change) {

@@ -1,6 +1,9 @@
 package io.ferrow;
 
 import io.ferrow.internal.loading.PackagedLibrary;
+import io.ferrow.internal.protocol.Signature;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /**
  * The functions in a jar that {@code ferrow package} wrote.
@@ -42,5 +45,21 @@ public final class RustLibrary {
    */
   public RustFunction function(String name) {
     return new RustFunction(library, library.signature(name));
+  }
+
+  /** The names of its SQL functions, of which it must have one. */
+  List<String> sqlFunctions() {
+    List<String> names =
+        library.catalog().stream()
+            .filter(signature -> signature.sql() != null)
+            .map(Signature::name)
+            .collect(Collectors.toList());
+    if (names.isEmpty()) {
+      throw new FerrowException(
+          "Rust library "
+              + library.name()
+              + " has no SQL function; mark one with #[ferrow::scalar], table or aggregate");
+    }
+    return names;
   }
 }

@@ -54,6 +54,8 @@ final class Bench {
     bench.compareJobs(prefix, "sidecar.", "rust", "sidecar", "light", "heavy");
     bench.compareJobs(
         prefix, "state.", "java", "rust", "heap", "rocksdb", "heap_hot", "rocksdb_hot");
+    bench.compareJobs(prefix, "", "java", "rust", "sql.heavy");
+    bench.compareJobs(prefix, "", "java", "sidecar", "sql.sidecar_heavy");
     new ObjectMapper().writerWithDefaultPrettyPrinter().writeValue(new File(args[1]), bench.ratios);
     if ("memory".startsWith(prefix)) {
       checkMemory();

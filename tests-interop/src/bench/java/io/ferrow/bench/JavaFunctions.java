@@ -57,31 +57,39 @@ final class JavaFunctions {
     }
   }
 
-  /** Binds only the fields that it needs, builds no tree, and reuses its reader and matcher. */
   static final class Heavy extends RichMapFunction<Row, Row> {
     private static final long serialVersionUID = 1L;
 
-    private transient ObjectReader reader;
-    private transient Matcher matcher;
+    private transient Notes notes;
 
     @Override
     public void open(OpenContext context) {
-      reader =
-          new ObjectMapper()
-              .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-              .readerFor(Payload.class);
-      matcher = Pattern.compile(CAMPAIGN_PATTERN).matcher("");
+      notes = new Notes();
     }
 
     @Override
     public Row map(Row event) throws IOException {
-      Payload payload = reader.readValue((String) event.getField(7));
-      String campaign = matcher.reset(payload.referrer).find() ? matcher.group(1) : null;
-      double total = 0;
-      for (Item item : payload.items) {
-        total += item.price * item.count;
-      }
-      return Row.of(event.getField(0), event.getField(1), payload.country, campaign, total);
+      Payload payload = notes.parse((String) event.getField(7));
+      String campaign = notes.campaignOf(payload);
+      return Row.of(
+          event.getField(0), event.getField(1), payload.country, campaign, payload.total());
+    }
+  }
+
+  /** Binds only the fields that it needs, builds no tree, and reuses its reader and matcher. */
+  static final class Notes {
+    private final ObjectReader reader =
+        new ObjectMapper()
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .readerFor(Payload.class);
+    private final Matcher matcher = Pattern.compile(CAMPAIGN_PATTERN).matcher("");
+
+    Payload parse(String note) throws IOException {
+      return reader.readValue(note);
+    }
+
+    String campaignOf(Payload payload) {
+      return matcher.reset(payload.referrer).find() ? matcher.group(1) : null;
     }
   }
 
@@ -89,6 +97,14 @@ final class JavaFunctions {
     public String country;
     public String referrer;
     public Item[] items;
+
+    double total() {
+      double total = 0;
+      for (Item item : items) {
+        total += item.price * item.count;
+      }
+      return total;
+    }
   }
 
   static final class Item {

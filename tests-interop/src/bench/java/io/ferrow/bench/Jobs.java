@@ -5,6 +5,7 @@ import io.ferrow.RustLibrary;
 import java.io.IOException;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.functions.FlatMapFunction;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -14,30 +15,34 @@ import org.apache.flink.util.Collector;
 
 /** The parts of the benchmark jobs, which run at parallelism 1 with default settings. */
 final class Jobs {
-  private static Row[] events;
+  private static Object[] events;
   private static Consumer<Row> observer;
 
   private Jobs() {}
 
   /** The job for one side of a benchmark, with {@link Events#COUNT} rows for each pass. */
   static DataStream<Row> of(String work, String side, long passes) throws IOException {
-    return work.startsWith("heap") || work.startsWith("rocksdb")
-        ? StateJobs.running(work, side, passes)
-        : apply(work, side, source(Events.generate(work.equals("heavy")), passes));
+    if (work.startsWith("heap") || work.startsWith("rocksdb")) {
+      return StateJobs.running(work, side, passes);
+    }
+    return work.startsWith("sql.")
+        ? SqlJobs.heavy(side, passes)
+        : apply(work, side, source(Events.generate(work.equals("heavy")), Events.TYPE, passes));
   }
 
   /** Ready-made rows in a tight loop, so that the source hides as little as it can. */
-  static DataStream<Row> source(Row[] rows, long passes) {
+  @SuppressWarnings("unchecked")
+  static <T> DataStream<T> source(T[] rows, TypeInformation<T> type, long passes) {
     events = rows;
     return StreamExecutionEnvironment.createLocalEnvironment(1)
         .fromSequence(1, passes)
         .flatMap(
-            (Long pass, Collector<Row> out) -> {
-              for (Row event : events) {
+            (Long pass, Collector<T> out) -> {
+              for (T event : (T[]) events) {
                 out.collect(event);
               }
             },
-            Events.TYPE);
+            type);
   }
 
   /**

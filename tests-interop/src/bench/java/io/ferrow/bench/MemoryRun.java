@@ -29,7 +29,7 @@ final class MemoryRun implements Consumer<Row> {
     Row[] events = Events.generate(false);
     RustLibrary library = RustLibrary.fromResource("bench");
     if (args[0].equals("level")) {
-      DataStream<Row> input = Jobs.source(events, LEVEL_ROWS / Events.COUNT + 1);
+      DataStream<Row> input = Jobs.source(events, Events.TYPE, LEVEL_ROWS / Events.COUNT + 1);
       Jobs.run(library.function("light_whole").applyTo(input), new MemoryRun(LEVEL_ROWS));
     } else {
       // The function makes as many rows as the id says. The others stay, so the heaps compare.
@@ -37,7 +37,7 @@ final class MemoryRun implements Consumer<Row> {
         event.setField(0, event == events[0] ? EXPLODED_ROWS : 0L);
       }
       Jobs.run(
-          library.function("explode").applyTo(Jobs.source(events, 1)),
+          library.function("explode").applyTo(Jobs.source(events, Events.TYPE, 1)),
           new MemoryRun(EXPLODED_ROWS));
     }
   }

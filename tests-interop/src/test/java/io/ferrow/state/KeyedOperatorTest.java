@@ -17,6 +17,9 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.api.java.tuple.Tuple2;
+import org.apache.flink.runtime.checkpoint.CheckpointOptions;
+import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
+import org.apache.flink.runtime.state.memory.MemCheckpointStreamFactory;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.types.Row;
@@ -123,6 +126,41 @@ class KeyedOperatorTest {
       assertThat(harness.getSideOutput(failed))
           .singleElement()
           .matches(record -> record.getValue().f1.endsWith("returned an error: no such place"));
+    }
+  }
+
+  @Test
+  void aRowThatIsChangedInPlaceLeavesARunningSnapshotAlone() throws Exception {
+    KeyedStream<Row, Row> oneKey = KeyedHarness.keyed(ROUTE, it -> Row.of("k", "k"), ROUTE);
+    RustFunction tally = function("tally").withBatchRows(1);
+    OperatorSubtaskState snapshot;
+    try (var harness = KeyedHarness.open(oneKey, tally::applyTo, "hashmap")) {
+      harness.send(Row.of("a", "b"));
+      harness.send(Row.of("a", "b"));
+      var running =
+          harness
+              .getOperator()
+              .snapshotState(
+                  1,
+                  0,
+                  CheckpointOptions.forCheckpointWithDefaultLocation(),
+                  new MemCheckpointStreamFactory(1 << 20))
+              .getKeyedStateManagedFuture();
+      for (String to : List.of("b", "b", "reset", "b")) {
+        harness.send(Row.of("a", to));
+      }
+      assertThat(harness.take())
+          .extracting(result -> ((Tuple2<?, ?>) result).f1)
+          .isEqualTo(List.of(1L, 2L, 3L, 4L, 1L));
+      running.run();
+      snapshot =
+          OperatorSubtaskState.builder()
+              .setManagedKeyedState(running.get().getJobManagerOwnedSnapshot())
+              .build();
+    }
+    try (var harness = KeyedHarness.restore(oneKey, tally::applyTo, "hashmap", snapshot, 1, 0)) {
+      harness.send(Row.of("a", "b"));
+      assertThat(harness.take()).containsExactly(Tuple2.of("K", 3L));
     }
   }
 

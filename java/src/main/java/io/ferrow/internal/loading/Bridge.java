@@ -81,8 +81,12 @@ public final class Bridge {
 
   static native long open(byte[] path, boolean mayLoad);
 
-  static native void call(
-      long handle, byte[] request, int length, Function<ByteBuffer, byte[]> replies);
+  static native byte[] call(
+      long handle,
+      byte[] request,
+      int length,
+      Function<ByteBuffer, byte[]> replies,
+      boolean returnsLast);
 
   static native void close(long handle);
 

@@ -44,7 +44,19 @@ public final class JniTransport implements Transport {
   /** Returns when the request has been answered. */
   @Override
   public void send(ByteSink request, Consumer<ByteSource> replies) {
-    Bridge.call(
+    call(request, replies, false);
+  }
+
+  @Override
+  public void exchange(ByteSink request, Consumer<ByteSource> replies) {
+    byte[] last = call(request, replies, true);
+    if (last != null) {
+      replies.accept(new ByteSource(last));
+    }
+  }
+
+  private byte[] call(ByteSink request, Consumer<ByteSource> replies, boolean returnsLast) {
+    return Bridge.call(
         handle,
         request.array(),
         request.size(),
@@ -54,7 +66,8 @@ public final class JniTransport implements Transport {
           answer = null;
           replies.accept(reply);
           return answer;
-        });
+        },
+        returnsLast);
   }
 
   @Override

@@ -35,14 +35,18 @@ public final class PackagedLibrary {
     return name;
   }
 
-  /** The signature of one of its functions. */
-  public Signature signature(String function) {
-    List<Signature> catalog;
+  /** The signatures of its functions. */
+  public List<Signature> catalog() {
     try {
-      catalog = Signature.readCatalog(builds.read("signatures.bin"));
+      return Signature.readCatalog(builds.read("signatures.bin"));
     } catch (IndexOutOfBoundsException e) {
       throw builds.damaged("its signatures cannot be read", e);
     }
+  }
+
+  /** The signature of one of its functions. */
+  public Signature signature(String function) {
+    List<Signature> catalog = catalog();
     for (Signature signature : catalog) {
       if (signature.name().equals(function)) {
         return signature;

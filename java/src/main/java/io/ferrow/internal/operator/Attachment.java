@@ -96,6 +96,10 @@ public final class Attachment {
       String library,
       Signature signature,
       Settings settings) {
+    if (signature.sql() != null) {
+      throw new SchemaMismatchException(
+          Plan.report(signature.name(), "is for SQL; load its library with RustModule"));
+    }
     TypeInformation<?> output = settings.outputType;
     if (output == null && signature.defaultOutput() != null) {
       output =

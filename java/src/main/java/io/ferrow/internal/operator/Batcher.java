@@ -42,6 +42,7 @@ final class Batcher<T, R> {
       Session session,
       WireType projection,
       Codecs codecs,
+      Pace pace,
       Output<StreamRecord<R>> output,
       RustMetrics metrics) {
     this.plan = plan;
@@ -49,7 +50,7 @@ final class Batcher<T, R> {
     inputSerializer = codecs.serializer(plan.inputType);
     this.output = output;
     this.metrics = metrics;
-    pace = new Pace(plan.settings);
+    this.pace = pace;
     emitter = new Emitter<>(plan, codecs, output, metrics, pace);
     filling = emitter.emptyFlight();
 

@@ -76,6 +76,11 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
   }
 
   @Override
+  boolean hasHeapState() {
+    return Keys.holdsObjects(getKeyedStateBackend());
+  }
+
+  @Override
   void opened(Session session, Codecs codecs, Iterator<WireType> projections) {
     InternalTimerService<VoidNamespace> timers =
         getInternalTimerService(TIMERS, VoidNamespaceSerializer.INSTANCE, this);

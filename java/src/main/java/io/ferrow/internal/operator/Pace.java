@@ -12,6 +12,10 @@ import java.util.concurrent.TimeUnit;
 final class Pace {
   private static final int FIRST_ROWS = 256;
   private static final int GROWN_ROWS = 4096;
+
+  /** With more keys, their objects leave the CPU's cache before they are written back. */
+  private static final int HEAP_STATE_ROWS = 512;
+
   private static final long QUICK_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
   private static final long SLOW_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
@@ -24,11 +28,12 @@ final class Pace {
   private int rows;
   private boolean isSlow = true;
 
-  Pace(Settings settings) {
+  /** Takes whether a keyed function's state is objects on the heap. */
+  Pace(Settings settings, boolean hasHeapState) {
     boolean isChosen = settings.batchRows != null;
     fewestRows = isChosen ? settings.batchRows : FIRST_ROWS;
-    boolean gainsBySize = settings.host != Host.JNI || settings.isKeyed;
-    mostRows = gainsBySize && !isChosen ? GROWN_ROWS : fewestRows;
+    int inProcess = hasHeapState ? HEAP_STATE_ROWS : settings.isKeyed ? GROWN_ROWS : FIRST_ROWS;
+    mostRows = isChosen ? fewestRows : settings.host == Host.JNI ? inProcess : GROWN_ROWS;
     // A keyed batch needs what the one before it wrote.
     mostInFlight = settings.isKeyed ? 1 : settings.batchesInFlight;
     rows = fewestRows;

@@ -36,9 +36,6 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
   /** How long the results of another process may wait when no further batch fetches them. */
   private static final long COLLECT_MILLIS = 10;
 
-  /** Small enough to stay in the CPU's cache, and large enough to make a call from Rust cheap. */
-  private static final int MAX_CHUNK_BYTES = 64 * 1024;
-
   final Plan<T> plan;
 
   transient Batcher<T, R> batcher;
@@ -66,16 +63,22 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
   public void open() throws Exception {
     super.open();
     Settings settings = plan.settings;
-    Transport transport = settings.host.connect(plan, getUserCodeClassloader(), configurations());
+    Transport transport =
+        settings.connect(plan.library, plan.function, getUserCodeClassloader(), configurations());
     session = new Session(transport, plan.library);
-    int chunkBytes = Math.min(settings.batchBytes, MAX_CHUNK_BYTES);
     Iterator<WireType> projections =
         session
-            .open(plan.function, plan.wiring(), settings.parameters, chunkBytes, plan.calls())
+            .open(
+                plan.function,
+                plan.wiring(),
+                settings.parameters,
+                settings.chunkBytes(),
+                plan.calls())
             .iterator();
     Codecs codecs = new Codecs(type -> getRuntimeContext().createSerializer(type));
     metrics = new RustMetrics(getMetricGroup());
-    batcher = new Batcher<>(plan, session, projections.next(), codecs, output, metrics);
+    Pace pace = new Pace(settings, hasHeapState());
+    batcher = new Batcher<>(plan, session, projections.next(), codecs, pace, output, metrics);
     opened(session, codecs, projections);
 
     OutputTag<?> tag = plan.settings.failureTag;
@@ -87,6 +90,10 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
           plan.function,
           tag.getId());
     }
+  }
+
+  boolean hasHeapState() {
+    return false;
   }
 
   /** Gets the projections that follow the input's. */

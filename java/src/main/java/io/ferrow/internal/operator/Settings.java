@@ -2,13 +2,20 @@ package io.ferrow.internal.operator;
 
 import static org.apache.flink.util.Preconditions.checkArgument;
 
+import io.ferrow.internal.loading.JniTransport;
+import io.ferrow.internal.loading.NativeDirectory;
+import io.ferrow.internal.loading.PackagedLibrary;
 import io.ferrow.internal.protocol.Calls;
+import io.ferrow.internal.protocol.Transport;
+import io.ferrow.internal.sidecar.Sidecar;
 import io.ferrow.internal.sidecar.WorkerAddress;
+import io.ferrow.internal.sidecar.WorkerSocket;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import java.util.TreeMap;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.util.OutputTag;
 
 /** The options of a {@link io.ferrow.RustFunction}, which documents and checks them. */
@@ -19,6 +26,9 @@ public final class Settings implements Serializable, Cloneable {
 
   /** The most that one message holds. */
   private static final int MAX_RECORD_BYTES = 1 << 30;
+
+  /** Small enough to stay in the CPU's cache, and large enough to make a call from Rust cheap. */
+  private static final int MAX_CHUNK_BYTES = 64 * 1024;
 
   public TreeMap<String, byte[]> parameters = new TreeMap<>();
   public TreeMap<String, List<TypeInformation<?>>> stateTypes = new TreeMap<>();
@@ -55,6 +65,26 @@ public final class Settings implements Serializable, Cloneable {
         MAX_RECORD_BYTES,
         bytes);
     return bytes;
+  }
+
+  /** The size at which Rust sends on the results that it has so far. */
+  public int chunkBytes() {
+    return Math.min(batchBytes, MAX_CHUNK_BYTES);
+  }
+
+  /** Reaches a function in its host. */
+  public Transport connect(
+      String libraryName, String function, ClassLoader loader, ReadableConfig... configurations) {
+    PackagedLibrary library = PackagedLibrary.find(libraryName, loader);
+    NativeDirectory directory = NativeDirectory.from(configurations);
+    switch (host) {
+      case SIDECAR:
+        return Sidecar.start(library, function, directory, hangTimeout);
+      case WORKER:
+        return WorkerSocket.connect(workerAddress, library, function, hangTimeout, configurations);
+      default:
+        return JniTransport.connect(library, directory);
+    }
   }
 
   /** A copy that can be changed. */

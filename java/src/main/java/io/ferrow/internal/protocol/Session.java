@@ -72,6 +72,12 @@ public final class Session implements AutoCloseable {
     transport.send(batch.message(), expecting(Messages.CHUNK, chunk -> readChunk(chunk, results)));
   }
 
+  /** Runs a function that is neither keyed nor async on one record, and waits for the results. */
+  public void call(Batch batch, Results results) {
+    transport.exchange(
+        batch.message(), expecting(Messages.CHUNK, chunk -> readChunk(chunk, results)));
+  }
+
   /** Passes on the results that have come, and waits until no more batches than this are left. */
   public void receive(int mostInFlight) {
     transport.receive(mostInFlight);

@@ -12,6 +12,12 @@ public interface Transport extends AutoCloseable {
   /** Starts a request, which must not change until it has been answered. */
   void send(ByteSink request, Consumer<ByteSource> replies);
 
+  /** Runs a small request that fetches no state, and waits for its replies. */
+  default void exchange(ByteSink request, Consumer<ByteSource> replies) {
+    send(request, replies);
+    receive(0);
+  }
+
   /** In a reply's callback, sends the answer that the library now waits for. */
   void answer(ByteSink answer);
 

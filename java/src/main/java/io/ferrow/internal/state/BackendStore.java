@@ -74,7 +74,7 @@ public final class BackendStore implements Store {
         }
         return new MapAccess(context, member, parts[0], parts[1]);
       default:
-        return new ValueAccess(context, member, parts[0]);
+        return new ValueAccess(context, member, parts[0], keys);
     }
   }
 
@@ -86,7 +86,7 @@ public final class BackendStore implements Store {
   @Override
   public boolean find(int member, int slot, int most, ByteSink items) {
     try {
-      return !keys.selectForReading(slot) || states[member].find(most, items);
+      return !keys.selectForReading(slot) || states[member].find(slot, most, items);
     } catch (Exception e) {
       throw failure("read", member, e);
     }
@@ -108,8 +108,10 @@ public final class BackendStore implements Store {
   @Override
   public void change(int member, int slot, Change change, ByteSource items, int end) {
     try {
-      keys.select(slot);
-      states[member].change(change, items, end);
+      if (!states[member].changeInPlace(slot, items, end)) {
+        keys.select(slot);
+        states[member].change(change, items, end);
+      }
     } catch (Exception e) {
       throw failure("write", member, e);
     }

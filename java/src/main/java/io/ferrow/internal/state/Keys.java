@@ -3,9 +3,7 @@ package io.ferrow.internal.state;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -20,8 +18,9 @@ public final class Keys {
   private final KeyedStateBackend<Object> backend;
   private final boolean isSorted;
   private final boolean goesByEquals;
-  private final List<Object> bySlot = new ArrayList<>();
-  private final Map<Object, Integer> slots = new HashMap<>();
+  private final Numbering slots = new Numbering();
+  private List<Object> bySlot = new ArrayList<>();
+  private long batch;
 
   /** Null if the backend goes by {@code equals}, or the two ways are sure to agree. */
   private final TypeSerializer<Object> serializer;
@@ -31,13 +30,17 @@ public final class Keys {
   public Keys(KeyedStateBackend<Object> backend, TypeInformation<?> type) {
     this.backend = backend;
     isSorted = backend instanceof BatchExecutionKeyedStateBackend;
-    // The changelog backend wraps another.
-    goesByEquals =
-        isSorted
-            || backend instanceof TestableKeyedStateBackend
-                && ((TestableKeyedStateBackend<?>) backend).getDelegatedKeyedStateBackend(true)
-                    instanceof HeapKeyedStateBackend;
+    goesByEquals = holdsObjects(backend);
     serializer = goesByEquals || type.isBasicType() ? null : backend.getKeySerializer().duplicate();
+  }
+
+  /** Whether a backend keeps state as objects on the heap, and not as bytes. */
+  public static boolean holdsObjects(KeyedStateBackend<?> backend) {
+    // The changelog backend wraps another.
+    return backend instanceof BatchExecutionKeyedStateBackend
+        || backend instanceof TestableKeyedStateBackend
+            && ((TestableKeyedStateBackend<?>) backend).getDelegatedKeyedStateBackend(true)
+                instanceof HeapKeyedStateBackend;
   }
 
   /** Whether the backend holds objects, and so compares a map's keys by {@code equals} too. */
@@ -54,19 +57,29 @@ public final class Keys {
     return bySlot.size();
   }
 
+  /** Differs from one batch to the next. */
+  long batch() {
+    return batch;
+  }
+
+  /** Whether a change to an object that the backend has handed out is a change of its state. */
+  boolean hasLiveObjects() {
+    return backend instanceof HeapKeyedStateBackend;
+  }
+
   public void clear() {
-    bySlot.clear();
+    batch++;
+    bySlot = new ArrayList<>(count());
     slots.clear();
   }
 
   /** A key's slot, which is the next one if the batch does not have the key yet. */
   public int slotOf(Object key) throws IOException {
-    Integer known = slots.putIfAbsent(serializer == null ? key : bytesOf(key), count());
-    if (known != null) {
-      return known;
+    int slot = slots.numberOf(serializer == null ? key : bytesOf(key));
+    if (slot == count()) {
+      bySlot.add(serializer == null ? key : copyOf(key));
     }
-    bySlot.add(serializer == null ? key : copyOf(key));
-    return count() - 1;
+    return slot;
   }
 
   private ByteBuffer bytesOf(Object key) throws IOException {

@@ -21,7 +21,7 @@ final class ListAccess implements Access {
   }
 
   @Override
-  public boolean find(int most, ByteSink items) throws Exception {
+  public boolean find(int slot, int most, ByteSink items) throws Exception {
     int start = items.size();
     int count = 0;
     for (Object element : state.get()) {

@@ -49,7 +49,7 @@ final class MapAccess implements Access {
   }
 
   @Override
-  public boolean find(int most, ByteSink items) throws Exception {
+  public boolean find(int slot, int most, ByteSink items) throws Exception {
     Iterator<Map.Entry<Object, Object>> entries = state.iterator();
     for (int left = most; left > 0 && entries.hasNext(); left--) {
       Map.Entry<Object, Object> entry = entries.next();

@@ -98,8 +98,11 @@ public final class TableTypes {
 
   /** The type of a stream or a field that has this SQL type. */
   public static TypeInformation<?> parse(String sql) {
-    return ExternalTypeInfo.of(
-        DataTypes.of(LogicalTypeParser.parse(sql, TableTypes.class.getClassLoader())));
+    return ExternalTypeInfo.of(DataTypes.of(parseLogical(sql)));
+  }
+
+  public static LogicalType parseLogical(String sql) {
+    return LogicalTypeParser.parse(sql, TableTypes.class.getClassLoader());
   }
 
   /** Gives each raw type within {@code type}, with the name of the nearest field that holds it. */

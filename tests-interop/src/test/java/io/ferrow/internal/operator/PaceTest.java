@@ -12,7 +12,7 @@ class PaceTest {
     Settings settings = new Settings();
     settings.host = host;
     settings.batchRows = chosenRows;
-    return new Pace(settings);
+    return new Pace(settings, false);
   }
 
   /** The rows and the batches in flight after full batches that took this long. */

@@ -1,0 +1,90 @@
+package io.ferrow.internal.sql;
+
+import io.ferrow.FerrowException;
+import io.ferrow.internal.operator.Settings;
+import io.ferrow.internal.protocol.Batch;
+import io.ferrow.internal.protocol.ByteSink;
+import io.ferrow.internal.protocol.ByteSource;
+import io.ferrow.internal.protocol.Results;
+import io.ferrow.internal.protocol.Session;
+import io.ferrow.internal.rows.BadValueException;
+import io.ferrow.internal.rows.Codec;
+import io.ferrow.internal.rows.Codecs;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.functions.FunctionContext;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+
+/** Calls a SQL function with one row, and waits for its results. */
+final class Caller implements Results, AutoCloseable {
+  private final String function;
+  private final Session session;
+  private final Batch batch = new Batch(1);
+  private final BiConsumer<Object, ByteSink> writer;
+  private final Codec reader;
+  private final Consumer<RowData> keep = row -> last = row;
+  private Consumer<RowData> onResult;
+  private RowData last;
+
+  Caller(Definition definition, FunctionContext context) {
+    function = definition.signature.name();
+    Codecs codecs = new Codecs();
+    writer = codecs.of(InternalTypeInfo.of(definition.input()))::writePresent;
+    reader = codecs.of(InternalTypeInfo.of(definition.output()));
+    Settings settings = definition.settings;
+    session =
+        new Session(
+            settings.connect(definition.library, function, context.getUserCodeClassLoader()),
+            definition.library);
+    try {
+      session.open(function, definition.wiring(), settings.parameters, settings.chunkBytes(), null);
+    } catch (RuntimeException e) {
+      session.close();
+      throw e;
+    }
+  }
+
+  /** Each result has bytes of its own, so it may be kept. */
+  void call(RowData input, Consumer<RowData> results) {
+    onResult = results;
+    batch.clear();
+    try {
+      batch.addRecord(input, false, 0, writer);
+    } catch (BadValueException e) {
+      throw new FerrowException(
+          "Rust function " + function + " cannot take its arguments: " + e.getMessage());
+    }
+    session.call(batch, this);
+  }
+
+  /** The result of a function that gives exactly one. */
+  RowData call(RowData input) {
+    call(input, keep);
+    return last;
+  }
+
+  @Override
+  public void output(int tag, int index, ByteSource record, int length) {
+    onResult.accept((RowData) reader.read(record));
+  }
+
+  @Override
+  public void failure(int index, String message) {
+    throw new FerrowException(message);
+  }
+
+  @Override
+  public void forward(int index) {}
+
+  @Override
+  public void watermark(long timestamp) {}
+
+  @Override
+  public void end(long nanos) {}
+
+  @Override
+  public void close() {
+    session.close();
+  }
+}

@@ -1,0 +1,129 @@
+package io.ferrow.internal.sql;
+
+import io.ferrow.internal.operator.Settings;
+import io.ferrow.internal.protocol.Signature;
+import io.ferrow.internal.protocol.SqlSignature;
+import io.ferrow.internal.protocol.WireType;
+import io.ferrow.internal.protocol.Wiring;
+import io.ferrow.internal.rows.FlinkTypes;
+import io.ferrow.internal.table.TableTypes;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.functions.SpecializedFunction.SpecializedContext;
+import org.apache.flink.table.functions.UserDefinedFunction;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.inference.TypeInference;
+import org.apache.flink.table.types.inference.TypeStrategies;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.logical.TinyIntType;
+
+/** A SQL function, and the rows in which it is called. It travels to the TaskManagers. */
+public final class Definition implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  final String library;
+  final Signature signature;
+  final Settings settings;
+
+  /** Null until the planner has settled a call's types. */
+  final RowType arguments;
+
+  public Definition(String library, Signature signature, Settings settings) {
+    this(library, signature, settings, null);
+  }
+
+  private Definition(String library, Signature signature, Settings settings, RowType arguments) {
+    this.library = library;
+    this.signature = signature;
+    this.settings = settings;
+    this.arguments = arguments;
+  }
+
+  /** The function as Flink takes it. */
+  public UserDefinedFunction toFunction() {
+    switch (signature.kind()) {
+      case SCALAR:
+        return new RustScalar(this);
+      case TABLE:
+        return new RustTable(this);
+      default:
+        return RustAggregate.of(this);
+    }
+  }
+
+  SqlSignature sql() {
+    return signature.sql();
+  }
+
+  /** The same function, for one call's types. */
+  UserDefinedFunction specialize(SpecializedContext context) {
+    List<DataType> actual = context.getCallContext().getArgumentDataTypes();
+    return withArguments(new Parameters(this).choose(actual)).toFunction();
+  }
+
+  Definition withArguments(List<LogicalType> types) {
+    String[] names = sql().parameters.keySet().toArray(new String[0]);
+    RowType row = RowType.of(types.toArray(new LogicalType[0]), names);
+    return new Definition(library, signature, settings, row);
+  }
+
+  TypeInference inference() {
+    TypeInference.Builder inference =
+        TypeInference.newBuilder()
+            .inputTypeStrategy(new Parameters(this))
+            .outputTypeStrategy(TypeStrategies.explicit(internal(result())));
+    if (sql().accumulator != null) {
+      // Java replaces the one field, which is null until the first step.
+      RowType holder = row(List.of("state"), accumulator());
+      inference.accumulatorTypeStrategy(TypeStrategies.explicit(internal(holder)));
+    }
+    return inference.build();
+  }
+
+  static DataType internal(LogicalType type) {
+    return DataTypes.of(type).toInternal();
+  }
+
+  LogicalType result() {
+    return TableTypes.parseLogical(sql().result);
+  }
+
+  LogicalType accumulator() {
+    return TableTypes.parseLogical(sql().accumulator).copy(true);
+  }
+
+  RowType input() {
+    return sql().accumulator == null
+        ? arguments
+        : row(
+            List.of("step", "accumulator", "other", "arguments"),
+            new TinyIntType(),
+            accumulator(),
+            accumulator(),
+            arguments);
+  }
+
+  RowType output() {
+    return sql().accumulator == null
+        ? row(List.of("result"), result())
+        : row(List.of("accumulator", "result"), accumulator(), result().copy(true));
+  }
+
+  private static RowType row(List<String> names, LogicalType... types) {
+    return RowType.of(types, names.toArray(new String[0]));
+  }
+
+  Wiring wiring() {
+    // The fields of ROW(a, b) have no names of their own, and so are a tuple's.
+    String input = describe(input()).label().replaceAll("`EXPR\\$(\\d+)`", "`f$1`");
+    WireType unnamed = new WireType(WireType.Tag.TABLE, input, List.of(), List.of());
+    return new Wiring(false, unnamed, describe(output()));
+  }
+
+  private static WireType describe(RowType type) {
+    return FlinkTypes.describe(InternalTypeInfo.of(type));
+  }
+}

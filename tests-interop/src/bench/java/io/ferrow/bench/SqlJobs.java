@@ -1,0 +1,83 @@
+package io.ferrow.bench;
+
+import io.ferrow.RustLibrary;
+import io.ferrow.RustModule;
+import java.io.IOException;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.table.annotation.DataTypeHint;
+import org.apache.flink.table.api.Table;
+import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.data.binary.BinaryStringData;
+import org.apache.flink.table.functions.FunctionContext;
+import org.apache.flink.table.functions.ScalarFunction;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.logical.VarCharType;
+import org.apache.flink.types.Row;
+
+/** The work of {@code job.heavy}, as a scalar function in a query. */
+final class SqlJobs {
+  private static final TypeInformation<Row> SUMMARY =
+      Types.ROW(Types.STRING, Types.STRING, Types.DOUBLE);
+
+  private SqlJobs() {}
+
+  /**
+   * The job for "java", "rust" or "sidecar". It takes and gives internal rows, as connectors do. A
+   * note is at hand both as a String and as bytes, so neither side pays to convert it.
+   */
+  static DataStream<Row> heavy(String side, long passes) {
+    RowData[] rows =
+        Stream.of(Events.generate(true))
+            .map(event -> StringData.fromString(event.getFieldAs(7)))
+            .map(note -> GenericRowData.of(((BinaryStringData) note).copy()))
+            .toArray(RowData[]::new);
+    RowType type = RowType.of(new LogicalType[] {VarCharType.STRING_TYPE}, new String[] {"note"});
+    DataStream<RowData> events = Jobs.source(rows, InternalTypeInfo.of(type), passes);
+    StreamTableEnvironment tables = StreamTableEnvironment.create(events.getExecutionEnvironment());
+    if (side.equals("java")) {
+      tables.createTemporarySystemFunction("summary", Summary.class);
+    } else {
+      RustModule module =
+          RustModule.of(RustLibrary.fromResource("bench"))
+              .withParameter("summary", "pattern", JavaFunctions.CAMPAIGN_PATTERN);
+      tables.loadModule("bench", side.equals("sidecar") ? module.inSidecar() : module);
+    }
+    tables.createTemporaryView("events", events);
+    Table result = tables.sqlQuery("SELECT summary(note) AS summary FROM events");
+    return tables
+        .<RowData>toDataStream(
+            result, result.getResolvedSchema().toPhysicalRowDataType().toInternal())
+        .map(row -> unpack(row.getRow(0, 3)), SUMMARY);
+  }
+
+  private static Row unpack(RowData summary) {
+    String campaign = summary.isNullAt(1) ? null : summary.getString(1).toString();
+    return Row.of(summary.getString(0).toString(), campaign, summary.getDouble(2));
+  }
+
+  /** Flink makes it by reflection. */
+  public static final class Summary extends ScalarFunction {
+    private static final long serialVersionUID = 1L;
+
+    private transient JavaFunctions.Notes notes;
+
+    @Override
+    public void open(FunctionContext context) {
+      notes = new JavaFunctions.Notes();
+    }
+
+    @DataTypeHint("ROW<country STRING, campaign STRING, total DOUBLE>")
+    public Row eval(String note) throws IOException {
+      JavaFunctions.Payload payload = notes.parse(note);
+      return Row.of(payload.country, notes.campaignOf(payload), payload.total());
+    }
+  }
+}
