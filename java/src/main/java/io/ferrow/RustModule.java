@@ -1,4 +1,5 @@
 package io.ferrow;
+import io.ferrow.internal.sql.FlinkNames;
 
 import static org.apache.flink.util.Preconditions.checkArgument;
 
@@ -47,8 +48,7 @@ public final class RustModule implements Module {
     for (RustLibrary library : libraries) {
       for (String rustName : library.sqlFunctions()) {
         String name = sqlName(prefix + rustName);
-        // Flink's own module comes first, so its function would be called with no warning.
-        if (CoreModule.INSTANCE.listFunctions(true).stream().anyMatch(name::equalsIgnoreCase)) {
+        if (FlinkNames.has(name)) {
           throw new FerrowException(
               "Rust function "
                   + name

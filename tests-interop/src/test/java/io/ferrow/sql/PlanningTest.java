@@ -1,4 +1,6 @@
 package io.ferrow.sql;
+import java.util.List;
+import io.ferrow.internal.sql.FlinkNames;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -82,6 +84,7 @@ class PlanningTest {
   void aNameOfFlinksOwnIsRefused() {
     assertThatThrownBy(() -> RustModule.withPrefix("CO", RustLibrary.fromResource("fixtures")))
         .hasMessageContaining("count has the name of one of Flink's own");
+    assertThat(List.of("to_base64", "parse_url", "variance")).allMatch(FlinkNames::has);
   }
 
   @Test

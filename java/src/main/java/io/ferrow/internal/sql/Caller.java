@@ -1,4 +1,8 @@
 package io.ferrow.internal.sql;
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
+import io.ferrow.internal.protocol.Transport;
+import org.apache.flink.table.api.TableException;
 
 import io.ferrow.FerrowException;
 import io.ferrow.internal.operator.Settings;
@@ -18,6 +22,9 @@ import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 
 /** Calls a SQL function with one row, and waits for its results. */
 final class Caller implements Results, AutoCloseable {
+  /** Flink never closes a function in a batch OVER, an interval join or a source's watermark. */
+  private static final Cleaner CLEANER = Cleaner.create();
+
   private final String function;
   private final Session session;
   private final Batch batch = new Batch(1);
@@ -33,15 +40,23 @@ final class Caller implements Results, AutoCloseable {
     writer = codecs.of(InternalTypeInfo.of(definition.input()))::writePresent;
     reader = codecs.of(InternalTypeInfo.of(definition.output()));
     Settings settings = definition.settings;
-    session =
-        new Session(
-            settings.connect(definition.library, function, context.getUserCodeClassLoader()),
-            definition.library);
+    Transport transport = settings.connect(definition.library, function, classLoaderOf(context));
+    CLEANER.register(this, transport::close);
+    session = new Session(transport, definition.library);
     try {
       session.open(function, definition.wiring(), settings.parameters, settings.chunkBytes(), null);
     } catch (RuntimeException e) {
       session.close();
       throw e;
+    }
+  }
+
+  /** The context of a watermark that is pushed into its source has none. */
+  private static ClassLoader classLoaderOf(FunctionContext context) {
+    try {
+      return context.getUserCodeClassLoader();
+    } catch (TableException none) {
+      return Thread.currentThread().getContextClassLoader();
     }
   }
 
@@ -56,6 +71,7 @@ final class Caller implements Results, AutoCloseable {
           "Rust function " + function + " cannot take its arguments: " + e.getMessage());
     }
     session.call(batch, this);
+    Reference.reachabilityFence(this);
   }
 
   /** The result of a function that gives exactly one. */

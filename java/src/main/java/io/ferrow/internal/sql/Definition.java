@@ -61,7 +61,7 @@ public final class Definition implements Serializable {
   /** The same function, for one call's types. */
   UserDefinedFunction specialize(SpecializedContext context) {
     List<DataType> actual = context.getCallContext().getArgumentDataTypes();
-    return withArguments(new Parameters(this).choose(actual)).toFunction();
+    return withArguments(new Parameters(this).choose(actual, false)).toFunction();
   }
 
   Definition withArguments(List<LogicalType> types) {

@@ -45,7 +45,9 @@ final class Parameters implements InputTypeStrategy {
   @Override
   public Optional<List<DataType>> inferInputTypes(CallContext call, boolean throwOnFailure) {
     try {
-      List<LogicalType> chosen = choose(call.getArgumentDataTypes());
+      // Later the planner may make an argument nullable, as for DISTINCT, and still pass no null.
+      boolean isFirstCheck = function.arguments == null;
+      List<LogicalType> chosen = choose(call.getArgumentDataTypes(), isFirstCheck);
       Bridge.tryCheck(
           function.signature, function.withArguments(chosen).wiring(), NativeDirectory.from());
       return Optional.of(chosen.stream().map(Definition::internal).collect(Collectors.toList()));
@@ -58,7 +60,7 @@ final class Parameters implements InputTypeStrategy {
   }
 
   /** The types that the arguments are to have. */
-  List<LogicalType> choose(List<DataType> actual) {
+  List<LogicalType> choose(List<DataType> actual, boolean refusesNull) {
     List<LogicalType> chosen = new ArrayList<>();
     function
         .sql()
@@ -67,7 +69,7 @@ final class Parameters implements InputTypeStrategy {
             (name, sql) -> {
               LogicalType declared = TableTypes.parseLogical(sql);
               LogicalType given = actual.get(chosen.size()).getLogicalType();
-              if (given.isNullable() && !declared.isNullable()) {
+              if (refusesNull && given.isNullable() && !declared.isNullable()) {
                 throw new SchemaMismatchException(
                     String.format(
                         "Rust function %s takes no null for %s, and is given a %s that may be null."
