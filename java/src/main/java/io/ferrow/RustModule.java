@@ -1,8 +1,8 @@
 package io.ferrow;
-import io.ferrow.internal.sql.FlinkNames;
 
 import static org.apache.flink.util.Preconditions.checkArgument;
 
+import io.ferrow.internal.sql.FlinkNames;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -10,7 +10,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.apache.flink.table.functions.FunctionDefinition;
-import org.apache.flink.table.module.CoreModule;
 import org.apache.flink.table.module.Module;
 
 /**

@@ -24,8 +24,10 @@ import org.junit.jupiter.api.Test;
 /** The audit finds each planted fault, and nothing once they are mended. */
 @Tag("portable")
 class JobAuditTest {
-  private static final TypeInformation<Row> PAYMENT = row("payer", Types.STRING, "payee", Types.STRING);
-  private static final TypeInformation<Row> SWAPPED = row("payee", Types.STRING, "payer", Types.STRING);
+  private static final TypeInformation<Row> PAYMENT =
+      row("payer", Types.STRING, "payee", Types.STRING);
+  private static final TypeInformation<Row> SWAPPED =
+      row("payee", Types.STRING, "payer", Types.STRING);
 
   private final StreamExecutionEnvironment env = new StreamExecutionEnvironment();
 
@@ -42,7 +44,12 @@ class JobAuditTest {
   }
 
   private List<String> findings() {
-    return JobAudit.of(env).toString().lines().skip(1).map(line -> line.replaceAll("  +", "|")).toList();
+    return JobAudit.of(env)
+        .toString()
+        .lines()
+        .skip(1)
+        .map(line -> line.replaceAll("  +", "|"))
+        .toList();
   }
 
   private void guideJob(boolean isMended) {
@@ -58,7 +65,8 @@ class JobAuditTest {
   void theGuideShowsWhatItsJobGives() throws Exception {
     guideJob(false);
     assertThat(findings()).hasSize(4);
-    assertThat(Files.readString(Fixtures.built("docs/audit.md"))).contains(JobAudit.of(env).toString());
+    assertThat(Files.readString(Fixtures.built("docs/audit.md")))
+        .contains(JobAudit.of(env).toString());
     assertThatThrownBy(JobAudit.of(env)::assertClean)
         .isInstanceOf(AssertionError.class)
         .hasMessageContaining("parse -> valid");
@@ -80,23 +88,32 @@ class JobAuditTest {
     TypeInformation<Row> unnamed = Types.ROW(Types.INT);
     TypeInformation<?> pickled = PickledByteArrayTypeInfo.PICKLED_BYTE_ARRAY_TYPE_INFO;
     TypeInformation<?> ids = Types.MAP(Types.STRING, Types.GENERIC(UUID.class));
-    sink(source("a", row("items", Types.LIST(row("ids", ids)), "pair", Types.TUPLE(unnamed, pickled))));
+    sink(
+        source(
+            "a", row("items", Types.LIST(row("ids", ids)), "pair", Types.TUPLE(unnamed, pickled))));
     assertThat(findings())
         .containsExactly(
-            "a -> out|items[].ids[].value|Kryo for java.util.UUID|a|declare its type with .returns(...), or use one that Flink knows",
+            "a -> out|items[].ids[].value|Kryo for java.util.UUID|a|declare its type with"
+                + " .returns(...), or use one that Flink knows",
             "a -> out|pair.f0|Row with default names|a|name its fields with Types.ROW_NAMED",
             "a -> out|pair.f1|pickle|a|declare it with output_type=");
   }
 
   @Test
   void keysAndSideOutputsAreAuditedToo() {
-    var counted = source("a", Types.STRING).keyBy(text -> Row.of(text)).reduce((one, other) -> one).name("count");
+    var counted =
+        source("a", Types.STRING)
+            .keyBy(text -> Row.of(text))
+            .reduce((one, other) -> one)
+            .name("count");
     sink(counted.getSideOutput(new OutputTag<>("late", Types.GENERIC(Thread.class))));
     assertThat(findings())
         .hasSize(2)
-        .anyMatch(line -> line.startsWith("count (late) -> out|(whole)|Kryo for java.lang.Thread|count|"))
+        .anyMatch(
+            line -> line.startsWith("count (late) -> out|(whole)|Kryo for java.lang.Thread|count|"))
         .contains(
-            "key of count|(whole)|Kryo for org.apache.flink.types.Row|keyBy|declare Types.ROW_NAMED(...) in keyBy(selector, type)");
+            "key of count|(whole)|Kryo for org.apache.flink.types.Row|keyBy|declare"
+                + " Types.ROW_NAMED(...) in keyBy(selector, type)");
   }
 
   @Test

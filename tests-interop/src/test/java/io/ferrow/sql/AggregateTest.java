@@ -124,7 +124,8 @@ class AggregateTest {
     String product = "SELECT checked_product(n) FROM (VALUES (2), (3), (%d)) AS t(n) WHERE n > %d";
     assertThat(rows(tables.sqlQuery(product.formatted(4, 0)))).containsExactly(Row.of(24L));
     assertThat(rows(tables.sqlQuery(product.formatted(4, 9)))).containsExactly(Row.of(1L));
-    String distinct = "SELECT checked_product(DISTINCT n), COUNT(*) FROM (VALUES (2), (3), (2)) AS t(n)";
+    String distinct =
+        "SELECT checked_product(DISTINCT n), COUNT(*) FROM (VALUES (2), (3), (2)) AS t(n)";
     assertThat(rows(tables.sqlQuery(distinct))).containsExactly(Row.of(6L, 3L));
     assertThatThrownBy(() -> rows(tables.sqlQuery(product.formatted(Long.MAX_VALUE, 0))))
         .hasStackTraceContaining("the product overflows");

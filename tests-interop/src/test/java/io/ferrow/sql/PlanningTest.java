@@ -1,14 +1,14 @@
 package io.ferrow.sql;
-import java.util.List;
-import io.ferrow.internal.sql.FlinkNames;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ferrow.RustLibrary;
 import io.ferrow.RustModule;
+import io.ferrow.internal.sql.FlinkNames;
 import io.ferrow.testing.Cluster;
 import io.ferrow.testing.Fixtures;
+import java.util.List;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;

@@ -71,7 +71,8 @@ final class Flaw {
       String name = stream.names().get(i);
       String readAs = kept.names().get(i);
       String part = pathOf(stream, i, path);
-      if (!name.equals(readAs) && (kept.names().contains(name) || stream.names().contains(readAs))) {
+      if (!name.equals(readAs)
+          && (kept.names().contains(name) || stream.names().contains(readAs))) {
         flaws.add(
             new Flaw(part, "a union reads it as " + readAs, "map the streams to one type first"));
       }

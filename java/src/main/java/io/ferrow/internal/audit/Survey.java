@@ -60,7 +60,8 @@ public final class Survey {
           Map<String, String> origins = new HashMap<>();
           for (Edge edge : edges) {
             for (Flaw flaw : Flaw.of(edge.type, false, forcesKryo)) {
-              String origin = inherited.get(edge.from).getOrDefault(flaw.problem, edge.from.getName());
+              String origin =
+                  inherited.get(edge.from).getOrDefault(flaw.problem, edge.from.getName());
               origins.putIfAbsent(flaw.problem, origin);
               findings.add(new Finding(operator, edge, flaw, origin));
             }

@@ -1,8 +1,4 @@
 package io.ferrow.internal.sql;
-import java.lang.ref.Cleaner;
-import java.lang.ref.Reference;
-import io.ferrow.internal.protocol.Transport;
-import org.apache.flink.table.api.TableException;
 
 import io.ferrow.FerrowException;
 import io.ferrow.internal.operator.Settings;
@@ -11,11 +7,15 @@ import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.protocol.ByteSource;
 import io.ferrow.internal.protocol.Results;
 import io.ferrow.internal.protocol.Session;
+import io.ferrow.internal.protocol.Transport;
 import io.ferrow.internal.rows.BadValueException;
 import io.ferrow.internal.rows.Codec;
 import io.ferrow.internal.rows.Codecs;
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.apache.flink.table.api.TableException;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.functions.FunctionContext;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
