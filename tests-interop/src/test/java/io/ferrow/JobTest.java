@@ -227,6 +227,7 @@ class JobTest {
             .collect(Collectors.toMap(metric -> metric.f1, metric -> valueOf(metric.f2)));
     assertThat(counts.remove("rustNanos")).isPositive();
     assertThat(counts.remove("batchesInFlight")).isZero();
+    assertThat(counts.remove("stateFetches")).isZero();
     // Three records of 2 bytes with 13 of timestamp and framing, and the last watermark's 9.
     assertThat(counts)
         .isEqualTo(
