@@ -25,6 +25,7 @@ import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.flink.types.Row;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -98,10 +99,26 @@ class SessionsTest {
   @ParameterizedTest
   @MethodSource("sizesAndBackends")
   void acrossAFailure(int batchRows, String backend) throws Exception {
+    assertThat(sorted(runWithAFailure(batchRows, backend, false)))
+        .isEqualTo(TWIN.get(RuntimeExecutionMode.STREAMING));
+  }
+
+  /** Flink replays what was in flight before any watermark, so a late click may be on time. */
+  @Test
+  void afterAnUnalignedCheckpointEachClickStillCountsOnce() throws Exception {
+    int clicks = 0;
+    for (String line : runWithAFailure(7, "rocksdb", true)) {
+      clicks += line.startsWith("late") ? 1 : Integer.parseInt(line.split(" ")[5]);
+    }
+    assertThat(clicks).isEqualTo(CLICKS);
+  }
+
+  private static List<String> runWithAFailure(int batchRows, String backend, boolean isUnaligned)
+      throws Exception {
     FAILURES.set(0);
     brakeAt = CLICKS / 3;
     StreamExecutionEnvironment env = Run.environment(backend, 2).enableCheckpointing(50);
-    env.getCheckpointConfig().enableUnalignedCheckpoints(batchRows == 7);
+    env.getCheckpointConfig().enableUnalignedCheckpoints(isUnaligned);
     if (batchRows == 256) {
       env.getConfig().enableObjectReuse();
     }
@@ -111,9 +128,9 @@ class SessionsTest {
     env.configure(restarts);
 
     // Flink's collecting sink is exactly-once.
-    assertThat(sorted(Cluster.collect(rust(batchRows).apply(clicks(env, true)))))
-        .isEqualTo(TWIN.get(RuntimeExecutionMode.STREAMING));
+    List<String> lines = Cluster.collect(rust(batchRows).apply(clicks(env, true)));
     assertThat(FAILURES).hasValue(1);
+    return lines;
   }
 
   /** Java hands over to Rust, Rust to more of itself, and that back to Java. */
