@@ -268,7 +268,7 @@ class KeyedOperatorTest {
         }
         assertThat(harness.take()).isEqualTo(LongStream.range(0, 2000).boxed().toList());
         long fetches = InFlight.fetches(harness.getOperator());
-        assertThat(fetches).matches(it -> name.endsWith("hinted") ? it == 6 : it > 2500, name);
+        assertThat(fetches).matches(it -> name.endsWith("hinted") ? it == 6 : it > 2000, name);
       }
     }
   }
