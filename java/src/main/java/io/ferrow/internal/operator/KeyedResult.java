@@ -5,6 +5,7 @@ import io.ferrow.internal.protocol.Member.Role;
 import io.ferrow.internal.state.Declaration;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.datastream.SideOutputDataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.util.OutputTag;
@@ -25,7 +26,7 @@ final class KeyedResult<R> extends SingleOutputStreamOperator<R> {
   public <X> SideOutputDataStream<X> getSideOutput(OutputTag<X> tag) {
     OutputTag<?> failures = plan.failureTag();
     if (failures != null && failures.getId().equals(tag.getId())) {
-      requireSame(failures, tag);
+      requireSame(failures.getTypeInfo(), tag);
     } else {
       bind(find(tag.getId()), tag);
     }
@@ -34,7 +35,7 @@ final class KeyedResult<R> extends SingleOutputStreamOperator<R> {
 
   private void bind(Declaration side, OutputTag<?> tag) {
     if (!side.parts().isEmpty()) {
-      requireSame(new OutputTag<>(side.name, side.parts().get(0)), tag);
+      requireSame(side.parts().get(0), tag);
       return;
     }
     side.parts().add(tag.getTypeInfo());
@@ -46,9 +47,9 @@ final class KeyedResult<R> extends SingleOutputStreamOperator<R> {
     }
   }
 
-  private void requireSame(OutputTag<?> first, OutputTag<?> tag) {
+  private void requireSame(TypeInformation<?> first, OutputTag<?> tag) {
     TypeDiff.requireSame(
-        first.getTypeInfo(),
+        first,
         tag.getTypeInfo(),
         plan.report("has two types for its side output \"" + tag.getId() + "\"; use one tag."));
   }

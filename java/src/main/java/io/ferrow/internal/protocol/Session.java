@@ -69,13 +69,12 @@ public final class Session implements AutoCloseable {
 
   /** Starts the function on a batch. Its results come during this call or later ones. */
   public void send(Batch batch, Results results) {
-    transport.send(batch.message(), expecting(Messages.CHUNK, chunk -> readChunk(chunk, results)));
+    transport.send(batch.message(), chunksTo(results));
   }
 
   /** Runs a function that is neither keyed nor async on one record, and waits for the results. */
   public void call(Batch batch, Results results) {
-    transport.exchange(
-        batch.message(), expecting(Messages.CHUNK, chunk -> readChunk(chunk, results)));
+    transport.exchange(batch.message(), chunksTo(results));
   }
 
   /** Passes on the results that have come, and waits until no more batches than this are left. */
@@ -92,6 +91,10 @@ public final class Session implements AutoCloseable {
         transport.sendLast(Messages.begin(Messages.CLOSE), expecting(Messages.LOG, reply -> {}));
       }
     }
+  }
+
+  private Consumer<ByteSource> chunksTo(Results results) {
+    return expecting(Messages.CHUNK, chunk -> readChunk(chunk, results));
   }
 
   private Consumer<ByteSource> expecting(byte expected, Consumer<ByteSource> onExpected) {
