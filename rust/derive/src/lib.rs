@@ -2,6 +2,7 @@
 
 mod enumeration;
 mod function;
+mod glue;
 mod names;
 mod process;
 mod row;

@@ -10,7 +10,7 @@ use syn::{
     parse_quote,
 };
 
-use crate::function::{Glue, argument, parameter_types};
+use crate::glue::{Glue, argument, parameter_types};
 use crate::types::{borrows_input, ungrouped};
 
 const EXPECTED: &str = "expected `(state: &mut S, ctx: &Context<Key, Output>, input: T)`, where S derives ferrow::keyed::State; a ferrow::Setup may come first";

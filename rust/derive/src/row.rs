@@ -5,7 +5,7 @@ use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::visit::Visit;
-use syn::{DeriveInput, Generics, Lifetime, Result, Type, parse_quote, parse_quote_spanned};
+use syn::{DeriveInput, Generics, Lifetime, Result, Type, parse_quote};
 
 use crate::row_input::{RowField, RowInput};
 use crate::types::borrows_input;
@@ -21,9 +21,18 @@ pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
     })
 }
 
-/// The header of an impl of `name`, which every type parameter must implement too.
-fn header(item: &DeriveInput, mut generics: Generics, name: TokenStream) -> TokenStream {
+/// The header of an impl of `name`, which every type parameter and `types` must implement too.
+fn header<'a>(
+    item: &DeriveInput,
+    mut generics: Generics,
+    name: TokenStream,
+    types: impl IntoIterator<Item = &'a Type>,
+) -> TokenStream {
     generics.type_params_mut().for_each(|parameter| parameter.bounds.push(parse_quote!(#name)));
+    // The `for` lets a bound be false, so that only `Typed` reports a field that has no Flink type.
+    for ty in types {
+        generics.make_where_clause().predicates.push(parse_quote!(for<'__any> #ty: #name));
+    }
     let (parameters, _, where_clause) = generics.split_for_impl();
     let (ident, arguments) = (&item.ident, item.generics.split_for_impl().1);
     quote!(#[automatically_derived] impl #parameters #name for #ident #arguments #where_clause)
@@ -35,7 +44,7 @@ fn blame(ty: &Type) -> Span {
 }
 
 fn typed(item: &DeriveInput, row: &RowInput<'_>) -> TokenStream {
-    let header = header(item, item.generics.clone(), quote!(::ferrow::Typed));
+    let header = header(item, item.generics.clone(), quote!(::ferrow::Typed), []);
     let name = item.ident.unraw().to_string();
     let names = row.fields.iter().map(|field| &field.flink_name);
     let types: Vec<_> = row.fields.iter().map(|field| field.ty).collect();
@@ -87,6 +96,15 @@ impl<'a> Visit<'a> for Needs<'a> {
     }
 }
 
+/// The fields' types that can stand in a bound. Bounds that differ only in lifetimes would clash.
+fn lifeless<'a>(row: &RowInput<'a>) -> impl Iterator<Item = &'a Type> {
+    row.fields.iter().map(|field| field.ty).filter(|ty| {
+        let mut own = Needs::default();
+        own.visit_type(ty);
+        own.lifetimes.is_empty()
+    })
+}
+
 fn decode(item: &DeriveInput, row: &RowInput<'_>) -> TokenStream {
     let mut needs = Needs::default();
     row.fields.iter().for_each(|field| needs.visit_type(field.ty));
@@ -94,17 +112,9 @@ fn decode(item: &DeriveInput, row: &RowInput<'_>) -> TokenStream {
     let mut generics = item.generics.clone();
     generics.params.insert(0, parse_quote!('__de: #(#lifetimes)+*));
     // A struct with a field that cannot be read is then an error only if it is used as an input.
-    // That includes one that hides a `&'static str`. Bounds that differ only in lifetimes would clash.
-    let lifeless = row.fields.iter().map(|field| field.ty).filter(|ty| {
-        let mut own = Needs::default();
-        own.visit_type(ty);
-        own.lifetimes.is_empty()
-    });
-    for ty in write_only.into_iter().chain(lifeless) {
-        let bound = parse_quote_spanned!(blame(ty)=> #ty: ::ferrow::Decode<'__de>);
-        generics.make_where_clause().predicates.push(bound);
-    }
-    let header = header(item, generics, quote!(::ferrow::Decode<'__de>));
+    // That includes one that hides a `&'static str`.
+    let types = write_only.into_iter().chain(lifeless(row));
+    let header = header(item, generics, quote!(::ferrow::Decode<'__de>), types);
 
     let arity = row.fields.len();
     let indexes: Vec<_> = (0..arity).collect();
@@ -141,7 +151,7 @@ fn decode(item: &DeriveInput, row: &RowInput<'_>) -> TokenStream {
 }
 
 fn encode(item: &DeriveInput, row: &RowInput<'_>) -> TokenStream {
-    let header = header(item, item.generics.clone(), quote!(::ferrow::Encode));
+    let header = header(item, item.generics.clone(), quote!(::ferrow::Encode), lifeless(row));
     let arity = row.fields.len();
     let indexes: Vec<_> = (0..arity).collect();
     let values = row

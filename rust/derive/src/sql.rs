@@ -8,7 +8,7 @@ use syn::parse::Parser;
 use syn::spanned::Spanned;
 use syn::{Error, FnArg, ImplItem, ItemFn, ItemImpl, Pat, Result, Signature, Type};
 
-use crate::function::{Glue, argument};
+use crate::glue::{Glue, argument};
 use crate::row_input::precision_and_scale;
 use crate::types::{borrows_input, ungrouped};
 

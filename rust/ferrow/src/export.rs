@@ -19,11 +19,17 @@ macro_rules! export {
         }
 
         const _: () = {
-            const EXPORTS: &[$crate::internal::Export] = &[$($crate::internal::Export::of::<$function>()),+];
-            $(::core::assert!(
-                $crate::internal::Export::of::<$function>().is_unique_in(EXPORTS),
-                ::core::concat!("the name of `", ::core::stringify!($function), "` is exported twice; list each function once, and rename one of two that share a name"),
-            );)+
+            const EXPORTS: &[$crate::internal::Export] =
+                &[$($crate::mark_each_function_with_a_ferrow_attribute!($function)),+];
+
+            let mut listed = 0;
+            $(
+                listed += 1;
+                ::core::assert!(
+                    EXPORTS[listed - 1].is_unique_in(EXPORTS),
+                    ::core::concat!("the name of `", ::core::stringify!($function), "` is exported twice; list each function once, and rename one of two that share a name"),
+                );
+            )+
 
             #[unsafe(no_mangle)]
             unsafe extern "C" fn ferrow_entry_v1(
@@ -36,5 +42,14 @@ macro_rules! export {
                 unsafe { $crate::internal::serve(EXPORTS, session, request, length, host) }
             }
         };
+    };
+}
+
+/// A function with no attribute has no type of its name. The compiler's error then shows this name.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! mark_each_function_with_a_ferrow_attribute {
+    ($function:path) => {
+        $crate::internal::Export::of::<$function>()
     };
 }

@@ -120,3 +120,31 @@ fn an_output_may_hold_slices_arrays_and_references() {
     let expected = "00 00000001 0000000000000000 4000000000000000 00000008 4000000000000000 026d";
     assert_eq!(hex::encode(out), expected.replace(' ', ""));
 }
+
+mod shared_names {
+    mod helpers {
+        pub fn double(n: i64) -> i64 {
+            n * 2
+        }
+
+        pub const OFFSET: i64 = 1;
+    }
+    use helpers::*;
+
+    #[ferrow::map]
+    fn double(n: i64) -> i64 {
+        helpers::double(n) + OFFSET
+    }
+
+    #[ferrow::filter]
+    fn drop(n: i64) -> bool {
+        n < 0
+    }
+
+    ferrow::export!(double, drop);
+
+    #[test]
+    fn a_function_may_hide_an_import_or_the_prelude() {
+        assert_eq!((double(3), drop(3)), (7, false));
+    }
+}

@@ -1,0 +1,104 @@
+//! What every kind of function has in its `Function` impl.
+//!
+//! The user's function stays as it is. Beside it goes a hidden type of the same name, which is
+//! what `export!` refers to. Input and output types are left to inference, so a returned alias
+//! or `impl Trait` works.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{Error, FnArg, ItemFn, Result, Signature, Type};
+
+use crate::types::{borrows_input, ungrouped};
+
+/// What sets one function's `Function` impl apart.
+pub(crate) struct Glue {
+    pub kind: TokenStream,
+    pub has_setup: bool,
+    pub shapes: TokenStream,
+    pub start: TokenStream,
+    /// Further items.
+    pub beside: TokenStream,
+}
+
+impl Glue {
+    /// Gives a function a hidden type of its name, which has the impl.
+    pub fn around(self, function: &ItemFn) -> TokenStream {
+        let (visibility, ident) = (&function.vis, &function.sig.ident);
+        let is_async = function.sig.asyncness.is_some();
+        let implementation = self.implement(ident, &ident.unraw().to_string(), is_async);
+        quote! {
+            #[doc(hidden)]
+            #[allow(non_camel_case_types)]
+            #visibility struct #ident {}
+
+            #implementation
+        }
+    }
+
+    pub fn implement(self, ident: &Ident, name: &str, is_async: bool) -> TokenStream {
+        let Self { kind, has_setup, shapes, start, beside } = self;
+        let location =
+            quote_spanned!(ident.span()=> ::core::concat!(::core::file!(), ":", ::core::line!()));
+        quote! {
+            const _: () = {
+                use ::ferrow::internal as __ferrow;
+
+                #[automatically_derived]
+                impl __ferrow::Function for #ident {
+                    const NAME: &'static str = #name;
+                    const LOCATION: &'static str = #location;
+                    const KIND: __ferrow::Kind = __ferrow::Kind::#kind;
+                    const HAS_SETUP: bool = #has_setup;
+                    const IS_ASYNC: bool = #is_async;
+
+                    fn shapes() -> __ferrow::Shapes {
+                        #shapes
+                    }
+
+                    fn start(__opening: &__ferrow::Opening<'_>) -> ::core::result::Result<__ferrow::Runner, ::ferrow::SetupError> {
+                        #start
+                    }
+                }
+
+                #beside
+            };
+        }
+    }
+}
+
+/// The types of a function's parameters, of which the last is its input.
+pub(crate) fn parameter_types(signature: &Signature) -> Result<Vec<&Type>> {
+    if let Some(parameter) = signature.generics.type_params().next() {
+        return Err(Error::new(parameter.span(), "a Ferrow function cannot be generic over types"));
+    }
+    let types = signature.inputs.iter().map(|argument| match argument {
+        FnArg::Typed(argument) => Ok(ungrouped(&argument.ty)),
+        FnArg::Receiver(receiver) => Err(Error::new(
+            receiver.span(),
+            "a Ferrow function is a free function; take `state: &mut State` in place of `self`",
+        )),
+    });
+    let types = types.collect::<Result<Vec<_>>>()?;
+    match types.last() {
+        Some(Type::Reference(input)) if input.mutability.is_some() => Err(Error::new(
+            input.span(),
+            "the input cannot be `&mut`; take it by value, and return the changed one",
+        )),
+        _ => Ok(types),
+    }
+}
+
+/// The argument that gives a `decoded` value to a parameter of this type.
+pub(crate) fn argument(parameter: &Type, decoded: &Ident, is_batch: bool) -> TokenStream {
+    match parameter {
+        Type::Reference(reference) if is_batch || !borrows_input(reference) => {
+            match ungrouped(&reference.elem) {
+                Type::Slice(_) => quote!(::std::vec::Vec::as_slice(&#decoded)),
+                _ => quote!(&#decoded),
+            }
+        }
+        _ => quote!(#decoded),
+    }
+}

@@ -1,0 +1,5 @@
+struct Total;
+
+ferrow::export!(Total);
+
+fn main() {}
