@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use ferrow_codec::internal::steers_terminals;
+use ferrow_codec::internal::harmless;
 
 /// Marks an error as the caller's: a path that leads nowhere, or text that is no type.
 #[derive(Debug, thiserror::Error)]
@@ -23,7 +23,7 @@ pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
         None if is_closed_pipe(error) => return ExitCode::SUCCESS,
         None => (format!("error: {error:#}\n"), if error.is::<WrongCall>() { 2 } else { 1 }),
     };
-    // There is nowhere left to report a failure of this.
+    // Libraries quote arguments as they are. There is nowhere left to report a failure to write.
     let _ = io::stderr().write_all(harmless(&message).as_bytes());
     ExitCode::from(status)
 }
@@ -31,13 +31,4 @@ pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
     causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
-}
-
-/// Libraries quote arguments and column names as they are, and those could steer a terminal.
-pub(crate) fn harmless(message: &str) -> String {
-    let shown = |c: char| match steers_terminals(c) && !matches!(c, '\n' | '\t') {
-        true => c.escape_unicode().to_string(),
-        false => c.to_string(),
-    };
-    message.chars().map(shown).collect()
 }

@@ -4,8 +4,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use ferrow_codec::internal::harmless;
 
-use crate::failure::{WrongCall, harmless};
+use crate::failure::WrongCall;
 use crate::jar;
 
 #[derive(clap::Args)]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::path::{self, Step};
+use crate::report::path::{self, Step};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 

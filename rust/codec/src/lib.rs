@@ -5,13 +5,10 @@
 //! `#[derive(Row)]`.
 
 mod bind;
-mod columns;
 mod diff;
 mod error;
-mod misfit;
-mod mismatch;
 mod pairing;
-mod path;
+mod report;
 mod schema;
 mod table;
 mod typed;
@@ -20,7 +17,7 @@ mod value;
 mod wire;
 
 pub use error::{Error, ErrorKind};
-pub use mismatch::Mismatch;
+pub use report::mismatch::Mismatch;
 pub use schema::{Field, ParseSchemaError, Primitive, Scalar, Schema, SqlType};
 pub use typed::{Decode, Decoder, Encode, Encoder, Typed};
 pub use value::Value;
@@ -29,15 +26,17 @@ pub use wire::{Reader, RowKind, Scratch};
 /// For Ferrow's other crates and its generated code. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::bind::{Code, Language, declare};
     pub use crate::bind::{EnumShape, Layout, Matching, Shape, StructShape, Usage, bind};
-    pub use crate::columns::aligned;
     pub use crate::diff::{diff, misread_state};
-    pub use crate::misfit::Misfit;
-    pub use crate::mismatch::{Effect, NAMES_LOST, heading, shown};
-    pub use crate::path::{Name, Printable, Step, abridged, default_name, join, steers_terminals};
-    pub use crate::schema::{Child, Form, Reference, SqlKind};
-    pub use crate::schema::{MAX_DEPTH, MAX_TEXT_BYTES, MAX_TUPLE_ARITY};
+    pub use crate::pairing::letters;
+    pub use crate::report::columns::aligned;
+    pub use crate::report::misfit::Misfit;
+    pub use crate::report::mismatch::{Effect, NAMES_LOST, heading, shown};
+    pub use crate::report::path::{Name, Step, abridged, default_name, join};
+    pub use crate::report::terminal::{Printable, harmless, steers_terminals};
+    pub use crate::schema::{Child, Code, Form, Language, Reference, SqlKind, declare};
+    pub use crate::schema::{MAX_DECIMAL_DIGITS, MAX_DEPTH, MAX_TEXT_BYTES, MAX_TUPLE_ARITY};
+    pub use crate::schema::{has_default_names, numbered};
     pub use crate::table::{Cell, Written};
     pub use crate::typed::{
         CellReader, CellWriter, DirectReader, DirectWriter, FieldReader, FieldWriter, Variants,

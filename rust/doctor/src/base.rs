@@ -42,7 +42,7 @@ pub(crate) fn all(believed: &Schema) -> Vec<Base> {
             MODERN,
         ),
     ];
-    if matches!(believed, Schema::Table(_)) {
+    if believed.is_table() {
         others.push((in_datastream(believed), DATASTREAM));
     } else if believed.fields().is_some() {
         let choices = [(38, 9), (38, 3), (18, 9), (18, 3)]

@@ -100,8 +100,7 @@ impl Edit {
         // Any bytes at all are some scalars back to back.
         let retype = (!is_whole || arity.is_none()).then(|| Self::Retype(stocked.clone()));
         // A DataStream type may hold a Table's, but their parts do not mix.
-        let is_table = |schema| matches!(schema, &Schema::Table(_));
-        let is_alike = is_table(part) == is_table(&stocked.schema);
+        let is_alike = part.is_table() == stocked.schema.is_table();
         let inserts = places.map(move |index| Self::Insert(index, stocked.clone()));
         retype.into_iter().chain(inserts).filter(move |_| is_alike)
     }

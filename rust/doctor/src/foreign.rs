@@ -73,7 +73,7 @@ pub(crate) fn kryo(
 const ANY_CLASS: &str = "java.lang.Object";
 
 fn is_in_table(schema: &Schema, site: &[usize]) -> bool {
-    matches!(edit::locate(schema, &site[..site.len() - 1]).0, Schema::Table(_))
+    edit::locate(schema, &site[..site.len() - 1]).0.is_table()
 }
 
 /// The class of what is at the Kryo field `path` of `schema`, if all of that looks like Kryo.

@@ -108,7 +108,7 @@ fn all_scalars() -> Vec<Stocked> {
 }
 
 fn in_layout_of(believed: &Schema, stock: Vec<Stocked>) -> Stock {
-    if !matches!(believed, Schema::Table(_)) {
+    if !believed.is_table() {
         return stock;
     }
     let choices = [Precisions { decimal: 18, time: 3 }, Precisions { decimal: 38, time: 9 }];

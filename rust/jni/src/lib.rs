@@ -6,4 +6,5 @@
 mod boundary;
 mod codec;
 mod natives;
+mod replies;
 mod sessions;

@@ -5,16 +5,15 @@
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
-use std::sync::OnceLock;
 
-use ferrow_host::{Library, Peer};
+use ferrow_host::Library;
 use ferrow_protocol::{Fault, Reply, Request};
-use jni::objects::{JByteArray, JClass, JMethodID, JObject, JValue};
-use jni::signature::ReturnType;
+use jni::objects::{JByteArray, JClass, JObject};
 use jni::sys::{jboolean, jint, jlong};
-use jni::{Env, EnvUnowned, jni_sig, jni_str};
+use jni::{Env, EnvUnowned};
 
 use crate::boundary::{BridgeError, guard};
+use crate::replies::Java;
 use crate::{codec, sessions};
 
 /// Checks a stored signature against a job's types, without loading any user code.
@@ -26,11 +25,7 @@ extern "system" fn Java_io_ferrow_internal_loading_Bridge_bind<'local>(
 ) -> JByteArray<'local> {
     guard(&mut env, |env| {
         let bound = match Request::decode(&env.convert_byte_array(&request)?) {
-            Ok(Request::Bind(mut signature, wiring)) => {
-                // A check with no job has no key.
-                signature.keyed.take_if(|_| wiring.keyed.is_none());
-                signature.bind(&wiring)
-            }
+            Ok(Request::Bind(signature, wiring)) => signature.check(&wiring),
             Ok(_) => {
                 Err(Fault::Failed("the bridge got a request that is for a library".to_owned()))
             }
@@ -95,11 +90,9 @@ extern "system" fn Java_io_ferrow_internal_loading_Bridge_call<'local>(
     guard(&mut env, |env| {
         sessions::with(handle, |connection| {
             let request = copy_in(env, &request, length, &mut connection.request)?;
-            connection.held.clear();
-            let (held, room) = (&mut connection.held, room as usize);
-            let mut java = Java { env, replies: &replies, held, room, answer: None, error: None };
+            let mut java = Java::new(env, &replies, &mut connection.held, room as usize);
             connection.session.call(request, &mut java);
-            java.error.map_or(Ok(()), Err)?;
+            java.finish()?;
             Ok(copy_out(env, &connection.held, &last))
         })
     })
@@ -155,75 +148,4 @@ fn copy_out(env: &Env<'_>, bytes: &[u8], array: &JByteArray<'_>) -> jint {
         unsafe { ((**raw).v1_1.SetByteArrayRegion)(raw, array.as_raw(), 0, length, start) };
     }
     length
-}
-
-struct Java<'a, 'local> {
-    env: &'a mut Env<'local>,
-    replies: &'a JObject<'local>,
-    /// The chunk that may be the last.
-    held: &'a mut Vec<u8>,
-    room: usize,
-    answer: Option<Vec<u8>>,
-    error: Option<BridgeError>,
-}
-
-impl Java<'_, '_> {
-    fn pass_on(&mut self, message: &[u8]) -> Result<(), BridgeError> {
-        if !self.held.is_empty() {
-            deliver(self.env, self.replies, self.held)?;
-            self.held.clear();
-        }
-        if message.len() <= self.room && Reply::is_chunk(message) {
-            self.held.extend_from_slice(message);
-        } else {
-            self.answer = deliver(self.env, self.replies, message)?;
-        }
-        Ok(())
-    }
-}
-
-impl Peer for Java<'_, '_> {
-    fn reply(&mut self, message: &[u8]) -> bool {
-        self.pass_on(message).map_err(|error| self.error = Some(error)).is_ok()
-    }
-
-    fn answer(&mut self) -> Option<&[u8]> {
-        self.answer.as_deref()
-    }
-}
-
-fn deliver(
-    env: &mut Env<'_>,
-    replies: &JObject<'_>,
-    message: &[u8],
-) -> Result<Option<Vec<u8>>, BridgeError> {
-    // One batch may have any number of replies, so each frees its own local references.
-    env.with_local_frame(4, |env| {
-        // SAFETY: the only consumer, `JniTransport`, copies the bytes out at once, and neither
-        // writes to the buffer nor keeps it.
-        let buffer =
-            unsafe { env.new_direct_byte_buffer(message.as_ptr().cast_mut(), message.len()) }?;
-        let (apply, arguments) = (apply_method(env)?, [JValue::Object(&buffer).as_jni()]);
-        // SAFETY: `Bridge.call` declares `replies` a `Function`, whose method takes and gives an object.
-        let answer =
-            unsafe { env.call_method_unchecked(replies, apply, ReturnType::Object, &arguments) }?
-                .l()?;
-        if answer.is_null() {
-            return Ok(None);
-        }
-        let answer = env.cast_local::<JByteArray<'_>>(answer)?;
-        Ok(Some(env.convert_byte_array(&answer)?))
-    })
-}
-
-/// Looking it up costs more than the call. Its class is the JDK's, and so is never unloaded.
-fn apply_method(env: &mut Env<'_>) -> Result<JMethodID, BridgeError> {
-    static APPLY: OnceLock<JMethodID> = OnceLock::new();
-    if let Some(apply) = APPLY.get() {
-        return Ok(*apply);
-    }
-    let signature = jni_sig!("(Ljava/lang/Object;)Ljava/lang/Object;");
-    let apply =
-        env.get_method_id(jni_str!("java/util/function/Function"), jni_str!("apply"), signature)?;
-    Ok(*APPLY.get_or_init(|| apply))
 }

@@ -15,17 +15,17 @@ mod request;
 mod signature;
 mod sql;
 mod state;
+mod stored;
 mod tree;
 
 pub use batch::{Batch, Input, KeyedInput};
 pub use chunk::Chunk;
 pub use frame::{ProtocolError, VERSION};
-pub use keyed::{
-    KeyedBound, KeyedSignature, KeyedWiring, Member, PartBound, Role, decode_stored_types,
-};
+pub use keyed::{KeyedBound, KeyedSignature, KeyedWiring, Member, PartBound, Role};
 pub use reply::{Fault, Reply};
 pub use request::{Calls, Open, Request};
 pub use signature::{Bound, Kind, Signature, Wiring};
 pub use sql::SqlSignature;
 pub use state::{Answer, Change, Found, Items, Slot, TimeDomain, Want};
+pub use stored::decode_stored_types;
 pub use tree::{decode_schema, encode_schema};

@@ -94,6 +94,13 @@ pub struct Bound {
 }
 
 impl Signature {
+    /// As [`Self::bind`], but a keyed function's key and state count only if `wiring` has them: a
+    /// contract, or a check with no job, names none.
+    pub fn check(mut self, wiring: &Wiring) -> std::result::Result<Bound, Fault> {
+        self.keyed.take_if(|_| wiring.keyed.is_none());
+        self.bind(wiring)
+    }
+
     /// Checks the function against a job: first while the job is built, and again on open.
     pub fn bind(&self, wiring: &Wiring) -> std::result::Result<Bound, Fault> {
         let refuse =

@@ -38,6 +38,10 @@ const OPTION: u8 = 129;
 const ROW_WITH_KIND: u8 = 130;
 const OPAQUE: u8 = 131;
 
+// A further primitive or scalar needs a tag of its own, after `LEGACY_ROW`.
+const _: () = assert!(Primitive::ALL.len() == STRING as usize);
+const _: () = assert!(Scalar::ALL.len() == (ENUM - FIRST_SCALAR) as usize);
+
 const BAD_NODE: ProtocolError =
     ProtocolError::Malformed("a type has an unknown tag or the wrong parts");
 

@@ -4,7 +4,7 @@
 
 use std::mem::discriminant;
 
-use ferrow_codec::internal::{Form, NAMES_LOST, default_name, diff};
+use ferrow_codec::internal::{Form, NAMES_LOST, diff, has_default_names};
 use ferrow_codec::{Field, Mismatch, Schema};
 use ferrow_protocol::decode_stored_types;
 
@@ -79,7 +79,7 @@ fn forget_what_is_not_recorded(given: &mut Schema) {
 /// Copies names between two types of one layout.
 fn name(stored: &mut Schema, given: &Schema) {
     if let (Form::Row(unnamed), Form::Row(named)) = (stored.form(), given.form())
-        && unnamed.iter().enumerate().all(|(index, field)| field.name == default_name(index))
+        && has_default_names(unnamed)
     {
         let fields = unnamed.iter().zip(named);
         let fields = fields.map(|(stored, given)| Field::new(&given.name, stored.schema.clone()));

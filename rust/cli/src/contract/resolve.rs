@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use ferrow_codec::internal::{Form, MAX_DEPTH, MAX_TEXT_BYTES, Name, Reference, abridged};
+use ferrow_codec::internal::{Form, MAX_DEPTH, MAX_TEXT_BYTES, Name, Reference, abridged, letters};
 use ferrow_codec::{ParseSchemaError, Schema};
 
 use super::file::{Entries, FunctionEntry, TypeEntry};
@@ -48,10 +48,6 @@ fn check_names(types: &[TypeEntry]) -> Parsed<()> {
         }
     }
     Ok(())
-}
-
-fn letters(name: &str) -> String {
-    name.replace('_', "").to_lowercase()
 }
 
 /// How large a type is with its references written out.
@@ -137,7 +133,7 @@ impl<'a> Resolver<'a> {
 
     fn fill_in(&self, schema: &mut Schema, is_in_sql: bool, text: &Text) -> Parsed<()> {
         let Some(Reference { name, is_not_null }) = Reference::of(schema) else {
-            let is_sql = matches!(schema, Schema::Table(_));
+            let is_sql = schema.is_table();
             let mut parts = schema.parts_mut().into_iter();
             return parts.try_for_each(|part| self.fill_in(part, is_sql, text));
         };
@@ -193,7 +189,7 @@ impl<'a> Resolver<'a> {
 fn not_null(names: &[Text], written: &Schema) -> Parsed<BTreeSet<String>> {
     let Some(first) = names.first() else { return Ok(BTreeSet::new()) };
     let fields: HashSet<_> = match written.form() {
-        _ if matches!(written, Schema::Table(_)) => {
+        _ if written.is_table() => {
             return refuse(first.at, "in SQL, write NOT NULL after the column's type");
         }
         Form::Row(fields) | Form::Pojo(fields) => fields.iter().map(|field| &field.name).collect(),

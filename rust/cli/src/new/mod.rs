@@ -8,11 +8,12 @@ use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use ferrow_codec::internal::harmless;
 use heck::ToSnakeCase;
 use source::Source;
 use template::Project;
 
-use crate::failure::{WrongCall, harmless};
+use crate::failure::WrongCall;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {

@@ -9,11 +9,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use cargo::Crate;
+use ferrow_codec::internal::harmless;
 use ferrow_host::{Library, Session};
 use ferrow_protocol::{Reply, Request, Signature};
 use target::Target;
 
-use crate::failure::{WrongCall, harmless};
+use crate::failure::WrongCall;
 use crate::jar::{self, Build, Part};
 
 #[derive(clap::Args)]

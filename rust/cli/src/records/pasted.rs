@@ -1,13 +1,8 @@
 //! A line of hex or base64, as people paste it.
 
 use anyhow::{Result, anyhow, bail, ensure};
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use base64::{DecodeError, Engine};
-
-const BASE64: GeneralPurpose = GeneralPurpose::new(
-    &base64::alphabet::STANDARD,
-    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
-);
+use ferrow_text::BASE64;
 
 /// Each run of digits must be whole bytes, so that `0x1 0x2` is not taken for `12`.
 pub(super) fn hex(line: &str) -> Result<Vec<u8>> {

@@ -1,10 +1,10 @@
 //! The words for each way in which binding fails.
 
-use super::declaration::declaration;
 use super::shape::Shape;
-use crate::mismatch::{Finding, NAMES_LOST, heading};
 use crate::pairing::letters;
-use crate::path::Name;
+use crate::report::mismatch::{Finding, NAMES_LOST, heading};
+use crate::report::path::Name;
+use crate::schema::declaration;
 use crate::schema::{Form, Schema};
 
 pub(super) fn other_type(schema: &Schema, shape: &Shape, is_whole_record: bool) -> Finding {

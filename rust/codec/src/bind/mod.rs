@@ -5,7 +5,6 @@
 //! [`Layout`] that the typed codec follows or a [`Mismatch`](crate::Mismatch) that says what to change.
 
 mod advice;
-mod declaration;
 mod layout;
 mod leaf;
 mod record;
@@ -13,7 +12,6 @@ mod rule;
 mod shape;
 mod sql_type;
 
-pub use declaration::{Code, Language, declare};
 pub use layout::Layout;
 pub(crate) use layout::{Leaf, Source};
 pub use rule::{Matching, Usage, bind};

@@ -4,9 +4,9 @@ use super::advice;
 use super::layout::{Layout, Slot, Source};
 use super::rule::{Binder, Matching, Usage};
 use super::shape::Shape;
-use crate::mismatch::{ABSENT, Finding, heading};
 use crate::pairing::{self, has_names};
-use crate::path::{Step, default_name};
+use crate::report::mismatch::{ABSENT, Finding, heading};
+use crate::report::path::{Step, default_name};
 use crate::schema::{Field, Schema};
 use crate::wire::Unread;
 use crate::wire::record::Record;
@@ -58,7 +58,7 @@ impl Binder {
             self.unpaired(&name, [ABSENT.into(), shape.to_string()], fault);
         }
         // A Table's row is sent whole, since an unread field there costs nothing to pass.
-        let is_table = matches!(schema, Schema::Table(_));
+        let is_table = schema.is_table();
         if self.usage == Usage::ReadProjection && !is_table {
             wire.retain(|(_, source)| source.field().is_some());
             wire.sort_by_key(|(_, source)| source.field());

@@ -3,8 +3,8 @@
 use super::advice;
 use super::layout::{Layout, Leaf};
 use super::shape::Shape;
-use crate::mismatch::{Mismatch, heading};
-use crate::path::{self, Step};
+use crate::report::mismatch::{Mismatch, heading};
+use crate::report::path::{self, Step};
 use crate::schema::{Form, Primitive, Schema};
 use crate::table::Column;
 use crate::wire::BareNull;
@@ -77,7 +77,7 @@ impl Binder {
             Leaf::Opaque(_) => BareNull::OPAQUE,
             _ => BareNull::of(schema),
         };
-        layout.column = matches!(schema, Schema::Table(_)).then(|| Column::of(schema));
+        layout.column = schema.is_table().then(|| Column::of(schema));
         layout.collection = Collection::of(schema);
         (wire, layout)
     }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use crate::path::Printable;
+use crate::report::terminal::Printable;
 use crate::schema::{Field, Form, Primitive, Scalar, Schema, SqlKind};
 
 /// The structure of a Rust type. Owned and borrowed forms have the same shape.

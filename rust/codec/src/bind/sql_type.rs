@@ -1,7 +1,7 @@
 //! The SQL type that stands for a Rust type in a SQL function's signature.
 
 use super::shape::Shape;
-use crate::path::default_name;
+use crate::report::path::default_name;
 use crate::schema::{Field, Scalar, Schema, SqlKind};
 
 /// Every time keeps all of its digits.

@@ -4,8 +4,8 @@ use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 
 use super::Both;
-use crate::mismatch::heading;
 use crate::pairing::letters;
+use crate::report::mismatch::heading;
 use crate::schema::Field;
 
 /// For each field of one side, the index of its partner on the other.

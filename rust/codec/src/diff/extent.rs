@@ -1,6 +1,6 @@
 //! Whether a reader stays in step with the writer. If it does, nothing can notice wrong values.
 
-use super::{Both, is_table};
+use super::Both;
 use crate::schema::{Field, Form, Primitive, Scalar, Schema};
 use crate::table::Column;
 use crate::wire::collection::Collection;
@@ -27,7 +27,7 @@ pub(super) fn is_in_step(types: Both<&Schema>) -> bool {
         let strides = strides(types, [&written, &read]);
         return written.len() == read.len() && strides.iter().all(|x| *x == Stride::FieldByField);
     }
-    let has_same_frame = match types.map(is_table) {
+    let has_same_frame = match types.map(Schema::is_table) {
         [true, true] => Column::of(writer).has_slots_like(Column::of(reader)),
         [false, false] => Collection::of(writer).has_flags_like(Collection::of(reader)),
         _ => false,
@@ -40,7 +40,7 @@ pub(super) fn is_in_step(types: Both<&Schema>) -> bool {
             }
             [Form::List(_) | Form::Map(..) | Form::Row(_), _]
             | [_, Form::List(_) | Form::Map(..) | Form::Row(_)] => false,
-            _ if is_table(writer) => true,
+            _ if writer.is_table() => true,
             // A Timestamp's milliseconds are far too small for an Instant to refuse.
             _ => {
                 let instants = [Scalar::Timestamp, Scalar::Instant].map(Schema::Scalar);
@@ -52,7 +52,7 @@ pub(super) fn is_in_step(types: Both<&Schema>) -> bool {
 
 /// For each position that both records have, how the reader fares there.
 pub(super) fn strides(types: Both<&Schema>, [written, read]: Both<&[Field]>) -> Vec<Stride> {
-    let frames = types.map(|schema| (is_table(schema), Record::of(schema)));
+    let frames = types.map(|schema| (schema.is_table(), Record::of(schema)));
     let (is_table, record) = frames[0];
     // How many bytes the reader is ahead, while that is known.
     let mut lead = (frames[0] == frames[1]).then_some(0);
@@ -82,7 +82,7 @@ pub(super) fn strides(types: Both<&Schema>, [written, read]: Both<&[Field]>) -> 
 /// A type's form, where `byte[]` is a list like any other array.
 pub(super) fn items(schema: &Schema) -> Form<'_> {
     match schema.form() {
-        Form::Bytes if !is_table(schema) => Form::List(Primitive::Byte.schema()),
+        Form::Bytes if !schema.is_table() => Form::List(Primitive::Byte.schema()),
         form => form,
     }
 }

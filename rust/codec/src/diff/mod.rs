@@ -11,8 +11,8 @@ mod value;
 
 pub use restore::misread_state;
 
-use crate::mismatch::{Finding, Mismatch, heading};
-use crate::path::{self, Step};
+use crate::report::mismatch::{Finding, Mismatch, heading};
+use crate::report::path::{self, Step};
 use crate::schema::{Form, Schema};
 
 /// The writer's thing, and the reader's.
@@ -41,7 +41,7 @@ impl Differ {
         let [writer, reader] = types;
         if was_across {
             self.blame(value::other_form(types));
-        } else if is_table(writer) != is_table(reader) {
+        } else if writer.is_table() != reader.is_table() {
             self.is_across_layouts = true;
             self.blame(Some(value::other_layout(types)));
         } else {
@@ -95,8 +95,4 @@ impl Differ {
     fn blame(&mut self, found: impl IntoIterator<Item = Finding>) {
         found.into_iter().for_each(|finding| self.report.blame(finding));
     }
-}
-
-fn is_table(schema: &Schema) -> bool {
-    matches!(schema, Schema::Table(_))
 }

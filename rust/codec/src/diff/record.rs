@@ -3,10 +3,10 @@
 use super::align::Partners;
 use super::extent::{Stride, strides};
 use super::value::{OUT_OF_STEP, retyped};
-use super::{Both, Differ, is_table};
-use crate::mismatch::{ABSENT, Effect, Finding, NAMES_LOST, heading};
+use super::{Both, Differ};
 use crate::pairing::{self, has_names, letters};
-use crate::path::{Name, Step, abridged};
+use crate::report::mismatch::{ABSENT, Effect, Finding, NAMES_LOST, heading};
+use crate::report::path::{Name, Step, abridged};
 use crate::schema::{Field, Schema};
 use crate::wire::record::Record;
 
@@ -103,7 +103,7 @@ impl<'a> Records<'a> {
                 Effect::Silent,
                 "the widths add up, so the numbers are cut in the wrong places, with no error unless one is null",
             ),
-            Stride::Lost if self.types.map(is_table) == [true; 2] => finding.causing(
+            Stride::Lost if self.types.map(Schema::is_table) == [true; 2] => finding.causing(
                 Effect::Unpredictable,
                 "from here on the reader looks in slots that are not meant for it",
             ),
@@ -150,7 +150,7 @@ impl<'a> Records<'a> {
     fn dropped(&self, index: usize) -> Finding {
         let problem = format!("the reader lacks the writer's {} field", ordinal(index));
         let finding = Finding::new("dropped", problem, READ_AS_WRITTEN);
-        if index < self.fields[1].len() || self.types.iter().any(|schema| is_table(schema)) {
+        if index < self.fields[1].len() || self.types.iter().any(|schema| schema.is_table()) {
             return self.with_outcome(finding, index, self.whole);
         }
         finding.causing(

@@ -1,7 +1,7 @@
 //! Whether state that was saved under one type may be restored under another.
 
 use super::diff;
-use crate::mismatch::{Mismatch, NAMES_LOST};
+use crate::report::mismatch::{Mismatch, NAMES_LOST};
 use crate::schema::{Field, Schema};
 
 /// The differences, unless every value would arrive under the name that it was saved with.

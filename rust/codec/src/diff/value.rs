@@ -2,10 +2,10 @@
 
 use std::mem::discriminant;
 
+use super::Both;
 use super::extent::{is_in_step, items};
-use super::{Both, is_table};
-use crate::mismatch::{Effect, Finding, heading};
-use crate::path::{Name, abridged};
+use crate::report::mismatch::{Effect, Finding, heading};
+use crate::report::path::{Name, abridged};
 use crate::schema::{Form, Scalar, Schema, SqlKind, SqlType};
 use crate::table::Column;
 use crate::wire::collection::Collection;
@@ -17,7 +17,8 @@ const SAME_VALUES: &str = "the bytes and the values are the same";
 const CONVERT: &str = "read it with the writer's type, and convert it afterwards";
 
 pub(super) fn other_layout([writer, _]: Both<&Schema>) -> Finding {
-    let (table, plain) = if is_table(writer) { ("writer", "reader") } else { ("reader", "writer") };
+    let (table, plain) =
+        if writer.is_table() { ("writer", "reader") } else { ("reader", "writer") };
     Finding::new(
         "layout",
         format!("the {table} has the Table layout, and the {plain} the DataStream layout"),
@@ -105,7 +106,7 @@ fn harmless(types: Both<&Schema>) -> Finding {
 
 fn misread(types: Both<&Schema>) -> Finding {
     if !is_in_step(types) {
-        let outcome = match is_table(types[0]) {
+        let outcome = match types[0].is_table() {
             true => "the reader takes a value for an offset, or an offset for a value",
             false => OUT_OF_STEP,
         };
@@ -150,7 +151,7 @@ fn other_class(types: Both<&Schema>) -> Finding {
 fn other_collection(types: Both<&Schema>) -> Option<Finding> {
     let is_set = |schema| matches!(schema, &Schema::Set(_) | &Schema::NullableSet(_));
     let [writer, reader] = types;
-    if is_table(writer) {
+    if writer.is_table() {
         (heading(writer) != heading(reader)).then(|| other_holder(types))
     } else if !Collection::of(writer).has_flags_like(Collection::of(reader)) {
         let outcome = format!("they mark nulls in different ways; {OUT_OF_STEP}");

@@ -1,7 +1,7 @@
 //! The place that each part has in its type.
 
 use super::{Form, Schema, SqlType};
-use crate::path::{Step, default_name};
+use crate::report::path::{Step, default_name};
 use crate::wire::BareNull;
 use crate::wire::collection::{Collection, Flag};
 

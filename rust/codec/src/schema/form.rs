@@ -59,6 +59,12 @@ impl Schema {
         }
     }
 
+    /// Whether it is a type of the Table API, and so has that layout.
+    #[doc(hidden)]
+    pub fn is_table(&self) -> bool {
+        matches!(self, Self::Table(_))
+    }
+
     /// Whether its bytes are those of a serializer that only Java has.
     pub(crate) fn is_opaque(&self) -> bool {
         matches!(self, Self::Table(SqlType { kind: SqlKind::Raw(_), .. }))

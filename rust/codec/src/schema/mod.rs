@@ -1,6 +1,8 @@
 //! Flink's types, as far as they decide a record's bytes and names.
 
 mod children;
+mod declaration;
+mod fields;
 mod form;
 mod parse;
 mod parts;
@@ -8,11 +10,12 @@ mod print;
 mod sql;
 
 pub use children::Child;
+pub(crate) use declaration::declaration;
+pub use declaration::{Code, Language, declare};
+pub use fields::{has_default_names, numbered};
 pub use form::Form;
 pub use parse::{MAX_TEXT_BYTES, ParseSchemaError, Reference};
-pub use sql::{SqlKind, SqlType};
-
-use crate::path::default_name;
+pub use sql::{MAX_DECIMAL_DIGITS, SqlKind, SqlType};
 
 /// The deepest nesting of types that Ferrow takes.
 pub const MAX_DEPTH: usize = 100;
@@ -206,10 +209,4 @@ impl Primitive {
             Self::Character => &Schema::Primitive(Self::Character),
         }
     }
-}
-
-/// Whether `fields` have the names that `Types.ROW(...)` gives, which say nothing about them.
-pub(crate) fn has_default_names(fields: &[Field]) -> bool {
-    let mut numbered = fields.iter().enumerate();
-    numbered.all(|(index, field)| field.name == default_name(index))
 }

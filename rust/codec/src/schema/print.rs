@@ -4,7 +4,8 @@ use std::fmt::{self, Display};
 
 use super::sql::UNBOUNDED;
 use super::{Field, Primitive, Scalar, Schema, SqlKind, SqlType};
-use crate::path::{Name, Printable, Quoted};
+use crate::report::path::{Name, Quoted};
+use crate::report::terminal::Printable;
 
 const EXTERNAL_SERIALIZER: &str = "org.apache.flink.table.runtime.typeutils.ExternalSerializer";
 

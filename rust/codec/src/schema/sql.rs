@@ -2,6 +2,9 @@
 
 use super::{Field, Primitive, Schema};
 
+/// The greatest precision of a `DECIMAL`.
+pub const MAX_DECIMAL_DIGITS: u8 = 38;
+
 /// The length of `STRING` and `BYTES`.
 pub(crate) const UNBOUNDED: u32 = i32::MAX as u32;
 

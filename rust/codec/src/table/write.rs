@@ -4,7 +4,7 @@ use byteorder::{BigEndian, ByteOrder, LittleEndian};
 
 use super::{Column, Geometry, INLINE, SIZE, Storage, WIDE_DECIMAL_BYTES, WORD};
 use crate::error::{Error, Result};
-use crate::path::Step;
+use crate::report::path::Step;
 use crate::wire::collection::java_length;
 use crate::wire::primitive::Fixed;
 use crate::wire::{BareNull, RowKind};

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use super::{Decode, Encode, Typed, decode_unless, encode_any, null_at};
 use crate::bind::{Layout, Matching, Usage, bind};
 use crate::error::Result;
-use crate::mismatch::Mismatch;
+use crate::report::mismatch::Mismatch;
 use crate::schema::Schema;
 use crate::wire::{self, Reader, Scratch};
 

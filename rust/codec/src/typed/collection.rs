@@ -7,7 +7,7 @@ use super::cells::read_item;
 use super::{Decode, Encode, Typed, decode_unless, depth_around, encode_any};
 use crate::bind::{Layout, Shape};
 use crate::error::Result;
-use crate::path::Step;
+use crate::report::path::Step;
 use crate::table::{Block, Cell, Written, write_array, write_map};
 use crate::wire::Reader;
 use crate::wire::collection::collect;

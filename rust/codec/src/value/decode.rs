@@ -3,7 +3,7 @@
 use super::trace::{Part, Trace};
 use super::{Value, decode_table};
 use crate::error::{ErrorKind, Result};
-use crate::path::{Step, default_name};
+use crate::report::path::{Step, default_name};
 use crate::schema::{Field, Form, Primitive, Scalar, Schema};
 use crate::wire::choice::{Side, read_ordinal};
 use crate::wire::collection::{Collection, Flag, collect, read_packed};
@@ -16,7 +16,7 @@ pub(super) fn read<'s>(
     reader: &mut Reader<'_>,
     trace: &mut impl Trace<'s>,
 ) -> Result<Value> {
-    if let Schema::Table(_) = schema {
+    if schema.is_table() {
         return decode_table::read_alone(schema, reader, trace);
     }
     let start = reader.offset();

@@ -3,7 +3,7 @@
 use super::Value;
 use super::trace::{Part, Trace};
 use crate::error::Result;
-use crate::path::Step;
+use crate::report::path::Step;
 use crate::schema::{Field, Form, Primitive, Schema};
 use crate::table::{Block, Cell, Column, SqlValue};
 use crate::wire::Reader;

@@ -2,7 +2,7 @@
 
 use super::{Value, encode_table};
 use crate::error::{Error, ErrorKind, Result};
-use crate::path::default_name;
+use crate::report::path::default_name;
 use crate::schema::{Field, Form, Primitive, Scalar, Schema};
 use crate::table::Column;
 use crate::wire::choice::{Side, has_ordinal, write_ordinal};
@@ -12,7 +12,7 @@ use crate::wire::record::{Record, RecordWriter};
 use crate::wire::{BareNull, RowKind, number, string, time};
 
 pub(super) fn write(value: &Value, schema: &Schema, out: &mut Vec<u8>) -> Result<()> {
-    if let Schema::Table(_) = schema {
+    if schema.is_table() {
         return Column::of(schema).write_alone(out, |out| encode_table::write(value, schema, out));
     }
     let list = |values: &[Value], element: &Schema, out: &mut Vec<u8>| {

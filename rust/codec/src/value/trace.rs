@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{Value, decode};
 use crate::error::Result;
-use crate::path::{self, Step};
+use crate::report::path::{self, Step};
 use crate::schema::Schema;
 use crate::table;
 use crate::wire::record::Record;
@@ -62,7 +62,7 @@ pub struct MaskBits {
 impl MaskBits {
     /// For the mask of a row of this type.
     pub fn of(row: &Schema) -> Self {
-        Self { record: Record::of(row), is_table: matches!(row, Schema::Table(_)) }
+        Self { record: Record::of(row), is_table: row.is_table() }
     }
 
     /// The row's kind, unless it has none.

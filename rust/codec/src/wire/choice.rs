@@ -3,7 +3,7 @@
 use super::primitive::Fixed;
 use super::{BareNull, Reader};
 use crate::error::{Error, ErrorKind, Result};
-use crate::path::Step;
+use crate::report::path::Step;
 
 /// The side of an Either that holds its value.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -5,7 +5,7 @@
 use super::Reader;
 use super::primitive::Fixed;
 use crate::error::{Error, ErrorKind, Result};
-use crate::path::Step;
+use crate::report::path::Step;
 use crate::schema::Schema;
 
 /// A count may be wrong and an item far larger in memory than on the wire, so a vector starts no

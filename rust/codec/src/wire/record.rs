@@ -33,6 +33,11 @@ impl RowKind {
         ["+I", "-U", "+U", "-D"][self as usize]
     }
 
+    #[doc(hidden)]
+    pub fn from_symbol(symbol: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.symbol() == symbol)
+    }
+
     pub(crate) fn from_byte(byte: u8) -> Option<Self> {
         Self::ALL.get(usize::from(byte)).copied()
     }

@@ -5,7 +5,7 @@ use super::collection::{Collection, read_packed};
 use super::record::{Record, RecordReader};
 use super::{BareNull, Reader, number, string, time};
 use crate::error::{ErrorKind, Result};
-use crate::path::default_name;
+use crate::report::path::default_name;
 use crate::schema::{Form, Scalar, Schema};
 use crate::table::Column;
 

@@ -10,7 +10,8 @@ use ferrow_protocol::{Change, Found, Role, Slot, Want};
 
 use super::desk::{Cause, Desk};
 use super::function::{Handle, Step};
-use super::shelf::{self, Link, Shelf, Stored};
+use super::link::{Link, Stored};
+use super::shelf::{self, Shelf};
 use crate::engine::outcome::Stop;
 
 /// Another process fetches maps of up to this size whole, which spares it a trip for each entry.

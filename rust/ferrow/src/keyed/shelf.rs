@@ -3,22 +3,16 @@
 use std::mem;
 use std::rc::Rc;
 
-use ferrow_codec::internal::{decode_null, decode_record, encode_record};
-use ferrow_codec::{Decode, Encode, Scratch};
-use ferrow_protocol::{Answer, Change, Found, Items, PartBound, Slot, Want};
+use ferrow_protocol::{Found, Slot, Want};
 
 use super::desk::Desk;
 use super::function::Step;
+use super::link::Link;
 use crate::engine::outcome::Stop;
 
 /// How many calls the first fetch looks ahead. A state that is seldom read then costs little.
 const FIRST_AHEAD: usize = 64;
 const AHEAD_GROWTH: usize = 8;
-
-/// A type that state can hold: any that Ferrow reads and writes, and that does not borrow.
-pub trait Stored: for<'a> Decode<'a> + Encode + 'static {}
-
-impl<T: for<'a> Decode<'a> + Encode + 'static> Stored for T {}
 
 /// One key's part of a state.
 pub(super) trait Cell: Default {
@@ -38,8 +32,7 @@ pub(super) struct Shelf<C> {
 
 impl<C: Cell> Shelf<C> {
     pub fn new(desk: &Rc<Desk>, member: u8, refresh_on_read: bool) -> Self {
-        let (desk, buffer, scratch) = (Rc::clone(desk), Vec::new(), Scratch::new());
-        let link = Link { desk, member, refresh_on_read, buffer, scratch };
+        let link = Link::new(desk, member, refresh_on_read);
         Self { link, cells: Vec::new(), ahead: FIRST_AHEAD }
     }
 
@@ -71,12 +64,8 @@ impl<C: Cell> Shelf<C> {
                 }
             }
         }
-        let desk = Rc::clone(&link.desk);
-        desk.or_stop(desk.backend.fetch(link.member, &wants, &mut link.buffer));
-        desk.fetched.set(desk.fetched.get() + link.buffer.len());
-        link.scratch.clear();
-
-        let mut answer = desk.or_stop(Answer::decode(&link.buffer).map_err(Stop::from));
+        link.fetch(&wants);
+        let (desk, mut answer) = (&link.desk, link.answer());
         let mut is_answered = true;
         for (position, (slot, _)) in wants.iter().enumerate() {
             let (cell, is_fetched) = place(cells, *slot);
@@ -113,72 +102,4 @@ fn place<T: Default>(cells: &mut Vec<T>, slot: Slot) -> &mut T {
         cells.resize_with(slot + 1, T::default);
     }
     &mut cells[slot]
-}
-
-/// Turns one state's items into bytes and back.
-pub(super) struct Link {
-    pub desk: Rc<Desk>,
-    /// Flink is told of no such thing, or a fetch in advance would keep state alive. Instead,
-    /// what the function reads is written back.
-    pub refresh_on_read: bool,
-    pub member: u8,
-    buffer: Vec<u8>,
-    scratch: Scratch,
-}
-
-impl Link {
-    #[inline]
-    pub fn slot(&self) -> Slot {
-        self.desk.at.get().slot
-    }
-
-    #[inline]
-    fn part(&self, part: usize) -> &PartBound {
-        &self.desk.types.bound.members[usize::from(self.member)][part]
-    }
-
-    /// Reads the next item, if there is one, as this part of the state's type.
-    #[inline]
-    pub fn read<T: Stored>(&self, part: usize, items: &mut Items<'_>) -> Result<Option<T>, Stop> {
-        let layout = self.part(part).read.as_ref().expect("a state is bound for reading");
-        let decode = |item: Option<&[u8]>| match item {
-            Some(bytes) => decode_record(bytes, &self.scratch, layout),
-            None => decode_null(),
-        };
-        let value = items.next_item()?.map(decode).transpose();
-        value.map_err(|error| self.desk.state_fault("read", self.member, &error))
-    }
-
-    #[inline]
-    pub fn encode(&self, part: usize, value: &impl Encode, out: &mut Vec<u8>) -> Result<(), Stop> {
-        encode_record(value, out, &self.part(part).write)
-            .map_err(|error| self.desk.state_fault("write", self.member, &error))
-    }
-
-    /// Appends an item of a write.
-    #[inline]
-    pub fn put(&self, part: usize, value: &impl Encode, out: &mut Vec<u8>) -> Result<(), Stop> {
-        Items::put(out, |out| match value.is_null() {
-            true => Ok(false),
-            false => self.encode(part, value, out).map(|()| true),
-        })
-    }
-
-    /// Sends the items that `fill` appends. Only a [`Change::Replace`] needs none.
-    #[inline]
-    pub fn write(
-        &mut self,
-        slot: Slot,
-        change: Change,
-        fill: impl FnOnce(&Self, &mut Vec<u8>) -> Result<(), Stop>,
-    ) -> Result<(), Stop> {
-        let mut items = mem::take(&mut self.buffer);
-        items.clear();
-        fill(self, &mut items)?;
-        if change == Change::Replace || !items.is_empty() {
-            self.desk.backend.write(self.member, slot, change, Items(&items))?;
-        }
-        self.buffer = items;
-        Ok(())
-    }
 }

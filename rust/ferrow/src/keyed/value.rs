@@ -7,7 +7,8 @@ use ferrow_protocol::{Change, Found, Role, Slot, Want};
 
 use super::desk::Desk;
 use super::function::{Handle, Step};
-use super::shelf::{self, Link, Shelf, Stored};
+use super::link::{Link, Stored};
+use super::shelf::{self, Shelf};
 use crate::engine::outcome::Stop;
 
 /// The current key's value, as Java's `ValueState` holds it.

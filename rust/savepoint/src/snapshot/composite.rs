@@ -1,7 +1,7 @@
 //! The snapshots of serializers that are made of others.
 
-use ferrow_codec::internal::default_name;
-use ferrow_codec::{Field, Schema};
+use ferrow_codec::Schema;
+use ferrow_codec::internal::numbered;
 
 use super::{Parser, Snapshot, UNREAD};
 use crate::error::Result;
@@ -78,7 +78,7 @@ impl Parser<'_> {
 
     fn row(&mut self, version: i32) -> Result<Option<Snapshot>> {
         let has_kind = if version == 4 { self.input.flag()? } else { version == 3 };
-        let fields = unnamed(self.parts()?.into_iter().map(Snapshot::into_schema));
+        let fields = numbered(self.parts()?.into_iter().map(Snapshot::into_schema));
         Ok(match has_kind {
             true => Some(Snapshot::Plain(Schema::Row(fields))),
             // Values of no bytes would let a count alone make endless output.
@@ -105,9 +105,4 @@ impl Parser<'_> {
         let parts: Vec<_> = self.parts()?.into_iter().map(Box::new).collect();
         parts.try_into().map_err(|_| self.input.expected(format_args!("{N} inner serializers")))
     }
-}
-
-/// The fields of a row whose names were not recorded.
-pub(super) fn unnamed(types: impl IntoIterator<Item = Schema>) -> Vec<Field> {
-    types.into_iter().enumerate().map(|(index, of)| Field::new(default_name(index), of)).collect()
 }

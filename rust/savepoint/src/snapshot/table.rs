@@ -2,11 +2,10 @@
 //!
 //! Every type is taken as nullable: the bytes are the same, and accumulators break `NOT NULL`.
 
-use ferrow_codec::internal::SqlKind;
+use ferrow_codec::internal::{MAX_DECIMAL_DIGITS, SqlKind, numbered};
 use ferrow_codec::{Field, Schema};
 
 use super::Parser;
-use super::composite::unnamed;
 use super::java::{self, Object};
 use crate::error::Result;
 
@@ -44,7 +43,7 @@ impl Parser<'_> {
             types.push(column);
         }
         self.parts()?;
-        Ok(Some(SqlKind::Row(unnamed(types))))
+        Ok(Some(SqlKind::Row(numbered(types))))
     }
 
     fn types_then_serializers<const N: usize>(&mut self) -> Result<Option<[Box<Schema>; N]>> {
@@ -141,7 +140,8 @@ fn scalar(class: &str, object: Object) -> Option<SqlKind> {
 }
 
 fn decimal(precision: i32, scale: i32) -> Option<SqlKind> {
-    let is_valid = (1..=38).contains(&precision) && (0..=precision).contains(&scale);
+    let is_valid =
+        (1..=MAX_DECIMAL_DIGITS.into()).contains(&precision) && (0..=precision).contains(&scale);
     is_valid.then_some(SqlKind::Decimal { precision: precision as u8, scale: scale as u8 })
 }
 

@@ -8,7 +8,6 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use base64::Engine;
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use ferrow_codec::internal::{Form, Name, Step, default_name};
 use ferrow_codec::types::InvalidValue;
 use ferrow_codec::{Field, Primitive, RowKind, Schema, Value};
@@ -16,11 +15,8 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::{JsonError, KIND, MAX_DIGITS, Result, UTF16, digit_count, has_field_named_kind};
+use crate::BASE64;
 
-const BASE64: GeneralPurpose = GeneralPurpose::new(
-    &base64::alphabet::STANDARD,
-    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
-);
 const LONE_SURROGATE: &str =
     r#"the text has an escape for a lone surrogate; write such text as {"utf16": [units]}"#;
 
@@ -270,7 +266,7 @@ fn row(fields: &[Field], json: Json<'_>) -> Result<Value> {
     let kind_at = members.iter().position(|(key, _)| key == KIND);
     if let Some(index) = kind_at.filter(|_| !has_field_named_kind(fields)) {
         let symbol = members.remove(index).1.string().unwrap_or_default();
-        kind = RowKind::ALL.into_iter().find(|kind| kind.symbol() == symbol).ok_or_else(|| {
+        kind = RowKind::from_symbol(&symbol).ok_or_else(|| {
             JsonError::new(format_args!(r#"expected "+I", "-U", "+U" or "-D" for {KIND}"#))
         })?;
     }

@@ -198,7 +198,7 @@ fn located<'a>(step: Step, values: Fit<Rows<'a>>) -> Fit<Rows<'a>> {
 
 fn row_kind(symbol: &Value) -> Fit<RowKind> {
     let Value::String(symbol) = symbol else { return Ok(RowKind::Insert) };
-    let kind = RowKind::ALL.into_iter().find(|kind| kind.symbol() == symbol);
+    let kind = RowKind::from_symbol(symbol);
     kind.ok_or_else(|| Misfit::new("expected +I, -U, +U or -D").in_field(KIND))
 }
 

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use ferrow_codec::internal::Printable;
+use ferrow_codec::internal::{Printable, harmless};
 use ferrow_protocol::{Signature, Wiring};
 
 use super::Report;
 use crate::contract::{Contract, Function};
-use crate::failure::{WrongCall, harmless};
+use crate::failure::WrongCall;
 use crate::jar;
 
 /// A function in a jar.
@@ -75,8 +75,6 @@ fn check_one(contract: &Contract, function: &Function, packaged: &Packaged, repo
         output: output.as_ref().map(schema),
         keyed: None,
     };
-    // A contract names no key or state.
-    signature.keyed = None;
     let subject = match output {
         Some(output) => format!("{name}: {input} -> {output}"),
         None => format!("{name}: {input}"),
@@ -97,7 +95,7 @@ fn check_one(contract: &Contract, function: &Function, packaged: &Packaged, repo
     if signature.output.is_none() || wiring.output.is_none() {
         (signature.output, wiring.output) = (None, None);
     }
-    match signature.bind(&wiring) {
+    match signature.check(&wiring) {
         Ok(_) => report.pass(&format!("{subject}{remark}")),
         Err(fault) => report.fail(&format!("{subject}\n{}", harmless(&fault.to_string()))),
     }

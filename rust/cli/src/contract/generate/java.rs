@@ -29,7 +29,7 @@ pub(super) fn file(types: &[&NamedType], name: &ClassName) -> Result<String> {
     let mut class = JavaClass::default();
     each_type("Java", types, |named| {
         let code = type_information(named.root(), &mut class)?;
-        let is_sql = matches!(named.schema, Schema::Table(_));
+        let is_sql = named.schema.is_table();
         let holder = if is_sql { "ExternalTypeInfo" } else { "TypeInformation" };
         let declared = format!("{holder}<{}>", value_class(&named.schema)?);
         class.add_constant(&declared, &constant_name(&named.name), code)
@@ -41,7 +41,7 @@ fn type_information(node: Node, class: &mut JavaClass) -> Spelt<Code> {
     if let Some(reference) = node.reference() {
         return Ok(Code::Word(constant_name(reference.name)));
     }
-    if matches!(node.schema, Schema::Table(_)) {
+    if node.schema.is_table() {
         return Ok(Code::call("ExternalTypeInfo.of", vec![data_type(node, class)?]));
     }
     let children = each_child(node, |child, node| {

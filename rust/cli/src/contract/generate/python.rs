@@ -39,9 +39,8 @@ fn expression(node: Node) -> Spelt<Code> {
         return Ok(Code::Word(constant_name(reference.name) + not_null));
     }
     ensure_same_bytes(node.schema)?;
-    let is_sql = |schema: &Schema| matches!(schema, Schema::Table(_));
     let children =
-        each_child(node, |_, child| match is_sql(child.schema) && !is_sql(node.schema) {
+        each_child(node, |_, child| match child.schema.is_table() && !node.schema.is_table() {
             true => refuse("PyFlink cannot put a SQL type inside a DataStream type"),
             false => expression(child),
         })?;

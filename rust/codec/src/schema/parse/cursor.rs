@@ -7,7 +7,7 @@ use winnow::prelude::*;
 use winnow::token::none_of;
 
 use super::error::{Mistake, Parsed, refuse};
-use crate::path::is_plain;
+use crate::report::path::is_plain;
 use crate::schema::MAX_DEPTH;
 
 /// Which marks begin a line comment. They differ, since an unquoted name may begin with `#`.

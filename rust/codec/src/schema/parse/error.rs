@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::path::steers_terminals;
+use crate::report::terminal::harmless;
 
 /// What to paste in place of a stream's type that says too little.
 pub(super) const PASTE_TYPE: &str = "paste what `stream.getType().toString()` gives";
@@ -57,7 +57,7 @@ pub(super) fn refuse<T>(at: usize, problem: impl Into<String>) -> Parsed<T> {
 
 /// `text`, cut to a length that suits a message.
 pub(super) fn abridged(text: &str) -> String {
-    crate::path::abridged(text, QUOTE_LENGTH)
+    crate::report::path::abridged(text, QUOTE_LENGTH)
 }
 
 /// Text that does not spell a [`Schema`](crate::Schema). It shows as the problem, then the line of
@@ -88,7 +88,9 @@ impl ParseSchemaError {
             Some((end, _)) => format!("{}...", harmless(&after[..end])),
             None => harmless(after),
         };
-        Self { problem: harmless(&mistake.problem), offset, line_number, before_caret, from_caret }
+        // A problem may quote the text, and is still one line.
+        let problem = harmless(&mistake.problem).replace('\n', r"\u{a}");
+        Self { problem, offset, line_number, before_caret, from_caret }
     }
 
     /// A problem at a byte offset of any text, such as a file that holds types.
@@ -107,19 +109,6 @@ impl ParseSchemaError {
     pub fn problem(&self) -> &str {
         &self.problem
     }
-}
-
-/// `text` with escapes for the characters that could steer a terminal or reorder a line.
-fn harmless(text: &str) -> String {
-    let mut shown = String::new();
-    for c in text.chars() {
-        if steers_terminals(c) && c != '\t' {
-            shown.extend(c.escape_unicode());
-        } else {
-            shown.push(c);
-        }
-    }
-    shown
 }
 
 impl Display for ParseSchemaError {

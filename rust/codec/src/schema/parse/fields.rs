@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::cursor::Cursor;
 use super::error::{Parsed, abridged, refuse};
-use crate::path::{Name, default_name};
-use crate::schema::{Field, MAX_TUPLE_ARITY, Schema};
+use crate::report::path::Name;
+use crate::schema::{MAX_TUPLE_ARITY, Schema};
 
 /// The names that one type has used so far.
 #[derive(Default)]
@@ -30,12 +30,6 @@ impl Names {
         };
         self.claim(at, name)
     }
-}
-
-/// Fields with the names that Flink gives when nobody names them.
-pub(super) fn numbered(types: Vec<Schema>) -> Vec<Field> {
-    let types = types.into_iter().enumerate();
-    types.map(|(index, schema)| Field::new(default_name(index), schema)).collect()
 }
 
 pub(super) fn tuple(at: usize, fields: Vec<Schema>) -> Parsed<Schema> {

@@ -6,7 +6,7 @@ use super::fields::{self, Names};
 use super::java_names::name_and_colon;
 use super::java_words::{self, LOCAL_TIMES, Meaning, OR_ALL_IN_SQL, Pair, Wrap, find};
 use super::{Reference, external, sql};
-use crate::schema::{Field, MAX_TUPLE_ARITY, Primitive, Schema};
+use crate::schema::{Field, MAX_TUPLE_ARITY, Primitive, Schema, numbered};
 
 pub(super) fn outermost(cursor: &mut Cursor) -> Parsed<Schema> {
     Java::default().schema(cursor)
@@ -154,7 +154,7 @@ impl Java {
             && java_words::is_exact(ahead.word())
             && [",", ")", "<", "("].iter().any(|symbol| ahead.sees(symbol));
         if begins_with_type {
-            return Ok(Schema::Row(fields::numbered(self.unnamed(cursor)?)));
+            return Ok(Schema::Row(numbered(self.unnamed(cursor)?)));
         }
         self.row(cursor, Schema::Row)
     }

@@ -6,7 +6,7 @@
 use super::cursor::{Cursor, first_word, is_blank};
 use super::error::{Parsed, refuse};
 use super::java_words;
-use crate::path::is_plain;
+use crate::report::path::is_plain;
 
 /// Reads a field's name and its colon.
 pub(super) fn name_and_colon(cursor: &mut Cursor) -> Parsed<String> {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::error::{Mistake, PASTE_SCHEMA, Parsed, refuse};
 use super::java_words::find;
-use crate::schema::sql::UNBOUNDED;
+use crate::schema::sql::{MAX_DECIMAL_DIGITS, UNBOUNDED};
 use crate::schema::{Schema, SqlKind};
 
 /// What a word stands for, which also says what follows it.
@@ -160,7 +160,8 @@ impl Leaf {
                 make(first.map_or(Ok(*default), |n| n.within("precision", 0..=9))?)
             }
             Self::Decimal => {
-                let precision = first.map_or(Ok(10), |n| n.within("precision", 1..=38))?;
+                let precision =
+                    first.map_or(Ok(10), |n| n.within("precision", 1..=MAX_DECIMAL_DIGITS))?;
                 let scale = second.map_or(Ok(0), |n| n.within("scale", 0..=precision))?;
                 SqlKind::Decimal { precision, scale }
             }

@@ -4,10 +4,10 @@ use super::arguments::Arguments;
 use super::syntax::{Call, Expression, Member};
 use super::{Depth, not_spelt_out};
 use crate::schema::parse::error::{Mistake, Parsed, refuse};
-use crate::schema::parse::fields::{self, Names};
+use crate::schema::parse::fields::Names;
 use crate::schema::parse::java_words::find;
 use crate::schema::parse::sql_words::{self, INTERVAL_UNITS, Meaning};
-use crate::schema::{Field, Schema, SqlKind};
+use crate::schema::{Field, Schema, SqlKind, numbered};
 
 /// The methods of a `DataType`, with whether each makes it nullable, if it changes that.
 const MODIFIERS: [(&str, Option<bool>); 7] = [
@@ -93,8 +93,8 @@ fn unknown(call: &Member) -> Mistake {
 fn row(arguments: &mut Arguments, depth: Depth) -> Parsed<SqlKind> {
     let items = arguments.many("row_fields")?;
     if !items.iter().any(|item| as_field(item).is_some()) {
-        let types = items.iter().map(|item| part(item, depth)).collect::<Parsed<_>>()?;
-        return Ok(SqlKind::Row(fields::numbered(types)));
+        let types = items.iter().map(|item| part(item, depth)).collect::<Parsed<Vec<_>>>()?;
+        return Ok(SqlKind::Row(numbered(types)));
     }
     let (mut fields, mut names) = (Vec::new(), Names::default());
     for item in items {

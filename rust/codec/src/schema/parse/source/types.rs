@@ -6,7 +6,7 @@ use super::{Depth, data_types, not_spelt_out};
 use crate::schema::parse::error::{Mistake, Parsed, refuse};
 use crate::schema::parse::fields::{self, Names};
 use crate::schema::parse::java_words::{self, LOCAL_TIMES, Pair, Wrap, find};
-use crate::schema::{Field, Primitive, Scalar, Schema};
+use crate::schema::{Field, Primitive, Scalar, Schema, numbered};
 
 /// The members of `Types` that take no arguments, but for [`LOCAL_TIMES`].
 static CONSTANTS: &[(&str, Schema)] = &[
@@ -179,7 +179,7 @@ fn make(maker: Maker, at: usize, arguments: &mut Arguments, depth: Depth) -> Par
 }
 
 fn row(names: Option<&Expression>, types: Vec<Schema>) -> Parsed<Schema> {
-    let Some(list) = names else { return Ok(Schema::Row(fields::numbered(types))) };
+    let Some(list) = names else { return Ok(Schema::Row(numbered(types))) };
     let names = list.list()?;
     if names.len() != types.len() {
         let problem = "the numbers of names and of types differ";

@@ -1,4 +1,4 @@
-//! The commands that read and write records, run as a user runs them.
+//! The commands that read and write records.
 
 mod arrow;
 mod doctor;
@@ -6,7 +6,6 @@ mod errors;
 mod explain;
 mod limits;
 mod pasted;
-mod run;
 mod streaming;
 mod terminal;
 mod vectors;

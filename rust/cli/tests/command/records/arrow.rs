@@ -4,8 +4,8 @@ use std::io::Cursor;
 
 use arrow_ipc::reader::FileReader;
 
+use super::{USER, USER_BYTES, USER_JSON};
 use crate::run::{Outcome, ferrow};
-use crate::{USER, USER_BYTES, USER_JSON};
 
 fn to_arrow(flags: &str, type_text: &str, json: &str) -> Outcome {
     let call = format!("decode --output arrow {flags}");

@@ -2,8 +2,8 @@
 
 use std::io::{BufRead, BufReader, Write};
 
+use super::{USER, USER_BYTES, USER_HEX, USER_JSON};
 use crate::run::{Outcome, command, ferrow, file};
-use crate::{USER, USER_BYTES, USER_HEX, USER_JSON};
 
 /// Sends each record only after the one before has been answered, with a part of the next.
 fn converse(call: &str, type_text: &str, record: &[u8], answer: &str) {

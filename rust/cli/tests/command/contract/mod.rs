@@ -1,22 +1,18 @@
-//! `ferrow check` and `ferrow gen`, run as a user runs them. The tests in `tests-interop` compile
-//! and run the generated code against Flink.
+//! `ferrow check` and `ferrow gen`. The tests in `tests-interop` compile and run the
+//! generated code against Flink.
 
 mod file;
 mod generate;
 mod older;
 mod packaged;
-#[allow(dead_code, reason = "these tests need only its `Outcome`")]
-#[path = "../records/run.rs"]
-mod run;
-#[path = "../scratch_crate/mod.rs"]
-mod scratch_crate;
 
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use run::Outcome;
 use tempfile::TempDir;
+
+use crate::run::Outcome;
 
 /// Runs the words of `call` in `folder`.
 fn ferrow(folder: impl AsRef<Path>, call: &str) -> Outcome {

@@ -9,8 +9,8 @@ fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
-/// Runs a line from the root of the project, with both of its streams as a terminal shows them.
-fn printed(line: &str) -> String {
+/// Runs a line in `folder`, with both of its streams as a terminal shows them.
+fn printed(line: &str, folder: &str) -> String {
     let binary = Path::new(env!("CARGO_BIN_EXE_ferrow"));
     let others = env::var_os("PATH").unwrap();
     let path = binary.parent().map(Path::to_owned).into_iter().chain(env::split_paths(&others));
@@ -18,7 +18,7 @@ fn printed(line: &str) -> String {
         .args(["-c", &format!("exec 2>&1; {line}")])
         .env("PATH", env::join_paths(path).unwrap())
         .env("NO_COLOR", "1")
-        .current_dir(root())
+        .current_dir(root().join(folder))
         .output();
     String::from_utf8(run.unwrap().stdout).unwrap()
 }
@@ -38,11 +38,16 @@ fn examples(page: &str) -> Vec<(&str, &str)> {
 
 #[test]
 fn the_manual_shows_real_output() {
-    for page in ["README.md", "docs/command.md", "docs/debugging.md"] {
+    for (page, folder) in [
+        ("README.md", "."),
+        ("docs/command.md", "."),
+        ("docs/debugging.md", "."),
+        ("docs/savepoints.md", "tests-interop/data/savepoints"),
+    ] {
         let text = fs::read_to_string(root().join(page)).unwrap();
         assert!(!examples(&text).is_empty(), "{page}");
         for (line, shown) in examples(&text) {
-            let printed = printed(line);
+            let printed = printed(line, folder);
             assert!(printed.trim_end() == shown, "{page}:\n$ {line}\n{printed}");
         }
     }

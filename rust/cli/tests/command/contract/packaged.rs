@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
+use super::{Outcome, ferrow, folder_with, report};
 use crate::scratch_crate::{package, project, with_ferrow};
-use crate::{Outcome, ferrow, folder_with, report};
 
 /// The manual's crate, with its generated files and `pricing.jar`.
 static PRICING: LazyLock<PathBuf> = LazyLock::new(|| {
@@ -24,7 +24,7 @@ static PRICING: LazyLock<PathBuf> = LazyLock::new(|| {
 
 /// The manual's blocks of code in one language.
 fn manual(language: &str) -> Vec<&'static str> {
-    let blocks = include_str!("../../../../docs/contracts.md").split("```");
+    let blocks = include_str!("../../../../../docs/contracts.md").split("```");
     blocks.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
 }
 

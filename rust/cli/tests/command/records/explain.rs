@@ -1,7 +1,7 @@
 //! `ferrow explain` on a pipe. The table itself is tested in `ferrow-text`.
 
+use super::{USER, USER_BYTES, USER_HEX};
 use crate::run::ferrow;
-use crate::{USER, USER_BYTES, USER_HEX};
 
 #[test]
 fn a_pipe_gets_each_record_with_no_colour() {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::{contract, ferrow, folder_with, report};
+use super::{contract, ferrow, folder_with, report};
 
 #[track_caller]
 fn check(older: &str, newer: &str, status: i32) -> String {

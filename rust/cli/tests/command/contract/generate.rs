@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::{contract, ferrow, folder_with, generate};
+use super::{contract, ferrow, folder_with, generate};
 
 #[test]
 fn the_rust_that_the_interop_tests_compile_is_current() {

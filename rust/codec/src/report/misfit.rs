@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use crate::path::{Step, join};
+use crate::report::path::{Step, join};
 
 /// A problem with a value, and the field that has it. It holds no field values.
 #[derive(Clone, Debug)]

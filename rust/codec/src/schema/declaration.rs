@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use crate::schema::{Field, Primitive, Scalar, Schema};
+use super::{Field, Primitive, Scalar, Schema};
 
 /// A language in which Flink's types are declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,13 +73,13 @@ impl Display for Code {
 }
 
 /// Source text that declares a type.
-pub(super) struct Declaration {
+pub(crate) struct Declaration {
     pub java: String,
     pub python: String,
 }
 
 /// Spells a Rust type's default Flink type, with dots for what the reader must fill in.
-pub(super) fn declaration(schema: &Schema) -> Declaration {
+pub(crate) fn declaration(schema: &Schema) -> Declaration {
     fn nearest(schema: &Schema, language: Language) -> Code {
         let children = schema.parts().into_iter().map(|part| nearest(part, language)).collect();
         match schema {

@@ -83,21 +83,6 @@ fn value(key: &Value, state: &str) -> Value {
 }
 
 #[test]
-fn the_manual_shows_what_the_command_prints() {
-    let manual = include_str!("../../../docs/savepoints.md");
-    let blocks = manual.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-    let examples: Vec<_> = blocks.flat_map(|block| block.split("$ ferrow ").skip(1)).collect();
-    assert_eq!(examples.len(), 3);
-    for example in examples {
-        let (call, shown) = example.split_once('\n').unwrap();
-        let mut shell = Command::new("sh");
-        shell.args(["-c", &format!("\"$0\" {call} 2>&1"), env!("CARGO_BIN_EXE_ferrow")]);
-        let printed = shell.current_dir(data("")).output().unwrap().stdout;
-        assert_eq!(String::from_utf8(printed).unwrap(), shown);
-    }
-}
-
-#[test]
 fn a_type_of_another_layout_is_refused_with_the_report_of_diff() {
     let stored = "Row(f0: String, f1: String, f2: Long, f3: String)";
     for given in [

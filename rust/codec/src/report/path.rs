@@ -1,6 +1,8 @@
 //! How field names and paths are shown.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Display};
+
+use super::terminal::Printable;
 
 /// One step from a value to a part of it.
 #[derive(Clone, Debug)]
@@ -77,23 +79,5 @@ pub(crate) struct Quoted<'a>(pub &'a str);
 impl Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "`{}`", Printable(&self.0.replace('`', "``")))
-    }
-}
-
-/// Whether `c` is a control character, or one that breaks or reorders a line.
-pub fn steers_terminals(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Text with its control characters escaped, so that it cannot steer a terminal.
-pub struct Printable<'a>(pub &'a str);
-
-impl Display for Printable<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c {
-            '\\' => f.write_str(r"\\"),
-            c if steers_terminals(c) => write!(f, "{}", c.escape_unicode()),
-            c => f.write_char(c),
-        })
     }
 }

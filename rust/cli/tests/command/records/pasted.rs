@@ -1,7 +1,7 @@
 //! Input as people paste and save it.
 
+use super::{USER, USER_BYTES, USER_HEX, USER_JSON};
 use crate::run::{ferrow, file};
-use crate::{USER, USER_BYTES, USER_HEX, USER_JSON};
 
 #[test]
 fn hex_in_any_dress() {

@@ -1,10 +1,10 @@
 //! Reading a contract file.
 
-use crate::{contract, ferrow, folder_with, generate};
+use super::{contract, ferrow, folder_with, generate};
 
 const SHOP: &str = "# 注文\nferrow_contract = 1\n\n[types]\nOrder = '''\nRow(\n  名前: String,\n  items: List<@Item>\n)'''\n\n[types.Item]\ntype = \"Row(id: Long)\"\nnot_null = [\"id\"]\n";
 
-fn rust_of(file: impl AsRef<[u8]>) -> crate::Outcome {
+fn rust_of(file: impl AsRef<[u8]>) -> crate::run::Outcome {
     ferrow(folder_with(file), "gen c.toml --rust -")
 }
 

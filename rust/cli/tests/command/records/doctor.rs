@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::vectors::{data, string, vectors};
+use super::{USER, USER_BYTES, USER_HEX};
 use crate::run::ferrow;
-use crate::vectors::{data, string, vectors};
-use crate::{USER, USER_BYTES, USER_HEX};
 
 fn report(format: &str, type_text: &str, input: impl AsRef<[u8]>) -> Value {
     let run = ferrow(&format!("doctor --json --input {format}"), type_text, input);

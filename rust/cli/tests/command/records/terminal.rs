@@ -7,8 +7,8 @@ use std::process::Stdio;
 use rustix::fs::{Mode, OFlags, open};
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 
+use super::{USER, USER_BYTES};
 use crate::run::{Outcome, command, file};
-use crate::{USER, USER_BYTES};
 
 /// The screen of a new pseudo-terminal, and the end that a program writes to.
 fn terminal() -> (File, Stdio) {

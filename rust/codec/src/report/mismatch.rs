@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display};
 
-use crate::columns::aligned;
-use crate::path::Printable;
+use crate::report::columns::aligned;
+use crate::report::terminal::Printable;
 use crate::schema::{Schema, SqlKind, SqlType};
 
 /// The cell of a field that its side does not have.

@@ -1,12 +1,10 @@
 //! `ferrow package` and `ferrow inspect` on small crates outside the workspace.
 
-mod scratch_crate;
-
 use std::env::consts::{ARCH, OS};
 use std::fs;
 use std::process::{Command, Output};
 
-use scratch_crate::{CDYLIB, package, project, with_ferrow};
+use crate::scratch_crate::{CDYLIB, package, project, with_ferrow};
 
 const DOUBLE: &str = "#[ferrow::map] fn double(n: i64) -> i64 { n * 2 } ferrow::export!(double);";
 

@@ -1,7 +1,7 @@
 //! What a failure says, and what it leaves behind.
 
+use super::{USER, USER_BYTES, USER_HEX, USER_JSON};
 use crate::run::ferrow;
-use crate::{USER, USER_BYTES, USER_HEX, USER_JSON};
 
 #[test]
 fn a_raw_record_is_named_by_number_and_offset() {

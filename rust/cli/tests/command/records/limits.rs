@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
+use super::{USER, USER_BYTES, USER_HEX, USER_JSON};
 use crate::run::{Outcome, command, ferrow, file};
-use crate::{USER, USER_BYTES, USER_HEX, USER_JSON};
 
 #[test]
 fn a_record_may_reach_the_limit_and_not_pass_it() {

@@ -1,0 +1,7 @@
+//! What messages are made of: names and paths, columns, and the report on two types that differ.
+
+pub(crate) mod columns;
+pub(crate) mod misfit;
+pub(crate) mod mismatch;
+pub(crate) mod path;
+pub(crate) mod terminal;

@@ -1,0 +1,101 @@
+//! One state's way to Flink: its items as bytes, fetched and written.
+
+use std::mem;
+use std::rc::Rc;
+
+use ferrow_codec::internal::{decode_null, decode_record, encode_record};
+use ferrow_codec::{Decode, Encode, Scratch};
+use ferrow_protocol::{Answer, Change, Items, PartBound, Slot, Want};
+
+use super::desk::Desk;
+use crate::engine::outcome::Stop;
+
+/// A type that state can hold: any that Ferrow reads and writes, and that does not borrow.
+pub trait Stored: for<'a> Decode<'a> + Encode + 'static {}
+
+impl<T: for<'a> Decode<'a> + Encode + 'static> Stored for T {}
+
+/// Turns one state's items into bytes and back.
+pub(super) struct Link {
+    pub desk: Rc<Desk>,
+    /// What the function reads is written back. With Flink's own refresh on read, a fetch in
+    /// advance would keep state alive.
+    pub refresh_on_read: bool,
+    pub member: u8,
+    buffer: Vec<u8>,
+    scratch: Scratch,
+}
+
+impl Link {
+    pub fn new(desk: &Rc<Desk>, member: u8, refresh_on_read: bool) -> Self {
+        let (desk, buffer, scratch) = (Rc::clone(desk), Vec::new(), Scratch::new());
+        Self { desk, member, refresh_on_read, buffer, scratch }
+    }
+
+    /// Asks the host for `wants`. The answer is [`Self::answer`] until the next fetch or write.
+    pub fn fetch(&mut self, wants: &[(Slot, Want)]) {
+        let desk = &self.desk;
+        desk.or_stop(desk.backend.fetch(self.member, wants, &mut self.buffer));
+        desk.fetched.set(desk.fetched.get() + self.buffer.len());
+        self.scratch.clear();
+    }
+
+    pub fn answer(&self) -> Answer<'_> {
+        self.desk.or_stop(Answer::decode(&self.buffer).map_err(Stop::from))
+    }
+
+    #[inline]
+    pub fn slot(&self) -> Slot {
+        self.desk.at.get().slot
+    }
+
+    #[inline]
+    fn part(&self, part: usize) -> &PartBound {
+        &self.desk.types.bound.members[usize::from(self.member)][part]
+    }
+
+    /// Reads the next item, if there is one, as this part of the state's type.
+    #[inline]
+    pub fn read<T: Stored>(&self, part: usize, items: &mut Items<'_>) -> Result<Option<T>, Stop> {
+        let layout = self.part(part).read.as_ref().expect("a state is bound for reading");
+        let decode = |item: Option<&[u8]>| match item {
+            Some(bytes) => decode_record(bytes, &self.scratch, layout),
+            None => decode_null(),
+        };
+        let value = items.next_item()?.map(decode).transpose();
+        value.map_err(|error| self.desk.state_fault("read", self.member, &error))
+    }
+
+    #[inline]
+    pub fn encode(&self, part: usize, value: &impl Encode, out: &mut Vec<u8>) -> Result<(), Stop> {
+        encode_record(value, out, &self.part(part).write)
+            .map_err(|error| self.desk.state_fault("write", self.member, &error))
+    }
+
+    /// Appends an item of a write.
+    #[inline]
+    pub fn put(&self, part: usize, value: &impl Encode, out: &mut Vec<u8>) -> Result<(), Stop> {
+        Items::put(out, |out| match value.is_null() {
+            true => Ok(false),
+            false => self.encode(part, value, out).map(|()| true),
+        })
+    }
+
+    /// Sends the items that `fill` appends. Only a [`Change::Replace`] needs none.
+    #[inline]
+    pub fn write(
+        &mut self,
+        slot: Slot,
+        change: Change,
+        fill: impl FnOnce(&Self, &mut Vec<u8>) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let mut items = mem::take(&mut self.buffer);
+        items.clear();
+        fill(self, &mut items)?;
+        if change == Change::Replace || !items.is_empty() {
+            self.desk.backend.write(self.member, slot, change, Items(&items))?;
+        }
+        self.buffer = items;
+        Ok(())
+    }
+}
