@@ -8,7 +8,10 @@ import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
@@ -45,6 +48,15 @@ final class Jobs {
   private static StreamExecutionEnvironment environment(String benchmark) {
     Configuration configuration =
         new Configuration().set(PipelineOptions.OBJECT_REUSE, benchmark.endsWith(REUSE));
+    return embedded(configuration);
+  }
+
+  /** A Flink of one slot in this JVM, whose ports stay on loopback. */
+  static StreamExecutionEnvironment embedded(Configuration configuration) {
+    configuration
+        .set(RestOptions.BIND_ADDRESS, "127.0.0.1")
+        .set(JobManagerOptions.BIND_HOST, "127.0.0.1")
+        .set(TaskManagerOptions.BIND_HOST, "127.0.0.1");
     return StreamExecutionEnvironment.createLocalEnvironment(1, configuration);
   }
 

@@ -5,8 +5,8 @@ import io.ferrow.RustLibrary;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.types.Row;
 
 /**
@@ -28,7 +28,7 @@ final class LatencyRun {
 
   public static void main(String[] args) throws Exception {
     DataStream<Row> events =
-        StreamExecutionEnvironment.createLocalEnvironment(1)
+        Jobs.embedded(new Configuration())
             .fromSequence(0, NANOS.length - 1)
             .map(id -> whenDue(id.intValue()), Events.TYPE);
     RustFunction light = RustLibrary.fromResource("bench").function("light");

@@ -74,8 +74,7 @@ final class StateJobs {
             .set(CoreOptions.TMP_DIRS, folder.getPath())
             .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, folder.toURI().toString())
             .set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true);
-    return StreamExecutionEnvironment.createLocalEnvironment(1, configuration)
-        .enableCheckpointing(1000);
+    return Jobs.embedded(configuration).enableCheckpointing(1000);
   }
 
   /** It changes its state's Row in place. */

@@ -6,7 +6,9 @@ import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.connector.file.src.FileSource;
 import org.apache.flink.connector.file.src.enumerate.NonSplittingRecursiveEnumerator;
 import org.apache.flink.connector.file.src.reader.TextLineInputFormat;
@@ -24,13 +26,17 @@ final class LogFile {
   private LogFile() {}
 
   static DataStream<Row> lines(File file) {
-    Configuration configuration = new Configuration().set(RestOptions.BIND_ADDRESS, "127.0.0.1");
+    Configuration onLoopback =
+        new Configuration()
+            .set(RestOptions.BIND_ADDRESS, "127.0.0.1")
+            .set(JobManagerOptions.BIND_HOST, "127.0.0.1")
+            .set(TaskManagerOptions.BIND_HOST, "127.0.0.1");
     FileSource<String> source =
         FileSource.forRecordStreamFormat(new TextLineInputFormat(), Path.fromLocalFile(file))
             // By default Flink passes over a file whose name starts with . or _.
             .setFileEnumerator(() -> new NonSplittingRecursiveEnumerator(path -> true))
             .build();
-    return StreamExecutionEnvironment.createLocalEnvironment(1, configuration)
+    return StreamExecutionEnvironment.createLocalEnvironment(1, onLoopback)
         .fromSource(source, WatermarkStrategy.noWatermarks(), file.getName())
         .flatMap(new Numberer(), LINE);
   }
