@@ -7,7 +7,7 @@ import io.ferrow.internal.loading.Bridge;
 import io.ferrow.internal.loading.Bridge.Conversion;
 import io.ferrow.internal.operator.Settings;
 import io.ferrow.internal.protocol.ByteSink;
-import io.ferrow.internal.rows.FlinkTypes;
+import io.ferrow.internal.types.Descriptions;
 import java.io.Serializable;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 
@@ -32,7 +32,7 @@ public final class RustCodec implements Serializable {
   /** The codec for the bytes that this type's serializer writes, unless Kryo or Avro is forced. */
   public static RustCodec of(TypeInformation<?> type) {
     return new RustCodec(
-        FlinkTypes.describeSerialized(type).encode(), Settings.DEFAULT_RECORD_BYTES);
+        Descriptions.describeSerialized(type).encode(), Settings.DEFAULT_RECORD_BYTES);
   }
 
   /** The codec for a type in any spelling that the {@code ferrow} command takes. */

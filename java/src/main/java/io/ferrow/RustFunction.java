@@ -11,9 +11,8 @@ import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.protocol.Calls;
 import io.ferrow.internal.protocol.Member;
 import io.ferrow.internal.protocol.Signature;
-import io.ferrow.internal.remote.WorkerAddress;
-import io.ferrow.internal.rows.DefaultOutput;
 import io.ferrow.internal.sql.Definition;
+import io.ferrow.internal.types.DefaultOutput;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,7 +48,6 @@ public final class RustFunction {
   RustFunction(PackagedLibrary library, Signature signature) {
     this(library, signature, new Settings());
     settings.calls = signature.isAsync() ? Calls.DEFAULT : null;
-    settings.isKeyed = signature.isKeyed();
   }
 
   private RustFunction(PackagedLibrary library, Signature signature, Settings settings) {
@@ -198,11 +196,7 @@ public final class RustFunction {
    *     TaskManager sees it
    */
   public RustFunction inWorker(String address) {
-    return with(
-        copy -> {
-          copy.host = Host.WORKER;
-          copy.workerAddress = new WorkerAddress(address);
-        });
+    return with(copy -> copy.host = Host.worker(address));
   }
 
   /**

@@ -12,11 +12,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.ferrow.FerrowException;
 import io.ferrow.SchemaMismatchException;
 import io.ferrow.internal.protocol.StoredTypes;
-import io.ferrow.internal.rows.FlinkTypes;
+import io.ferrow.internal.table.TableTypes;
+import io.ferrow.internal.types.Descriptions;
+import io.ferrow.internal.types.FlinkTypes;
 import io.ferrow.testing.LogCapture;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -25,9 +28,13 @@ import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
 import org.apache.flink.types.Row;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The names that Ferrow stores beside its state, and the restores that they refuse. */
 @Tag("portable")
@@ -126,16 +133,29 @@ class FieldNamesTest {
     assertThat(alice(rust(PAYMENT), twice)).contains("\"payer\":\"alice\"");
   }
 
-  @Test
-  void aStructThatIsBoundByPositionMustKeepItsOrder() throws Exception {
-    Function<String, Step> onTuples =
-        name ->
-            function(name).byPosition().withState("leg", Types.TUPLE(Types.STRING, Types.STRING))
-                ::applyTo;
-    OperatorSubtaskState snapshot = saved(onTuples.apply("last_from_to"));
-    restore(onTuples.apply("last_from_to"), snapshot).close();
-    assertThatThrownBy(() -> restore(onTuples.apply("last_to_from"), snapshot))
+  static List<TypeInformation<?>> pairsWithNoNames() {
+    return List.of(
+        Types.TUPLE(Types.STRING, Types.STRING),
+        Types.ROW(Types.STRING, Types.STRING),
+        ExternalTypeInfo.of(DataTypes.ROW(DataTypes.STRING(), DataTypes.STRING())));
+  }
+
+  @ParameterizedTest
+  @MethodSource("pairsWithNoNames")
+  void aStructThatIsBoundByPositionMustKeepItsOrder(TypeInformation<?> pair) throws Exception {
+    Function<String, Step> onPairs =
+        name -> function(name).byPosition().withState("leg", pair)::applyTo;
+    OperatorSubtaskState snapshot = saved(onPairs.apply("last_from_to"));
+    restore(onPairs.apply("last_from_to"), snapshot).close();
+    assertThatThrownBy(() -> restore(onPairs.apply("last_to_from"), snapshot))
         .hasStackTraceContaining("state \"leg\" in the savepoint. It is bound by position");
+  }
+
+  @Test
+  void oneNameOfItsOwnTakesARecordOutOfThatRule() {
+    assertThat(FlinkTypes.lacksNames(row("f0", Types.STRING, "to", Types.STRING))).isFalse();
+    assertThat(FlinkTypes.lacksNames(TableTypes.parse("ROW<f0 STRING, payee STRING>"))).isFalse();
+    assertThat(FlinkTypes.lacksNames(TableTypes.parse("ROW<legs ARRAY<ROW<f0 INT>>>"))).isTrue();
   }
 
   @Test
@@ -159,7 +179,7 @@ class FieldNamesTest {
   void versionOneStaysAsItIsAndANewerOneIsRefused() throws Exception {
     String hex = "46525754" + "01" + "00000012" + "00000001" + "0000000161" + "040000000000000000";
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    StoredTypes.write(Map.of("a", FlinkTypes.describe(Types.LONG)), out);
+    StoredTypes.write(Map.of("a", Descriptions.describe(Types.LONG)), out);
     byte[] bytes = out.toByteArray();
     assertThat(HexFormat.of().formatHex(bytes)).isEqualTo(hex);
 

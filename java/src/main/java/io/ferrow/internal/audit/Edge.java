@@ -1,8 +1,8 @@
 package io.ferrow.internal.audit;
 
 import io.ferrow.internal.protocol.WireType;
-import io.ferrow.internal.rows.FlinkTypes;
-import io.ferrow.internal.wire.WireCodec;
+import io.ferrow.internal.types.Descriptions;
+import io.ferrow.internal.types.FlinkTypes;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.dag.Transformation;
@@ -53,7 +53,7 @@ final class Edge {
   }
 
   static List<Edge> through(Transformation<?> step, Transformation<?> to) {
-    WireType type = FlinkTypes.describeSerialized(WireCodec.contentOf(step.getOutputType()));
+    WireType type = Descriptions.describeSerialized(FlinkTypes.contentOf(step.getOutputType()));
     if (step instanceof SideOutputTransformation) {
       String id = ((SideOutputTransformation<?>) step).getOutputTag().getId();
       return List.of(new Edge(step.getInputs().get(0), to, id, type));

@@ -2,9 +2,9 @@ package io.ferrow.internal.audit;
 
 import io.ferrow.internal.protocol.WireType;
 import io.ferrow.internal.protocol.WireType.Tag;
+import io.ferrow.internal.types.FlinkTypes;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.flink.types.Row;
 
 /** Something wrong with one part of a type. */
@@ -60,7 +60,7 @@ final class Flaw {
     } else if (type.tag() == Tag.POJO && forcesKryo) {
       flaws.add(new Flaw(path, "Kryo for " + type.label(), "turn pipeline.force-kryo off"));
       return;
-    } else if (type.tag() == Tag.ROW && hasDefaultNames(type)) {
+    } else if (type.tag() == Tag.ROW && FlinkTypes.areDefaultNames(type.names())) {
       flaws.add(new Flaw(path, "Row with default names", "name its fields with Types.ROW_NAMED"));
     }
     for (int i = 0; i < type.parts().size(); i++) {
@@ -75,12 +75,6 @@ final class Flaw {
     return className.startsWith("java.")
         ? "declare its type " + place + ", or use one that Flink knows"
         : "make it a POJO, or declare its type " + place;
-  }
-
-  private static boolean hasDefaultNames(WireType row) {
-    List<String> names = row.names();
-    return !names.isEmpty()
-        && IntStream.range(0, names.size()).allMatch(i -> names.get(i).equals("f" + i));
   }
 
   /** The fields that a union reads under the name of another, given the type that it keeps. */

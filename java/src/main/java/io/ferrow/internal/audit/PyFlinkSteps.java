@@ -1,7 +1,7 @@
 package io.ferrow.internal.audit;
 
 import io.ferrow.internal.protocol.WireType;
-import io.ferrow.internal.rows.FlinkTypes;
+import io.ferrow.internal.types.Descriptions;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -35,7 +35,7 @@ final class PyFlinkSteps {
     Set<WireType> keys = new LinkedHashSet<>();
     for (Transformation<?> input : operator.getInputs()) {
       if (input.getName().equals(KEY_BY)) {
-        keys.add(FlinkTypes.describeSerialized(input.getOutputType()).parts().get(0));
+        keys.add(Descriptions.describeSerialized(input.getOutputType()).parts().get(0));
       } else if (!Edge.isOperator(input)) {
         keys.addAll(keysOf(input));
       }

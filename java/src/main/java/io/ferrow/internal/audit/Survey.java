@@ -6,7 +6,8 @@ import static org.apache.flink.util.Preconditions.checkArgument;
 import io.ferrow.internal.operator.FieldKey;
 import io.ferrow.internal.protocol.WireType;
 import io.ferrow.internal.protocol.WireType.Tag;
-import io.ferrow.internal.rows.FlinkTypes;
+import io.ferrow.internal.types.Descriptions;
+import io.ferrow.internal.types.FlinkTypes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -120,7 +121,7 @@ public final class Survey {
     List<WireType> inPython = PyFlinkSteps.keysOf(operator);
     TypeInformation<?> inJava = keyOf(operator);
     if (inPython.isEmpty() && inJava != null) {
-      addKey(operator, FlinkTypes.describeSerialized(inJava), "keyBy");
+      addKey(operator, Descriptions.describeSerialized(inJava), "keyBy");
     } else if (!PyFlinkSteps.choosesOwnKey(operator)) {
       inPython.forEach(key -> addKey(operator, key, "key_by"));
     }

@@ -2,8 +2,8 @@ package io.ferrow.internal.golden;
 
 import io.ferrow.internal.protocol.WireType.Tag;
 import io.ferrow.internal.rows.Fields;
-import io.ferrow.internal.rows.FlinkTypes;
 import io.ferrow.internal.table.TableJson;
+import io.ferrow.internal.types.FlinkTypes;
 import java.lang.reflect.Array;
 import java.sql.Timestamp;
 import java.util.ArrayList;

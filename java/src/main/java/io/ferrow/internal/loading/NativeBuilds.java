@@ -2,6 +2,7 @@ package io.ferrow.internal.loading;
 
 import io.ferrow.FerrowException;
 import io.ferrow.internal.protocol.Messages;
+import io.ferrow.internal.protocol.Versions;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -51,14 +52,11 @@ final class NativeBuilds {
   }
 
   private void checkVersion(Properties manifest, String key, int newestKnown) {
-    int version = Integer.parseInt(manifest.getProperty(key));
-    if (version > newestKnown) {
-      throw new FerrowException(
-          String.format(
-              "Version mismatch: %s was packaged by Ferrow %s with %s version %d, and this"
-                  + " ferrow.jar knows up to %d; upgrade ferrow.jar",
-              description, manifest.getProperty("ferrow"), key, version, newestKnown));
-    }
+    String subject =
+        String.format(
+            "%s was packaged by Ferrow %s with %s version",
+            description, manifest.getProperty("ferrow"), key);
+    Versions.check(subject, Integer.parseInt(manifest.getProperty(key)), newestKnown);
   }
 
   String description() {

@@ -8,10 +8,11 @@ import io.ferrow.internal.loading.NativeDirectory;
 import io.ferrow.internal.protocol.Member;
 import io.ferrow.internal.protocol.Signature;
 import io.ferrow.internal.protocol.WireType.Tag;
-import io.ferrow.internal.rows.DefaultOutput;
-import io.ferrow.internal.rows.FlinkTypes;
+import io.ferrow.internal.rows.Codecs;
 import io.ferrow.internal.state.Declaration;
-import io.ferrow.internal.wire.WireCodec;
+import io.ferrow.internal.types.DefaultOutput;
+import io.ferrow.internal.types.FlinkTypes;
+import io.ferrow.internal.types.TypeDiff;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -123,7 +124,7 @@ public final class Attachment {
   private static TypeInformation<?> defaultOutput(TypeInformation<?> input, Signature signature) {
     UnaryOperator<String> report = predicate -> Plan.report(signature.name(), predicate);
     TypeInformation<?> output =
-        new DefaultOutput(WireCodec.contentOf(input), report).build(signature.defaultOutput());
+        new DefaultOutput(FlinkTypes.contentOf(input), report).build(signature.defaultOutput());
     if (!(input instanceof WireRowType) || FlinkTypes.tagOf(output) != Tag.ROW) {
       return output;
     }
@@ -141,7 +142,7 @@ public final class Attachment {
       parts.addAll(plan.settings.stateTypes.get(member.name));
     } else if (member.isState()) {
       DefaultOutput types =
-          DefaultOutput.forState(WireCodec.contentOf(plan.inputType), plan::report, member.name);
+          DefaultOutput.forState(FlinkTypes.contentOf(plan.inputType), plan::report, member.name);
       member.defaultTypes.forEach(type -> parts.add(types.build(type)));
     }
     long ttlMillis = plan.settings.ttlMillis.getOrDefault(member.name, member.ttlMillis);
@@ -164,7 +165,7 @@ public final class Attachment {
 
   private static void checkOutputClasses(Plan<?> plan) {
     Optional<Class<?>> unmakeable =
-        plan.writtenTypes().flatMap(type -> FlinkTypes.findUnmakeable(type).stream()).findFirst();
+        plan.writtenTypes().flatMap(type -> Codecs.findUnmakeable(type).stream()).findFirst();
     if (unmakeable.isPresent()) {
       throw new SchemaMismatchException(
           plan.report(

@@ -1,7 +1,6 @@
 package io.ferrow.internal.operator;
 
 import io.ferrow.FerrowException;
-import io.ferrow.WireRowType;
 import io.ferrow.internal.protocol.Batch;
 import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.protocol.Session;
@@ -56,10 +55,7 @@ final class Batcher<T, R> {
     emitter = new Emitter<>(plan, codecs, output, metrics, pace);
     filling = emitter.emptyFlight();
 
-    codec =
-        plan.inputType instanceof WireRowType
-            ? new WireCodec((WireRowType) plan.inputType)
-            : codecs.of(plan.inputType, projection);
+    codec = WireCodec.orElse(plan.inputType, () -> codecs.of(plan.inputType, projection));
     if (plan.isFilter() || plan.failureTag() != null) {
       writer =
           (value, out) -> {

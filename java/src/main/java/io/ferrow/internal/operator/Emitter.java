@@ -1,7 +1,6 @@
 package io.ferrow.internal.operator;
 
 import io.ferrow.FerrowException;
-import io.ferrow.WireRowType;
 import io.ferrow.internal.protocol.ByteSource;
 import io.ferrow.internal.protocol.Member.Role;
 import io.ferrow.internal.protocol.Results;
@@ -61,7 +60,7 @@ final class Emitter<T, R> implements Results {
   }
 
   private static Codec readerOf(TypeInformation<?> type, Codecs codecs) {
-    return type instanceof WireRowType ? new WireCodec((WireRowType) type) : codecs.of(type);
+    return WireCodec.orElse(type, () -> codecs.of(type));
   }
 
   boolean isIdle() {

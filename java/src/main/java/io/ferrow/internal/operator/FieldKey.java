@@ -6,10 +6,9 @@ import io.ferrow.FerrowException;
 import io.ferrow.SchemaMismatchException;
 import io.ferrow.WireRow;
 import io.ferrow.internal.protocol.WireType.Tag;
-import io.ferrow.internal.rows.FlinkTypes;
 import io.ferrow.internal.rows.RowPositions;
 import io.ferrow.internal.table.TableTypes;
-import io.ferrow.internal.wire.WireCodec;
+import io.ferrow.internal.types.FlinkTypes;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -33,10 +32,13 @@ public final class FieldKey<T> implements KeySelector<T, Object> {
     this.positions = positions;
   }
 
-  /** The key is the value of the one field, or a Row of several. */
+  /**
+   * The key is the value of the one field, or a Row of several. The Python package calls this by
+   * name, and may be older than the jar, so it must stay as it is.
+   */
   @SuppressWarnings("unchecked")
   public static <T> KeyedStream<T, Object> keyBy(DataStream<T> stream, List<String> fields) {
-    TypeInformation<?> type = WireCodec.contentOf(stream.getType());
+    TypeInformation<?> type = FlinkTypes.contentOf(stream.getType());
     Tag tag = FlinkTypes.tagOf(type);
     if (tag != Tag.ROW && tag != Tag.TUPLE && type.getTypeClass() != Row.class) {
       throw new SchemaMismatchException(

@@ -3,6 +3,7 @@ package io.ferrow.internal.operator;
 import io.ferrow.SchemaMismatchException;
 import io.ferrow.internal.protocol.Member.Role;
 import io.ferrow.internal.state.Declaration;
+import io.ferrow.internal.types.TypeDiff;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.typeinfo.TypeInformation;

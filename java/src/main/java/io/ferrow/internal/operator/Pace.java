@@ -28,14 +28,14 @@ final class Pace {
   private int rows;
   private boolean isSlow = true;
 
-  /** Takes whether a keyed function's state is objects on the heap. */
-  Pace(Settings settings, boolean hasHeapState) {
+  /** Takes whether the function is keyed, and whether its state is objects on the heap. */
+  Pace(Settings settings, boolean isKeyed, boolean hasHeapState) {
     boolean isChosen = settings.batchRows != null;
     fewestRows = isChosen ? settings.batchRows : FIRST_ROWS;
-    int inProcess = hasHeapState ? HEAP_STATE_ROWS : settings.isKeyed ? GROWN_ROWS : FIRST_ROWS;
-    mostRows = isChosen ? fewestRows : settings.host == Host.JNI ? inProcess : GROWN_ROWS;
+    int inProcess = hasHeapState ? HEAP_STATE_ROWS : isKeyed ? GROWN_ROWS : FIRST_ROWS;
+    mostRows = isChosen ? fewestRows : settings.host.isFar ? GROWN_ROWS : inProcess;
     // A keyed batch needs what the one before it wrote.
-    mostInFlight = settings.isKeyed ? 1 : settings.batchesInFlight;
+    mostInFlight = isKeyed ? 1 : settings.batchesInFlight;
     rows = fewestRows;
   }
 

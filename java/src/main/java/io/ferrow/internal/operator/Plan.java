@@ -5,9 +5,9 @@ import io.ferrow.internal.protocol.Calls;
 import io.ferrow.internal.protocol.WireType;
 import io.ferrow.internal.protocol.Wiring;
 import io.ferrow.internal.rows.BadValueException;
-import io.ferrow.internal.rows.FlinkTypes;
 import io.ferrow.internal.state.Declaration;
-import io.ferrow.internal.wire.WireCodec;
+import io.ferrow.internal.types.Descriptions;
+import io.ferrow.internal.types.FlinkTypes;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -58,7 +58,7 @@ final class Plan<T> implements Serializable {
 
   /** Whether the function runs in another process. */
   boolean isFar() {
-    return settings.host != Host.JNI;
+    return settings.host.isFar;
   }
 
   TypeInformation<?> resultType() {
@@ -91,14 +91,14 @@ final class Plan<T> implements Serializable {
     Wiring wiring =
         new Wiring(
             settings.byPosition,
-            FlinkTypes.describe(WireCodec.contentOf(inputType)),
-            isFilter() ? null : FlinkTypes.describe(WireCodec.contentOf(outputType)));
+            Descriptions.describe(FlinkTypes.contentOf(inputType)),
+            isFilter() ? null : Descriptions.describe(FlinkTypes.contentOf(outputType)));
     if (inputType instanceof WireRowType) {
       wiring.withWholeInput();
     }
     Map<String, List<WireType>> types = new LinkedHashMap<>();
     members.forEach(member -> types.put(member.name, member.describeParts()));
-    return keyType == null ? wiring : wiring.keyed(FlinkTypes.describe(keyType), types);
+    return keyType == null ? wiring : wiring.keyed(Descriptions.describe(keyType), types);
   }
 
   /** Every type whose values are made from Rust's bytes. */
@@ -106,7 +106,7 @@ final class Plan<T> implements Serializable {
     return Stream.concat(
             Stream.ofNullable(outputType),
             members.stream().flatMap(member -> member.parts().stream()))
-        .map(WireCodec::contentOf);
+        .map(FlinkTypes::contentOf);
   }
 
   /** A sentence about the function, for the job's error. */

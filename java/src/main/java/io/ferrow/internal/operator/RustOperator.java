@@ -1,9 +1,11 @@
 package io.ferrow.internal.operator;
 
+import io.ferrow.internal.loading.PackagedLibrary;
 import io.ferrow.internal.protocol.Session;
 import io.ferrow.internal.protocol.Transport;
 import io.ferrow.internal.protocol.WireType;
 import io.ferrow.internal.rows.Codecs;
+import io.ferrow.internal.types.TypeDiff;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.concurrent.TimeUnit;
@@ -63,8 +65,9 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
   public void open() throws Exception {
     super.open();
     Settings settings = plan.settings;
+    PackagedLibrary library = PackagedLibrary.find(plan.library, getUserCodeClassloader());
     Transport transport =
-        settings.connect(plan.library, plan.function, getUserCodeClassloader(), configurations());
+        settings.host.connect(library, plan.function, settings.hangTimeout, configurations());
     session = new Session(transport, plan.library);
     Iterator<WireType> projections =
         session
@@ -77,7 +80,7 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
             .iterator();
     Codecs codecs = new Codecs(type -> getRuntimeContext().createSerializer(type));
     metrics = new RustMetrics(getMetricGroup());
-    Pace pace = new Pace(settings, hasHeapState());
+    Pace pace = new Pace(settings, plan.keyType != null, hasHeapState());
     batcher = new Batcher<>(plan, session, projections.next(), codecs, pace, output, metrics);
     opened(session, codecs, projections);
 

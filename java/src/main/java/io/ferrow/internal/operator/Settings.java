@@ -2,20 +2,12 @@ package io.ferrow.internal.operator;
 
 import static org.apache.flink.util.Preconditions.checkArgument;
 
-import io.ferrow.internal.loading.JniTransport;
-import io.ferrow.internal.loading.NativeDirectory;
-import io.ferrow.internal.loading.PackagedLibrary;
 import io.ferrow.internal.protocol.Calls;
-import io.ferrow.internal.protocol.Transport;
-import io.ferrow.internal.remote.Sidecar;
-import io.ferrow.internal.remote.WorkerAddress;
-import io.ferrow.internal.remote.WorkerSocket;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import java.util.TreeMap;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.util.OutputTag;
 
 /** The options of a {@link io.ferrow.RustFunction}, which documents and checks them. */
@@ -33,7 +25,6 @@ public final class Settings implements Serializable, Cloneable {
   public TreeMap<String, byte[]> parameters = new TreeMap<>();
   public TreeMap<String, List<TypeInformation<?>>> stateTypes = new TreeMap<>();
   public TreeMap<String, Long> ttlMillis = new TreeMap<>();
-  public boolean isKeyed;
   public boolean byPosition;
   public int batchBytes = 256 * 1024;
   public int maxRecordBytes = DEFAULT_RECORD_BYTES;
@@ -44,9 +35,6 @@ public final class Settings implements Serializable, Cloneable {
 
   /** Null leaves it to {@link Pace}. */
   public Integer batchRows;
-
-  /** Null unless the host is a worker. */
-  public WorkerAddress workerAddress;
 
   /** Null unless the function is async. */
   public Calls calls;
@@ -70,21 +58,6 @@ public final class Settings implements Serializable, Cloneable {
   /** The size at which Rust sends on the results that it has so far. */
   public int chunkBytes() {
     return Math.min(batchBytes, MAX_CHUNK_BYTES);
-  }
-
-  /** Reaches a function in its host. */
-  public Transport connect(
-      String libraryName, String function, ClassLoader loader, ReadableConfig... configurations) {
-    PackagedLibrary library = PackagedLibrary.find(libraryName, loader);
-    NativeDirectory directory = NativeDirectory.from(configurations);
-    switch (host) {
-      case SIDECAR:
-        return Sidecar.start(library, function, directory, hangTimeout);
-      case WORKER:
-        return WorkerSocket.connect(workerAddress, library, function, hangTimeout, configurations);
-      default:
-        return JniTransport.connect(library, directory);
-    }
   }
 
   /** A copy that can be changed. */

@@ -123,8 +123,13 @@ public final class ByteSink {
   /** Writes a length, then the bytes. */
   public void writeBytes(byte[] bytes) {
     writeInt(bytes.length);
-    int at = claim(bytes.length);
-    System.arraycopy(bytes, 0, array, at, bytes.length);
+    writeRaw(bytes, bytes.length);
+  }
+
+  /** Writes the first {@code count} bytes, with no length. */
+  public void writeRaw(byte[] bytes, int count) {
+    int at = claim(count);
+    System.arraycopy(bytes, 0, array, at, count);
   }
 
   /** Writes text as the protocol does, which is not as Flink does. */

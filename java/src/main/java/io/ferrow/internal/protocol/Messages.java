@@ -33,15 +33,7 @@ public final class Messages {
 
   /** Reads a reply's header and returns its kind, or throws the fault that it reports. */
   static byte readHeader(ByteSource in) {
-    int version = Byte.toUnsignedInt(in.readByte());
-    if (version > VERSION) {
-      throw new FerrowException(
-          "Version mismatch: a Rust library speaks protocol "
-              + version
-              + ", and this ferrow.jar knows up to "
-              + VERSION
-              + "; upgrade ferrow.jar");
-    }
+    Versions.check("a Rust library speaks protocol", Byte.toUnsignedInt(in.readByte()), VERSION);
     byte kind = in.readByte();
     if (kind == FAULT) {
       boolean isMismatch = in.readBoolean();

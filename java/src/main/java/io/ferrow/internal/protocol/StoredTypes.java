@@ -1,6 +1,5 @@
 package io.ferrow.internal.protocol;
 
-import io.ferrow.FerrowException;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -41,15 +40,8 @@ public final class StoredTypes {
       return types;
     }
     DataInputStream data = new DataInputStream(stream);
-    int version = data.readUnsignedByte();
-    if (version > VERSION) {
-      throw new FerrowException(
-          "Version mismatch: the savepoint holds its field names in format "
-              + version
-              + ", and this ferrow.jar knows up to "
-              + VERSION
-              + "; upgrade ferrow.jar");
-    }
+    Versions.check(
+        "the savepoint holds its field names in format", data.readUnsignedByte(), VERSION);
     ByteSource in = new ByteSource(data.readNBytes(data.readInt()));
     for (int left = in.readInt(); left > 0; left--) {
       types.put(in.readText(), WireType.read(in));

@@ -94,13 +94,6 @@ public final class WireType implements Serializable {
     return new WireType(Tag.TUPLE, "", Collections.nCopies(parts.size(), ""), parts);
   }
 
-  /** Whether it is or holds a record whose fields have no names of their own. */
-  public boolean lacksNames() {
-    return tag == Tag.TUPLE
-        || tag == Tag.ROW && names.indexOf("f0") == 0
-        || parts.stream().anyMatch(WireType::lacksNames);
-  }
-
   /** Its bytes in a message. */
   public byte[] encode() {
     ByteSink out = new ByteSink();

@@ -1,5 +1,6 @@
 package io.ferrow.internal.rows;
 
+import io.ferrow.internal.types.FlinkTypes;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;

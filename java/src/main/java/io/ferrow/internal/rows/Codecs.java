@@ -1,10 +1,16 @@
 package io.ferrow.internal.rows;
 
 import io.ferrow.internal.protocol.WireType;
+import io.ferrow.internal.protocol.WireType.Tag;
 import io.ferrow.internal.table.TableCodec;
+import io.ferrow.internal.types.Descriptions;
+import io.ferrow.internal.types.FlinkTypes;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -29,9 +35,26 @@ public final class Codecs {
     return (TypeSerializer<T>) serializers.apply(type).duplicate();
   }
 
+  /** The first Tuple or POJO class in a type that no codec can make instances of, if any. */
+  public static Optional<Class<?>> findUnmakeable(TypeInformation<?> type) {
+    Class<?> made = type.getTypeClass();
+    boolean isFilled =
+        FlinkTypes.tagOf(type) == Tag.TUPLE
+            || FlinkTypes.tagOf(type) == Tag.POJO && !RecordMaker.isRecord(made);
+    if (isFilled
+        && (Modifier.isAbstract(made.getModifiers())
+            || Stream.of(made.getConstructors())
+                .noneMatch(each -> each.getParameterCount() == 0))) {
+      return Optional.of(made);
+    }
+    return FlinkTypes.partsOf(type).stream()
+        .flatMap(part -> findUnmakeable(part).stream())
+        .findFirst();
+  }
+
   /** A codec for the whole of a type. */
   public Codec of(TypeInformation<?> type) {
-    return of(type, FlinkTypes.describe(type));
+    return of(type, Descriptions.describe(type));
   }
 
   /**

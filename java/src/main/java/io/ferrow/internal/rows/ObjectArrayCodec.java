@@ -3,6 +3,7 @@ package io.ferrow.internal.rows;
 import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.protocol.ByteSource;
 import io.ferrow.internal.protocol.WireType.Tag;
+import io.ferrow.internal.types.FlinkTypes;
 import java.lang.reflect.Array;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 

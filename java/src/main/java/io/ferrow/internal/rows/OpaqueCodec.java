@@ -16,7 +16,7 @@ public final class OpaqueCodec extends SerializerCodec {
   public void writePresent(Object value, ByteSink out) {
     int lengthAt = out.claim(Integer.BYTES);
     super.writePresent(value, out);
-    out.setInt(lengthAt, out.size() - lengthAt - Integer.BYTES);
+    out.setLength(lengthAt);
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.ferrow.internal.rows;
 import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.protocol.WireType;
 import io.ferrow.internal.protocol.WireType.Tag;
+import io.ferrow.internal.types.FlinkTypes;
 import java.lang.reflect.Constructor;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;

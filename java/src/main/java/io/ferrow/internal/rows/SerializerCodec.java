@@ -25,8 +25,7 @@ public class SerializerCodec implements Codec {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    int at = out.claim(output.length());
-    System.arraycopy(output.getSharedBuffer(), 0, out.array(), at, output.length());
+    out.writeRaw(output.getSharedBuffer(), output.length());
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.ferrow.internal.sql;
 
 import io.ferrow.FerrowException;
+import io.ferrow.internal.loading.PackagedLibrary;
 import io.ferrow.internal.operator.Settings;
 import io.ferrow.internal.protocol.Batch;
 import io.ferrow.internal.protocol.ByteSink;
@@ -41,7 +42,8 @@ final class Caller implements Results, AutoCloseable {
     writer = codecs.of(InternalTypeInfo.of(definition.input()))::writePresent;
     reader = codecs.of(InternalTypeInfo.of(definition.output()));
     Settings settings = definition.settings;
-    Transport transport = settings.connect(definition.library, function, classLoaderOf(context));
+    PackagedLibrary library = PackagedLibrary.find(definition.library, classLoaderOf(context));
+    Transport transport = settings.host.connect(library, function, settings.hangTimeout);
     CLEANER.register(this, transport::close);
     session = new Session(transport, definition.library);
     exchange = session.exchangeOf(batch, this);

@@ -5,8 +5,8 @@ import io.ferrow.internal.protocol.Signature;
 import io.ferrow.internal.protocol.SqlSignature;
 import io.ferrow.internal.protocol.WireType;
 import io.ferrow.internal.protocol.Wiring;
-import io.ferrow.internal.rows.FlinkTypes;
 import io.ferrow.internal.table.TableTypes;
+import io.ferrow.internal.types.Descriptions;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.flink.table.api.DataTypes;
@@ -124,6 +124,6 @@ public final class Definition implements Serializable {
   }
 
   private static WireType describe(RowType type) {
-    return FlinkTypes.describe(InternalTypeInfo.of(type));
+    return Descriptions.describe(InternalTypeInfo.of(type));
   }
 }

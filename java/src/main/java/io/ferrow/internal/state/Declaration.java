@@ -3,8 +3,8 @@ package io.ferrow.internal.state;
 import io.ferrow.internal.protocol.Member;
 import io.ferrow.internal.protocol.Member.Role;
 import io.ferrow.internal.protocol.WireType;
-import io.ferrow.internal.rows.FlinkTypes;
-import io.ferrow.internal.wire.WireCodec;
+import io.ferrow.internal.types.Descriptions;
+import io.ferrow.internal.types.FlinkTypes;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +34,8 @@ public final class Declaration implements Serializable {
     role = member.role;
     this.ttlMillis = ttlMillis;
     this.parts = new ArrayList<>(parts);
-    boolean lacksNames = describeParts().stream().anyMatch(WireType::lacksNames);
+    boolean lacksNames =
+        role != Role.SIDE_OUTPUT && parts.stream().anyMatch(FlinkTypes::lacksNames);
     inRust = byPosition && lacksNames ? WireType.tupleOf(member.defaultTypes) : null;
   }
 
@@ -46,7 +47,7 @@ public final class Declaration implements Serializable {
     return parts.stream()
         .map(
             part ->
-                FlinkTypes.describe(role == Role.SIDE_OUTPUT ? WireCodec.contentOf(part) : part))
+                Descriptions.describe(role == Role.SIDE_OUTPUT ? FlinkTypes.contentOf(part) : part))
         .collect(Collectors.toList());
   }
 

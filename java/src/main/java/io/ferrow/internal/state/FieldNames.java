@@ -9,7 +9,7 @@ import io.ferrow.internal.loading.NativeDirectory;
 import io.ferrow.internal.protocol.Member.Role;
 import io.ferrow.internal.protocol.StoredTypes;
 import io.ferrow.internal.protocol.WireType;
-import io.ferrow.internal.rows.FlinkTypes;
+import io.ferrow.internal.types.Descriptions;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -35,10 +35,10 @@ public final class FieldNames {
   private final Map<String, WireType> types = new TreeMap<>();
 
   public FieldNames(TypeInformation<?> key, List<Declaration> members) {
-    types.put(KEY, FlinkTypes.describe(key));
+    types.put(KEY, Descriptions.describe(key));
     for (Declaration member : members) {
       if (member.role != Role.SIDE_OUTPUT) {
-        types.put(member.name, FlinkTypes.describe(member.wholeType()));
+        types.put(member.name, Descriptions.describe(member.wholeType()));
       }
       if (member.inRust != null) {
         types.put(IN_RUST + member.name, member.inRust);

@@ -4,7 +4,7 @@ import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.protocol.ByteSource;
 import io.ferrow.internal.protocol.Store;
 import io.ferrow.internal.protocol.WireType.Tag;
-import io.ferrow.internal.rows.FlinkTypes;
+import io.ferrow.internal.types.FlinkTypes;
 import java.lang.reflect.Modifier;
 import java.util.Iterator;
 import java.util.Map;

@@ -1,6 +1,7 @@
 package io.ferrow.internal.table;
 
-import io.ferrow.internal.rows.FlinkTypes;
+import io.ferrow.internal.types.Descriptions;
+import io.ferrow.internal.types.FlinkTypes;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
@@ -39,7 +40,7 @@ public final class TableTypes {
 
   /** Flink's own text hides the fields of a type from a catalog, and can be ambiguous. */
   private static String sqlOf(LogicalType type, int depth) {
-    FlinkTypes.checkDepth(depth);
+    Descriptions.checkDepth(depth);
     return kindOf(stored(type), depth) + (type.isNullable() ? "" : " NOT NULL");
   }
 
@@ -103,6 +104,17 @@ public final class TableTypes {
 
   public static LogicalType parseLogical(String sql) {
     return LogicalTypeParser.parse(sql, TableTypes.class.getClassLoader());
+  }
+
+  /** As {@link FlinkTypes#lacksNames}. */
+  public static boolean lacksNames(TypeInformation<?> type) {
+    return lacksNames(dataTypeOf(type).getLogicalType());
+  }
+
+  private static boolean lacksNames(LogicalType type) {
+    return LogicalTypeChecks.isCompositeType(type)
+            && FlinkTypes.areDefaultNames(LogicalTypeChecks.getFieldNames(type))
+        || type.getChildren().stream().anyMatch(TableTypes::lacksNames);
   }
 
   public static List<String> columnNames(TypeInformation<?> row) {

@@ -12,10 +12,10 @@ import io.ferrow.internal.protocol.WireType.Tag;
 import io.ferrow.internal.rows.BadValueException;
 import io.ferrow.internal.rows.ClassCheck;
 import io.ferrow.internal.rows.Codecs;
-import io.ferrow.internal.rows.FlinkTypes;
 import io.ferrow.internal.rows.RowCodec;
 import io.ferrow.internal.rows.RowPositions;
 import io.ferrow.internal.rows.SerializerCodec;
+import io.ferrow.internal.types.Descriptions;
 import java.io.Serializable;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -48,7 +48,7 @@ public final class RowLayout implements Serializable {
   }
 
   public static RowLayout of(TypeInformation<Row> type) {
-    WireType description = FlinkTypes.describeSerialized(type);
+    WireType description = Descriptions.describeSerialized(type);
     if (description.tag() != Tag.ROW) {
       throw new SchemaMismatchException(
           "A wire row needs a type from Types.ROW_NAMED, and this is " + type);

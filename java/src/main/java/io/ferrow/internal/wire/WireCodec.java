@@ -7,6 +7,7 @@ import io.ferrow.internal.protocol.ByteSource;
 import io.ferrow.internal.protocol.WireType;
 import io.ferrow.internal.rows.Codec;
 import java.util.Arrays;
+import java.util.function.Supplier;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 
 /** Copies wire rows into a batch and out of its results. They cross only as whole records. */
@@ -16,25 +17,24 @@ public final class WireCodec implements Codec {
   /** Only a POJO's class can refuse what Rust has written. */
   private final boolean holdsPojo;
 
-  public WireCodec(WireRowType type) {
+  private WireCodec(WireRowType type) {
     layout = RowLayout.of(type.rowType());
     holdsPojo = holdsPojo(layout.description);
+  }
+
+  /** The codec for a stream's records: this one for wire rows, or else {@code other}. */
+  public static Codec orElse(TypeInformation<?> type, Supplier<Codec> other) {
+    return type instanceof WireRowType ? new WireCodec((WireRowType) type) : other.get();
   }
 
   private static boolean holdsPojo(WireType type) {
     return type.tag() == WireType.Tag.POJO || type.parts().stream().anyMatch(WireCodec::holdsPojo);
   }
 
-  /** The type that a stream's records have for Rust, to which a wire row is its Row. */
-  public static TypeInformation<?> contentOf(TypeInformation<?> type) {
-    return type instanceof WireRowType ? ((WireRowType) type).rowType() : type;
-  }
-
   @Override
   public void writePresent(Object value, ByteSink out) {
     byte[] bytes = layout.bytesOf((WireRow) value);
-    int at = out.claim(bytes.length);
-    System.arraycopy(bytes, 0, out.array(), at, bytes.length);
+    out.writeRaw(bytes, bytes.length);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package io.ferrow.internal.wire;
 
-import io.ferrow.FerrowException;
 import io.ferrow.WireRow;
+import io.ferrow.internal.protocol.Versions;
 import io.ferrow.internal.protocol.WireType;
 import java.io.IOException;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -44,13 +44,7 @@ public final class WireRowSnapshot implements TypeSerializerSnapshot<WireRow> {
 
   @Override
   public void readSnapshot(int version, DataInputView in, ClassLoader loader) throws IOException {
-    if (version > VERSION) {
-      throw new FerrowException(
-          String.format(
-              "Version mismatch: the savepoint holds wire rows in format %d, and this ferrow.jar"
-                  + " knows up to %d; upgrade ferrow.jar",
-              version, VERSION));
-    }
+    Versions.check("the savepoint holds wire rows in format", version, VERSION);
     byte[] encoded = new byte[in.readInt()];
     in.readFully(encoded);
     description = WireType.decode(encoded);

@@ -6,7 +6,7 @@ import io.ferrow.internal.protocol.Results;
 import io.ferrow.internal.protocol.Session;
 import io.ferrow.internal.protocol.WireType;
 import io.ferrow.internal.protocol.Wiring;
-import io.ferrow.internal.rows.FlinkTypes;
+import io.ferrow.internal.types.Descriptions;
 import java.util.Map;
 import java.util.function.LongConsumer;
 import java.util.function.ToLongFunction;
@@ -15,7 +15,7 @@ import org.apache.flink.configuration.Configuration;
 
 /** Calls a function with no job around it. Tests load this class into class loaders of its own. */
 public final class Probe implements ToLongFunction<String> {
-  private static final WireType LONG = FlinkTypes.describe(Types.LONG);
+  private static final WireType LONG = Descriptions.describe(Types.LONG);
 
   /** Prints the outcome of a load through the directory given. */
   public static void main(String[] args) {

@@ -12,7 +12,7 @@ class PaceTest {
     Settings settings = new Settings();
     settings.host = host;
     settings.batchRows = chosenRows;
-    return new Pace(settings, false);
+    return new Pace(settings, false, false);
   }
 
   /** The rows and the batches in flight after full batches that took this long. */
@@ -35,7 +35,7 @@ class PaceTest {
 
   @Test
   void aBatchThatWasNotFullProvesNothing() {
-    Pace pace = pace(Host.WORKER, null);
+    Pace pace = pace(Host.worker("7070"), null);
     pace.landed(3, 1);
     assertThat(pace.rows()).isEqualTo(256);
   }

@@ -1,6 +1,7 @@
 package io.ferrow.internal.rows;
 
 import io.ferrow.internal.protocol.WireType.Tag;
+import io.ferrow.internal.types.FlinkTypes;
 import io.ferrow.testing.CollectionTypes;
 import io.ferrow.testing.Samples.Box;
 import io.ferrow.testing.Samples.Color;

@@ -1,19 +1,15 @@
-package io.ferrow.internal.rows;
+package io.ferrow.internal.types;
 
-import io.ferrow.FerrowException;
-import io.ferrow.internal.protocol.WireType;
+import io.ferrow.WireRowType;
 import io.ferrow.internal.protocol.WireType.Tag;
 import io.ferrow.internal.table.TableTypes;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Date;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.typeinfo.BasicArrayTypeInfo;
 import org.apache.flink.api.common.typeinfo.BasicTypeInfo;
@@ -28,11 +24,8 @@ import org.apache.flink.api.java.typeutils.MapTypeInfo;
 import org.apache.flink.api.java.typeutils.MultisetTypeInfo;
 import org.apache.flink.api.java.typeutils.ObjectArrayTypeInfo;
 
-/** Describes Flink's {@link TypeInformation} as the protocol's {@link WireType}. */
+/** The sort and the parts of a {@link TypeInformation}, in any version of Flink. */
 public final class FlinkTypes {
-  /** The deepest nesting of types that Ferrow takes. */
-  private static final int MAX_DEPTH = 100;
-
   static final String PICKLED =
       "org.apache.flink.streaming.api.typeinfo.python.PickledByteArrayTypeInfo";
 
@@ -90,19 +83,6 @@ public final class FlinkTypes {
     return Map.entry("org.apache.flink.api.java.typeutils." + name + "TypeInfo", tag);
   }
 
-  /** Describes any type. One that only Java can read matters only if a function reads it. */
-  public static WireType describe(TypeInformation<?> type) {
-    return describe(type, 0, false);
-  }
-
-  /**
-   * Describes the bytes that a type's own serializer writes, in a form whose text parses. In a job
-   * Ferrow writes the bytes itself, and so can read more types.
-   */
-  public static WireType describeSerialized(TypeInformation<?> type) {
-    return describe(type, 0, true);
-  }
-
   /** Whether Rust cannot read what the type's serializer writes, and it is not Kryo. */
   public static boolean hasOwnSerializer(TypeInformation<?> type) {
     Tag tag = tagOf(type);
@@ -122,77 +102,14 @@ public final class FlinkTypes {
                     && !TAGS.containsKey(owner.getName()));
   }
 
-  private static WireType describe(TypeInformation<?> type, int depth, boolean asSerialized) {
-    checkDepth(depth);
-    if (asSerialized && hasOwnSerializer(type)) {
-      String text = "CustomType<" + type.getTypeClass().getName() + ">";
-      return new WireType(Tag.UNSUPPORTED, text, List.of(), List.of());
-    }
-    Tag tag = tagOf(type);
-    String label = labelOf(tag, type, depth);
-    if (tag == Tag.ENUM) {
-      List<String> constants =
-          Stream.of(type.getTypeClass().getEnumConstants())
-              .map(constant -> ((Enum<?>) constant).name())
-              .collect(Collectors.toList());
-      return new WireType(
-          tag, label, constants, Collections.nCopies(constants.size(), describe(Types.STRING)));
-    }
-    List<WireType> parts = new ArrayList<>();
-    int partDepth = tag == Tag.PRIMITIVE_ARRAY ? depth : depth + 1;
-    partsOf(type).forEach(part -> parts.add(describe(part, partDepth, asSerialized)));
-    List<String> names =
-        tag == Tag.ROW || tag == Tag.POJO
-            ? fieldNames(type)
-            : Collections.nCopies(parts.size(), "");
-    return new WireType(tag, label, names, parts);
-  }
-
-  /** Refuses a type that lies this deep inside a stream's type, if that is past the limit. */
-  public static void checkDepth(int depth) {
-    if (depth > MAX_DEPTH) {
-      throw new FerrowException(
-          "The stream's type nests more than " + MAX_DEPTH + " deep; flatten it");
-    }
-  }
-
-  private static String labelOf(Tag tag, TypeInformation<?> type, int depth) {
-    switch (tag) {
-      case POJO:
-      case ENUM:
-      case KRYO:
-        return type.getTypeClass().getName();
-      case TABLE:
-        return TableTypes.sqlOf(type, depth);
-      case UNSUPPORTED:
-        return type.toString();
-      default:
-        return "";
-    }
-  }
-
-  /** Flink's own equality ignores the names of a Row's fields. This does not. */
-  public static boolean areSame(TypeInformation<?> one, TypeInformation<?> other) {
-    return one.equals(other) && describe(one).equals(describe(other));
-  }
-
   /** Whether a type, or any of its parts, has this tag. */
   public static boolean holds(TypeInformation<?> type, Tag tag) {
     return tagOf(type) == tag || partsOf(type).stream().anyMatch(part -> holds(part, tag));
   }
 
-  /** The first Tuple or POJO class in a type that Ferrow cannot make instances of, if any. */
-  public static Optional<Class<?>> findUnmakeable(TypeInformation<?> type) {
-    Class<?> made = type.getTypeClass();
-    boolean isFilled =
-        tagOf(type) == Tag.TUPLE || tagOf(type) == Tag.POJO && !RecordMaker.isRecord(made);
-    if (isFilled
-        && (Modifier.isAbstract(made.getModifiers())
-            || Stream.of(made.getConstructors())
-                .noneMatch(each -> each.getParameterCount() == 0))) {
-      return Optional.of(made);
-    }
-    return partsOf(type).stream().flatMap(part -> findUnmakeable(part).stream()).findFirst();
+  /** The type that a stream's records have for Rust, to which a wire row is its Row. */
+  public static TypeInformation<?> contentOf(TypeInformation<?> type) {
+    return type instanceof WireRowType ? ((WireRowType) type).rowType() : type;
   }
 
   /** The sort of a type. */
@@ -258,6 +175,21 @@ public final class FlinkTypes {
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("Flink's list and set types have this method", e);
     }
+  }
+
+  /** Whether these are the names that Flink gives when nobody names the fields. */
+  public static boolean areDefaultNames(List<String> names) {
+    return !names.isEmpty()
+        && IntStream.range(0, names.size()).allMatch(i -> names.get(i).equals("f" + i));
+  }
+
+  /** Whether a type is or holds a record whose fields have no names of their own. */
+  public static boolean lacksNames(TypeInformation<?> type) {
+    Tag tag = tagOf(type);
+    return tag == Tag.TUPLE
+        || tag == Tag.ROW && areDefaultNames(fieldNames(type))
+        || tag == Tag.TABLE && TableTypes.lacksNames(type)
+        || partsOf(type).stream().anyMatch(FlinkTypes::lacksNames);
   }
 
   /** The names of a Row's, Tuple's or POJO's fields. */

@@ -1,4 +1,4 @@
-package io.ferrow.internal.rows;
+package io.ferrow.internal.types;
 
 import io.ferrow.SchemaMismatchException;
 import io.ferrow.internal.protocol.WireType;
