@@ -53,7 +53,7 @@ demo: launcher-weblogs ## Run the main example on an embedded Flink; INPUT=path 
 example: EXAMPLE_INPUT = $${INPUT:+"$$INPUT"}
 example: compare-$(NAME) ## Run examples/NAME and its twin, and fail if they differ
 
-test: flink-version test-rust test-pandas test-java test-sidecar test-pyflink $(EXAMPLES:%=compare-%) ## Run every test; FLINK=version picks the Flink
+test: flink-version test-rust test-pandas test-java test-sidecar test-pyflink $(EXAMPLES:%=compare-%) ## Run all tests but the cluster and install ones; FLINK=version picks the Flink
 
 test-rust:
 	$(CARGO) test --workspace --locked
