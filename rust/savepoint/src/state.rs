@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use ferrow_codec::internal::Form;
 use ferrow_codec::{Primitive, Scalar, Schema};
 
 use crate::snapshot::{Snapshot, UNREAD};
@@ -121,9 +122,18 @@ pub(crate) fn is_readable(schema: &Schema) -> bool {
 
 /// The first serializer in `schema` whose bytes Ferrow cannot decode, if there is one.
 pub fn opaque_serializer(schema: &Schema) -> Option<&str> {
-    match schema {
-        Schema::Kryo(_) => Some("org.apache.flink.api.java.typeutils.runtime.kryo.KryoSerializer"),
-        Schema::Unsupported(class) => Some(class),
-        _ => schema.parts().into_iter().find_map(opaque_serializer),
+    // A dump asks for each item, and `Schema::parts` would allocate.
+    match (schema, schema.form()) {
+        (Schema::Kryo(_), _) => {
+            Some("org.apache.flink.api.java.typeutils.runtime.kryo.KryoSerializer")
+        }
+        (Schema::Unsupported(class), _) => Some(class),
+        (_, Form::List(element)) => opaque_serializer(element),
+        (_, Form::Map(a, b) | Form::Either(a, b)) => [a, b].into_iter().find_map(opaque_serializer),
+        (_, Form::Tuple(fields)) => fields.iter().find_map(opaque_serializer),
+        (_, Form::Row(fields) | Form::Pojo(fields)) => {
+            fields.iter().find_map(|field| opaque_serializer(&field.schema))
+        }
+        _ => None,
     }
 }
