@@ -38,17 +38,21 @@ fn examples(page: &str) -> Vec<(&str, &str)> {
 
 #[test]
 fn the_manual_shows_real_output() {
-    for (page, folder) in [
-        ("README.md", "."),
-        ("docs/command.md", "."),
-        ("docs/debugging.md", "."),
-        ("docs/savepoints.md", "tests-interop/data/savepoints"),
-    ] {
+    for page in ["README.md", "docs/command.md", "docs/debugging.md"] {
         let text = fs::read_to_string(root().join(page)).unwrap();
         assert!(!examples(&text).is_empty(), "{page}");
         for (line, shown) in examples(&text) {
-            let printed = printed(line, folder);
+            let printed = printed(line, ".");
             assert!(printed.trim_end() == shown, "{page}:\n$ {line}\n{printed}");
         }
+    }
+}
+
+#[test]
+fn the_savepoint_page_shows_what_the_command_prints() {
+    let examples = examples(include_str!("../../../../docs/savepoints.md"));
+    assert_eq!(examples.len(), 3);
+    for (line, shown) in examples {
+        assert_eq!(printed(line, "tests-interop/data/savepoints"), format!("{shown}\n"));
     }
 }
