@@ -134,3 +134,28 @@ fn two_states_cannot_be_swapped() {
     let error = Harness::<rotate>::new().unwrap().process(1, None, 1).unwrap_err();
     assert!(error.to_string().ends_with("with take and set"), "{error}");
 }
+
+#[derive(State)]
+struct Prices {
+    seen: MapState<rust_decimal::Decimal, i64>,
+}
+
+/// Counts each price of a line, and gives the map.
+#[ferrow::process]
+fn count_prices(state: &mut Prices, ctx: &Context<i32, String>, line: &str) {
+    for price in line.split(' ') {
+        *state.seen.get_or_default(&price.parse().unwrap()) += 1;
+    }
+    ctx.emit(format!("{:?}", state.seen.iter().collect::<Vec<_>>()));
+}
+
+#[test]
+fn keys_that_are_equal_only_in_rust_have_an_entry_each_as_in_java() {
+    let mut job = Harness::<count_prices>::new().unwrap();
+    job.process(1, None, "2 1.0 1.00 1.0").unwrap();
+    job.process(1, None, "1.00").unwrap();
+    assert_eq!(
+        job.take_outputs(),
+        ["[(1.0, 2), (1.00, 1), (2, 1)]", "[(1.0, 2), (1.00, 2), (2, 1)]"].map(String::from)
+    );
+}

@@ -22,6 +22,8 @@ pub(super) struct Link {
     /// advance would keep state alive.
     pub refresh_on_read: bool,
     pub member: u8,
+    /// Whether this is a map whose keys need their bytes to be told apart.
+    pub spells_keys: bool,
     buffer: Vec<u8>,
     scratch: Scratch,
 }
@@ -29,7 +31,7 @@ pub(super) struct Link {
 impl Link {
     pub fn new(desk: &Rc<Desk>, member: u8, refresh_on_read: bool) -> Self {
         let (desk, buffer, scratch) = (Rc::clone(desk), Vec::new(), Scratch::new());
-        Self { desk, member, refresh_on_read, buffer, scratch }
+        Self { desk, member, refresh_on_read, spells_keys: false, buffer, scratch }
     }
 
     /// Asks the host for `wants`. The answer is [`Self::answer`] until the next fetch or write.

@@ -2,15 +2,15 @@
 
 use std::borrow::Borrow;
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use ferrow_codec::internal::Shape;
-use ferrow_protocol::{Change, Found, Role, Slot, Want};
+use ferrow_protocol::{Change, Found, Items, Role, Slot, Want};
 
 use super::desk::{Cause, Desk};
 use super::function::{Handle, Step};
 use super::link::{Link, Stored};
+use super::map_keys::{Entries, Spelling, needs_bytes};
 use super::shelf::{self, Shelf};
 use crate::engine::outcome::Stop;
 
@@ -21,6 +21,7 @@ const VALUE: usize = 1;
 
 /// The current key's map, as Java's `MapState` holds it. Only [`iter`](Self::iter) loads all of it.
 ///
+/// As in Java, two keys are the same if their bytes are, so the decimals 1.0 and 1.00 are two.
 /// Java may store a null value, which needs an `Option` for `V`.
 pub struct MapState<K, V> {
     shelf: Shelf<Cell<K, V>>,
@@ -28,7 +29,7 @@ pub struct MapState<K, V> {
 }
 
 struct Cell<K, V> {
-    entries: BTreeMap<K, Entry<V>>,
+    entries: Entries<K, Entry<V>>,
     /// Whether Flink has no entries besides these.
     is_whole: bool,
     is_cleared: bool,
@@ -80,22 +81,22 @@ impl<K: Stored + Ord, V: Stored> MapState<K, V> {
 
     /// Sets the value for a key, without reading the old one.
     pub fn insert(&mut self, key: K, value: V) {
-        self.shelf.cell().entries.insert(key, Entry { value: Some(value), is_changed: true });
+        self.set(key, Some(value));
     }
 
     /// Removes a key, without reading its value.
     pub fn remove<Q: ToOwned<Owned = K> + ?Sized>(&mut self, key: &Q) {
-        self.shelf.cell().entries.insert(key.to_owned(), Entry { value: None, is_changed: true });
+        self.set(key.to_owned(), None);
     }
 
     /// Removes every entry, without reading any.
     pub fn clear(&mut self) {
-        *self.shelf.cell() = Cell { entries: BTreeMap::new(), is_whole: true, is_cleared: true };
+        *self.shelf.cell() = Cell { entries: Entries::default(), is_whole: true, is_cleared: true };
     }
 
     /// Whether there is no entry.
     pub fn is_empty(&mut self) -> bool {
-        let has_none = |cell: &Cell<K, V>| cell.entries.values().all(|it| it.value.is_none());
+        let has_none = |cell: &Cell<K, V>| cell.entries.iter().all(|(_, it)| it.value.is_none());
         let cell = self.shelf.cell();
         if !cell.is_whole && has_none(cell) {
             // One more than may have been removed here.
@@ -127,6 +128,12 @@ impl<K: Stored + Ord, V: Stored> MapState<K, V> {
         }
     }
 
+    fn set(&mut self, key: K, value: Option<V>) {
+        let link = &self.shelf.link;
+        let spelling = link.desk.or_stop(spelling(&key, link));
+        self.shelf.cell().entries.insert(key, spelling, Entry { value, is_changed: true });
+    }
+
     fn read<Q: Ord + ToOwned<Owned = K> + ?Sized>(
         &mut self,
         key: &Q,
@@ -135,11 +142,13 @@ impl<K: Stored + Ord, V: Stored> MapState<K, V> {
     where
         K: Borrow<Q>,
     {
+        let link = &self.shelf.link;
+        let spelling = link.spells_keys.then(|| link.desk.or_stop(bytes_of(&key.to_owned(), link)));
         let cell = self.shelf.cell();
-        if !cell.is_whole && !cell.entries.contains_key(key) {
+        if !cell.is_whole && cell.entries.get_mut(key, &spelling).is_none() {
             self.fetch_entry(key.to_owned());
         }
-        let entry = self.shelf.cell().entries.get_mut(key)?;
+        let entry = self.shelf.cell().entries.get_mut(key, &spelling)?;
         entry.is_changed |= is_rewritten && entry.value.is_some();
         entry.value.as_mut()
     }
@@ -149,8 +158,7 @@ impl<K: Stored + Ord, V: Stored> MapState<K, V> {
     }
 
     fn want(&self, key: &K) -> Result<Want, Stop> {
-        let mut bytes = Vec::new();
-        self.shelf.link.encode(KEY, key, &mut bytes).map(|()| Want::Entry(bytes))
+        bytes_of(key, &self.shelf.link).map(Want::Entry)
     }
 
     #[cold]
@@ -158,8 +166,8 @@ impl<K: Stored + Ord, V: Stored> MapState<K, V> {
         let link = &self.shelf.link;
         let wants = vec![(link.slot(), link.desk.or_stop(self.want(&key)))];
         let mut key = Some(key);
-        self.shelf.fetch(wants, self.likely(), |cell, found, link| {
-            cell.learn(key.take().expect("one entry was wanted"), found, link)
+        self.shelf.fetch(wants, self.likely(), |cell, mut found, link| {
+            cell.learn(key.take().expect("one entry was wanted"), &mut found.items, link)
         });
     }
 
@@ -174,19 +182,28 @@ impl<K: Stored + Ord, V: Stored> MapState<K, V> {
             .unzip();
         let mut keys = keys.into_iter();
         if !wants.is_empty() {
-            self.shelf.fetch(wants, None, |cell, found, link| {
-                drop(cell.learn(keys.next().expect("each want has a key"), found, link));
+            self.shelf.fetch(wants, None, |cell, mut found, link| {
+                drop(cell.learn(keys.next().expect("each want has a key"), &mut found.items, link));
                 Ok(())
             });
         }
     }
 }
 
+fn bytes_of(key: &impl Stored, link: &Link) -> Result<Vec<u8>, Stop> {
+    let mut bytes = Vec::new();
+    link.encode(KEY, key, &mut bytes).map(|()| bytes)
+}
+
+fn spelling(key: &impl Stored, link: &Link) -> Result<Spelling, Stop> {
+    link.spells_keys.then(|| bytes_of(key, link)).transpose()
+}
+
 impl<K: Stored + Ord, V: Stored> Cell<K, V> {
-    /// Takes in the answer to a [`Want::Entry`].
-    fn learn(&mut self, key: K, mut found: Found<'_>, link: &Link) -> Result<(), Stop> {
-        let value = link.read(VALUE, &mut found.items)?;
-        self.entries.entry(key).or_insert(Entry { value, is_changed: false });
+    /// Takes in the next item as this key's value in Flink.
+    fn learn(&mut self, key: K, items: &mut Items<'_>, link: &Link) -> Result<(), Stop> {
+        let (value, spelling) = (link.read(VALUE, items)?, spelling(&key, link)?);
+        self.entries.insert_if_new(key, spelling, Entry { value, is_changed: false });
         Ok(())
     }
 
@@ -197,7 +214,7 @@ impl<K: Stored + Ord, V: Stored> Cell<K, V> {
 
 impl<K, V> Default for Cell<K, V> {
     fn default() -> Self {
-        Self { entries: BTreeMap::new(), is_whole: false, is_cleared: false }
+        Self { entries: Entries::default(), is_whole: false, is_cleared: false }
     }
 }
 
@@ -206,8 +223,7 @@ impl<K: Stored + Ord, V: Stored> shelf::Cell for Cell<K, V> {
         while !self.is_whole
             && let Some(key) = link.read(KEY, &mut found.items)?
         {
-            let value = link.read(VALUE, &mut found.items)?;
-            self.entries.entry(key).or_insert(Entry { value, is_changed: false });
+            self.learn(key, &mut found.items, link)?;
         }
         self.is_whole |= found.is_whole;
         Ok(())
@@ -238,7 +254,9 @@ impl<K: Stored + Ord, V: Stored> Handle for MapState<K, V> {
     }
 
     fn connect(desk: &Rc<Desk>, member: u8, refresh_on_read: bool) -> Self {
-        Self { shelf: Shelf::new(desk, member, refresh_on_read), hinted: RefCell::default() }
+        let mut shelf = Shelf::new(desk, member, refresh_on_read);
+        shelf.link.spells_keys = needs_bytes(&K::shape());
+        Self { shelf, hinted: RefCell::default() }
     }
 
     fn member(&self) -> u8 {

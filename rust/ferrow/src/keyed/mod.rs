@@ -36,6 +36,7 @@ mod harness;
 mod link;
 mod list;
 mod map;
+mod map_keys;
 mod shelf;
 pub(crate) mod timers;
 mod value;
