@@ -1,10 +1,10 @@
 //! Writes the `Function` impl for `#[map]`, `#[flat_map]` and `#[filter]`.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::parse::Parser;
 use syn::spanned::Spanned;
-use syn::{Error, ItemFn, Result, Signature, Type};
+use syn::{Error, ItemFn, Result, Signature, Type, TypeReference};
 
 use crate::glue::{Glue, argument, parameter_types};
 
@@ -30,7 +30,15 @@ pub(crate) fn glue(kind: Kind, options: TokenStream, function: &ItemFn) -> Resul
     let (state, input) = parameters(&function.sig)?;
     let ident = &function.sig.ident;
     let has_setup = state.is_some();
-    let state_type = state.map_or(quote!(__ferrow::NoState), |state| quote!(#state));
+    let state_type = state.map_or(quote!(__ferrow::NoState), |state| state.elem.to_token_stream());
+    let panic_fails = if state.is_some_and(|state| state.mutability.is_some()) {
+        quote!(__ferrow::recovery::PanicFails::Job)
+    } else {
+        quote!({
+            use __ferrow::recovery::{Fragile as _, Sound as _};
+            (&__ferrow::recovery::Shared::<#state_type>(::core::marker::PhantomData)).ferrow_panic_fails()
+        })
+    };
     let is_async = function.sig.asyncness.is_some();
     let state_argument = has_setup.then(|| quote!(__state,));
     let outcome = |value: TokenStream| quote_spanned!(function.sig.output.span()=> ::ferrow::__outcome!(#value));
@@ -53,9 +61,9 @@ pub(crate) fn glue(kind: Kind, options: TokenStream, function: &ItemFn) -> Resul
         (argument(input, &format_ident!("__input"), is_batch), is_async.then(|| quote!(.await)));
     let run = run(kind, is_batch, is_async, &outcome(quote!(#ident(#state_argument #input) #wait)));
     let start = if is_async {
-        quote!(__ferrow::async_runner(__opening, |__state: &#state_type, __driver, __work| { #run }))
+        quote!(__ferrow::async_runner(__opening, #panic_fails, |__state: &#state_type, __driver, __work| { #run }))
     } else {
-        quote!(__ferrow::runner(__opening, |__state: &mut #state_type, __work| { #run }))
+        quote!(__ferrow::runner(__opening, #panic_fails, |__state: &mut #state_type, __work| { #run }))
     };
 
     let shapes = quote!(__ferrow::Shapes::#describe(|#state_pattern, __input| #output));
@@ -82,14 +90,14 @@ fn run(kind: Kind, is_batch: bool, is_async: bool, result: &TokenStream) -> Toke
     };
     match (is_batch, is_async) {
         (true, true) => quote! {
-            __work.all_at_once(|__input, mut __pending| {
-                let __results = __driver.whole(async { #result }, &mut __pending);
+            __work.all_at_once(|__input, __pending| {
+                let __results = __driver.whole(async { #result }, __pending)?;
                 #settle
             })
         },
         (true, false) => quote! {
             __work.all_at_once(|__input, __pending| {
-                let __results = #result;
+                let __results = #result?;
                 #settle
             })
         },
@@ -105,8 +113,8 @@ fn run(kind: Kind, is_batch: bool, is_async: bool, result: &TokenStream) -> Toke
     }
 }
 
-/// The type of the state, if there is one, and the type of the input.
-fn parameters(signature: &Signature) -> Result<(Option<&Type>, &Type)> {
+/// The reference to the state, if there is one, and the type of the input.
+fn parameters(signature: &Signature) -> Result<(Option<&TypeReference>, &Type)> {
     match parameter_types(signature)?[..] {
         [input] => Ok((None, input)),
         [Type::Reference(state), _]
@@ -117,7 +125,7 @@ fn parameters(signature: &Signature) -> Result<(Option<&Type>, &Type)> {
                 "the calls of an async function share its state; take `&S`, and put what changes in a Cell or a Mutex",
             ))
         }
-        [Type::Reference(state), input] => Ok((Some(&state.elem), input)),
+        [Type::Reference(state), input] => Ok((Some(state), input)),
         _ => Err(Error::new(
             signature.paren_token.span.join(),
             "expected `(input: T)`, or `(state: &mut S, input: T)` where S implements ferrow::Setup",

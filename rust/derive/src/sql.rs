@@ -17,6 +17,7 @@ const MAX_ARGUMENTS: usize = 25;
 #[derive(Default)]
 struct Options {
     precision: Option<(u8, u8)>,
+    is_deterministic: bool,
     folds: bool,
 }
 
@@ -26,12 +27,14 @@ impl Options {
         let parser = syn::meta::parser(|meta| {
             if meta.path.is_ident("decimal") {
                 options.precision = Some(precision_and_scale(&meta)?);
+            } else if meta.path.is_ident("deterministic") {
+                options.is_deterministic = true;
             } else if meta.path.is_ident("fold") && may_fold {
                 options.folds = true;
             } else {
-                return Err(
-                    meta.error("expected `decimal(precision, scale)`, or on a scalar `fold`")
-                );
+                return Err(meta.error(
+                    "expected `decimal(precision, scale)`, `deterministic`, or on a scalar `fold`",
+                ));
             }
             Ok(())
         });
@@ -45,8 +48,8 @@ impl Options {
             Some((precision, scale)) => quote!(::core::option::Option::Some((#precision, #scale))),
             None => quote!(::core::option::Option::None),
         };
-        let folds = self.folds;
-        quote!(parameters: &[#(#names),*], precision: #precision, folds: #folds)
+        let Self { is_deterministic, folds, .. } = self;
+        quote!(parameters: &[#(#names),*], precision: #precision, is_deterministic: #is_deterministic, folds: #folds)
     }
 }
 
@@ -141,7 +144,7 @@ pub(crate) fn function(is_table: bool, options: TokenStream, item: &ItemFn) -> R
             )
         },
         start: quote! {
-            __ferrow::runner(__opening, |__setup: &mut #setup_type, __work| {
+            __ferrow::runner(__opening, __ferrow::recovery::PanicFails::Job, |__setup: &mut #setup_type, __work| {
                 __work.one_by_one(|#pattern, __outputs| { #emit })
             })
         },
@@ -200,7 +203,7 @@ pub(crate) fn aggregate(options: TokenStream, item: &ItemImpl) -> Result<TokenSt
             )
         },
         start: quote! {
-            __ferrow::runner(__opening, |_: &mut __ferrow::NoState, __work| {
+            __ferrow::runner(__opening, __ferrow::recovery::PanicFails::Job, |_: &mut __ferrow::NoState, __work| {
                 __work.one_by_one(|__turn: __ferrow::sql::Turn<#ident, _>, __outputs| {
                     let (mut __accumulator, __step) = __ferrow::sql::Step::of(__turn)?;
                     match __step {

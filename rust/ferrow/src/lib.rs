@@ -67,8 +67,9 @@ pub use ferrow_derive::Row;
 /// its name in snake case is the function's. Export it as a function is exported.
 ///
 /// `retract` is needed for an input with updates, and `merge` for session and hopping windows and
-/// for two-phase aggregation. Any method may return a `Result`. Arguments, and the option
-/// `decimal`, are as for [`scalar`].
+/// for two-phase aggregation. Any method may return a `Result`. Arguments, and the options
+/// `decimal` and `deterministic`, are as for [`scalar`]. A row with a null for a parameter that is no
+/// `Option` is skipped.
 ///
 /// ```
 /// #[derive(ferrow::Row, Default)]
@@ -89,7 +90,8 @@ pub use ferrow_derive::filter;
 /// It returns any `IntoIterator`, or a `Result` of one; the items may be `Result`s too. Items are
 /// sent on as they come, so a long iterator needs no memory. State and `batch` are as for [`map`].
 pub use ferrow_derive::flat_map;
-/// It returns `T`, or `Result<T, E>` for any `E: Display`. An `Err` fails the record.
+/// It returns `T`, or `Result<T, E>` for any `E: Display`. An `Err` fails the record. So does a
+/// panic, unless the function has mutable state: then it fails the job.
 ///
 /// A first parameter `&S` or `&mut S`, where `S` implements [`Setup`], is state that is made once
 /// for each subtask.
@@ -118,24 +120,26 @@ pub use ferrow_derive::map;
 /// | `on_timer = expire` | `&mut` the state, the context and a [`Timer`](keyed::Timer) |
 /// | `prefetch = wanted` | `&` the state and a record, and calls [`MapState::prefetch`](keyed::MapState::prefetch) |
 pub use ferrow_derive::process;
-/// Each parameter is a SQL argument, which may be null only if it is an `Option`. A first parameter
-/// `&S` or `&mut S` is a [`Setup`] instead, unless it is text or a slice. It returns `T`, or
-/// `Result<T, E>` for any `E: Display`.
+/// Each parameter is a SQL argument. If one that is no `Option` is null, the function is not called,
+/// and the result is null. A first parameter `&S` or `&mut S` is a [`Setup`] instead, unless it is
+/// text or a slice. It returns `T`, or `Result<T, E>` for any `E: Display`.
 ///
 /// | Option | Effect |
 /// |---|---|
 /// | `decimal(10, 2)` | makes the result's decimals `DECIMAL(10, 2)` |
-/// | `fold` | lets the planner call it on constants, which runs it on the client |
+/// | `deterministic` | says that the same arguments always give the same result, so the planner may repeat or move a call |
+/// | `fold` | says that too, and lets the planner call it on constants, which runs it on the client |
 ///
 /// ```
 /// #[ferrow::scalar]
-/// fn initial(name: Option<&str>) -> Option<&str> {
-///     name?.split_inclusive(|_| true).next()
+/// fn initial(name: &str) -> Option<&str> {
+///     name.split_inclusive(|_| true).next()
 /// }
 /// ```
 pub use ferrow_derive::scalar;
 /// It returns any `IntoIterator`, or a `Result` of one. A struct's fields are the columns. Its
-/// parameters, and the option `decimal`, are as for [`scalar`].
+/// parameters, and the options `decimal` and `deterministic`, are as for [`scalar`]. A null for a
+/// parameter that is no `Option` gives no row.
 pub use ferrow_derive::table;
 pub use setup::{ParamError, Params, Setup, SetupError};
 
@@ -153,7 +157,7 @@ pub mod internal {
         Export, Function, NoState, Opening, Runner, Shapes, item_of, runner, signature,
     };
     pub use crate::engine::keyed::keyed_runner;
-    pub use crate::engine::{outcome, sql};
+    pub use crate::engine::{outcome, recovery, sql};
     pub use crate::keyed::desk::Desk;
     pub use crate::keyed::function::{Handle, Process, Step as HandleStep, member};
 

@@ -54,14 +54,12 @@ impl Chunk {
         index: u32,
         write: impl FnOnce(&mut Vec<u8>) -> Result<(), E>,
     ) -> Result<&mut [u8], E> {
-        let entry = self.0.len();
+        let entry = Unfinished { start: self.0.len(), chunk: &mut self.0 };
         let [a, b, c, d] = index.to_be_bytes();
-        self.0.extend_from_slice(&[OUTPUT, tag, a, b, c, d, 0, 0, 0, 0]);
-        let start = self.0.len();
-        if let Err(error) = write(&mut self.0) {
-            self.0.truncate(entry);
-            return Err(error);
-        }
+        entry.chunk.extend_from_slice(&[OUTPUT, tag, a, b, c, d, 0, 0, 0, 0]);
+        let start = entry.chunk.len();
+        write(entry.chunk)?;
+        std::mem::forget(entry);
         let (length, record) = self.0[start - 4..].split_at_mut(4);
         length.copy_from_slice(&wire_length(record.len()));
         Ok(record)
@@ -127,5 +125,17 @@ impl Chunk {
     pub fn end(&mut self, busy: Duration) {
         self.0.put_u8(END);
         self.0.put_i64(busy.as_nanos().try_into().unwrap_or(i64::MAX));
+    }
+}
+
+/// Takes an entry back when it is dropped, after an error or a panic.
+struct Unfinished<'a> {
+    chunk: &'a mut Vec<u8>,
+    start: usize,
+}
+
+impl Drop for Unfinished<'_> {
+    fn drop(&mut self) {
+        self.chunk.truncate(self.start);
     }
 }

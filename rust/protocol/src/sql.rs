@@ -7,6 +7,7 @@ use crate::frame::{Result, get_list, get_option, get_str, put_bytes, put_list, p
 const FOLDS: u8 = 1;
 const RETRACTS: u8 = 2;
 const MERGES: u8 = 4;
+const DETERMINISTIC: u8 = 8;
 
 /// The part of a [`Signature`](crate::Signature) that only a SQL function has. Types are in SQL.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -17,7 +18,9 @@ pub struct SqlSignature {
     pub result: String,
     /// Only an aggregate has one.
     pub accumulator: Option<String>,
-    /// Whether the planner may call it on constants.
+    /// Whether its author says that the same arguments always give the same result.
+    pub is_deterministic: bool,
+    /// Whether the planner may call it on constants, which says that it is deterministic too.
     pub folds: bool,
     /// Whether an aggregate can take a row back.
     pub retracts: bool,
@@ -33,6 +36,7 @@ impl SqlSignature {
             parameters: get_list(input, |input| Ok((text(input)?, text(input)?)))?,
             result: text(input)?,
             accumulator: get_option(input, text)?,
+            is_deterministic: abilities & DETERMINISTIC != 0,
             folds: abilities & FOLDS != 0,
             retracts: abilities & RETRACTS != 0,
             merges: abilities & MERGES != 0,
@@ -40,7 +44,12 @@ impl SqlSignature {
     }
 
     pub(crate) fn put(&self, out: &mut Vec<u8>) {
-        let abilities = [(self.folds, FOLDS), (self.retracts, RETRACTS), (self.merges, MERGES)];
+        let abilities = [
+            (self.folds, FOLDS),
+            (self.retracts, RETRACTS),
+            (self.merges, MERGES),
+            (self.is_deterministic, DETERMINISTIC),
+        ];
         out.put_u8(abilities.iter().map(|(has, bit)| u8::from(*has) * bit).sum());
         put_list(&self.parameters, out, |(name, sql), out| {
             put_bytes(name, out);

@@ -202,3 +202,73 @@ macro_rules! last_leg {
 
 last_leg!(last_from_to, LastFromTo, FromTo { from, to });
 last_leg!(last_to_from, LastToFrom, ToFrom { to, from });
+
+/// Java's order is (a, b).
+#[derive(ferrow::Row, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Backwards {
+    b: i64,
+    a: i64,
+}
+
+#[derive(ferrow::Row, Debug)]
+pub(crate) struct Around {
+    label: String,
+    pair: Backwards,
+}
+
+/// No two of its fields have one type.
+#[derive(ferrow::Row, Debug)]
+pub(crate) struct Distinct {
+    b: i64,
+    a: i32,
+}
+
+#[derive(State)]
+pub(crate) struct Pairs {
+    value: ValueState<Backwards>,
+    nested: ValueState<Around>,
+    inner_list: ValueState<Vec<Backwards>>,
+    list: ListState<Backwards>,
+    map_keys: MapState<Backwards, i64>,
+    map_values: MapState<i64, Backwards>,
+    distinct: ValueState<Distinct>,
+    tuple: ValueState<(i64, i64)>,
+}
+
+/// Describes a key's state of this name.
+#[ferrow::process]
+pub(crate) fn show_pairs(state: &mut Pairs, ctx: &Context<String, String>, name: &str) {
+    ctx.emit(match name {
+        "value" => format!("{:?}", state.value.get()),
+        "nested" => format!("{:?}", state.nested.get()),
+        "inner_list" => format!("{:?}", state.inner_list.get()),
+        "list" => format!("{:?}", state.list.get()),
+        "map_keys" => format!("{:?}", state.map_keys.iter().collect::<Vec<_>>()),
+        "map_values" => format!("{:?}", state.map_values.iter().collect::<Vec<_>>()),
+        "distinct" => format!("{:?}", state.distinct.get()),
+        _ => format!("{:?}", state.tuple.get()),
+    });
+}
+
+#[ferrow::map]
+pub(crate) fn backwards(a: i64) -> Backwards {
+    Backwards { a, b: 1000 * a }
+}
+
+/// Gives its key's count of records, which is kept in `Tally`'s state.
+#[ferrow::process]
+pub(crate) fn count_pairs(state: &mut Tally, ctx: &Context<Backwards, i64>, _: Backwards) {
+    let Trips { count } = state.trips.get_or_default();
+    *count += 1;
+    ctx.emit(*count);
+}
+
+/// Rings once for each record, at the time that the record names.
+#[ferrow::process(on_timer = ring)]
+pub(crate) fn alarm(_: &mut (), ctx: &Context<i32, String>, (_, time): (i32, i64)) {
+    ctx.set_timer(Timer::event_time(time));
+}
+
+fn ring(_: &mut (), ctx: &Context<i32, String>, timer: Timer) {
+    ctx.emit(format!("{} at {}", ctx.key(), timer.time()));
+}

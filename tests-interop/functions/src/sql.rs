@@ -146,3 +146,55 @@ impl CheckedProduct {
 pub(crate) fn unt() -> bool {
     true
 }
+
+#[ferrow::scalar(deterministic)]
+pub(crate) fn halved(number: i64) -> i64 {
+    number / 2
+}
+
+/// Counts its calls in one subtask.
+#[derive(Default)]
+pub(crate) struct Calls(i64);
+
+impl Setup for Calls {
+    fn setup(_: &Params) -> Result<Self, SetupError> {
+        Ok(Self::default())
+    }
+}
+
+#[ferrow::scalar]
+pub(crate) fn ticket(calls: &mut Calls, _row: i64) -> i64 {
+    calls.0 += 1;
+    calls.0
+}
+
+#[ferrow::table(deterministic)]
+pub(crate) fn twice(number: i64) -> [i64; 2] {
+    [number; 2]
+}
+
+#[derive(ferrow::Row, Default)]
+pub(crate) struct Mean {
+    sum: i64,
+    rows: i64,
+}
+
+#[ferrow::aggregate(deterministic)]
+impl Mean {
+    fn accumulate(&mut self, number: i64) {
+        self.merge(Self { sum: number, rows: 1 });
+    }
+
+    fn retract(&mut self, number: i64) {
+        self.merge(Self { sum: -number, rows: -1 });
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.sum += other.sum;
+        self.rows += other.rows;
+    }
+
+    fn value(&self) -> Option<f64> {
+        (self.rows > 0).then(|| self.sum as f64 / self.rows as f64)
+    }
+}

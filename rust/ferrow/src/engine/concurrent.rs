@@ -4,7 +4,9 @@
 //! on the host's thread, where they may borrow from the batch. No result leaves while a call is
 //! open: the host may block, or call this library again, and neither may happen inside the runtime.
 
+use std::future::poll_fn;
 use std::pin::pin;
+use std::task::Poll;
 use std::time::Duration;
 
 use ferrow_codec::Decode;
@@ -16,6 +18,7 @@ use tokio::time::timeout;
 use super::function::{Opening, Runner};
 use super::outcome::Stop;
 use super::outputs::Outputs;
+use super::recovery::PanicFails;
 use super::work::{Pending, Work, Workplace};
 use crate::{Setup, SetupError};
 
@@ -27,6 +30,7 @@ const SHUTDOWN: Duration = Duration::from_secs(1);
 /// Makes a runtime and the state `S`, and pairs them with the code that runs a batch.
 pub fn async_runner<S: Setup>(
     opening: &Opening<'_>,
+    panic_fails: PanicFails,
     run: fn(&S, &Driver, Work<'_>) -> Result<(), Stop>,
 ) -> Result<Runner, SetupError> {
     // Its one thread keeps connections and spawned tasks going between batches.
@@ -38,7 +42,7 @@ pub fn async_runner<S: Setup>(
     let driver = Driver { runtime: Some(runtime), calls: opening.calls };
     let state = driver.enter(|| S::setup(opening.params))?;
     let hosted = Hosted { state: Some(state), driver };
-    let mut place = Workplace::new(opening);
+    let mut place = Workplace::new(opening, panic_fails);
     Ok(Box::new(move |batch, sink| {
         let Hosted { state, driver } = &hosted;
         run(state.as_ref().expect("only a drop takes it"), driver, place.work(batch, sink))
@@ -71,22 +75,24 @@ impl Driver {
         function: impl Fn(I) -> F,
         mut emit: impl FnMut(O, &mut Outputs<'a>) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        work.all_at_once(|records, mut pending| {
+        work.all_at_once(|records, pending| {
+            let panic_fails = pending.panic_fails();
             let calls = stream::iter(records.into_iter().enumerate()).map(|(index, record)| {
-                let call = self.limited(function(record));
+                let call = self.limited(function(record), panic_fails);
                 async move {
                     match call.await {
                         Err(Stop::Record(problem)) if self.calls.is_failure_final => {
                             Err(Stop::Batch(problem))
                         }
+                        Err(Stop::Panic(panicked)) => Err(Stop::Panic(panicked)),
                         result => Ok((index, result)),
                     }
                 }
             });
             let all = calls.buffer_unordered(self.calls.concurrency.max(1) as usize).try_collect();
-            let mut results: Vec<_> = self.finish(all, &mut pending)??;
+            let mut results: Vec<_> = self.finish(all, pending)??;
             results.sort_unstable_by_key(|(index, _)| *index);
-            pending.settle(Ok(results), |(_, result), outputs| emit(result?, outputs))
+            pending.settle(results, |(_, result), outputs| emit(result?, outputs))
         })
     }
 
@@ -96,10 +102,19 @@ impl Driver {
         call: impl Future<Output = Result<O, Stop>>,
         pending: &mut Pending<'_>,
     ) -> Result<O, Stop> {
-        self.finish(self.limited(call), pending)?
+        self.finish(self.limited(call, pending.panic_fails()), pending)?
     }
 
-    async fn limited<O>(&self, call: impl Future<Output = Result<O, Stop>>) -> Result<O, Stop> {
+    async fn limited<O>(
+        &self,
+        call: impl Future<Output = Result<O, Stop>>,
+        panic_fails: PanicFails,
+    ) -> Result<O, Stop> {
+        let mut call = pin!(call);
+        let call = poll_fn(|context| {
+            let polled = panic_fails.run(|| Ok(call.as_mut().poll(context)));
+            polled.unwrap_or_else(|stop| Poll::Ready(Err(stop)))
+        });
         let limit = self.calls.timeout;
         timeout(limit, call).await.unwrap_or_else(|_| {
             Err(Stop::Record(format!(

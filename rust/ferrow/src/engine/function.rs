@@ -6,6 +6,7 @@ use ferrow_protocol::{Batch, Bound, Calls, Fault, KeyedSignature, Kind, Signatur
 
 use super::Sink;
 use super::outcome::Stop;
+use super::recovery::PanicFails;
 use super::work::{Work, Workplace};
 use crate::keyed::State;
 use crate::keyed::function::{Process, unusable};
@@ -52,9 +53,10 @@ pub type Runner = Box<dyn FnMut(Batch<'_>, Sink<'_>) -> Result<(), Stop> + Send>
 /// Makes the state `S`, and pairs it with the code that runs a batch.
 pub fn runner<S: Setup>(
     opening: &Opening<'_>,
+    panic_fails: PanicFails,
     run: fn(&mut S, Work<'_>) -> Result<(), Stop>,
 ) -> Result<Runner, SetupError> {
-    let (mut state, mut place) = (S::setup(opening.params)?, Workplace::new(opening));
+    let (mut state, mut place) = (S::setup(opening.params)?, Workplace::new(opening, panic_fails));
     Ok(Box::new(move |batch, sink| run(&mut state, place.work(batch, sink))))
 }
 

@@ -12,6 +12,7 @@ mod logger;
 pub mod outcome;
 mod outputs;
 mod panic;
+pub mod recovery;
 mod session;
 pub mod sql;
 mod work;

@@ -18,6 +18,8 @@ pub enum Stop {
     Record(String),
     /// The batch cannot go on. The text follows the function's name.
     Batch(String),
+    /// The session cannot go on, since a panic may have left its state half changed.
+    Panic(String),
     /// The host asked to stop, and knows why.
     Host,
 }

@@ -8,6 +8,7 @@ use super::Sink;
 use super::courier::Courier;
 use super::function::Export;
 use super::outcome::{Stop, unwritable};
+use super::recovery::PanicFails;
 
 /// The input that results belong to.
 #[derive(Clone, Copy, Default)]
@@ -22,6 +23,7 @@ pub(super) struct OutputPlan {
     pub layout: Option<Layout>,
     /// False if the function sets its outputs' kind itself.
     pub inherits_kind: bool,
+    pub panic_fails: PanicFails,
 }
 
 /// Where a function's results go.
@@ -68,7 +70,7 @@ impl<'a> Outputs<'a> {
         work: impl FnOnce(&mut Self) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         self.origin = origin;
-        match work(self) {
+        match self.plan.panic_fails.run(|| work(self)) {
             Err(Stop::Record(problem)) => {
                 self.courier.fail(origin.index, &self.plan.export.report(&problem), self.sink)
             }
@@ -76,11 +78,15 @@ impl<'a> Outputs<'a> {
         }
     }
 
+    pub(super) fn panic_fails(&self) -> PanicFails {
+        self.plan.panic_fails
+    }
+
     pub(super) fn watermark(&mut self, timestamp: i64) -> Result<(), Stop> {
         self.courier.watermark(timestamp, self.sink)
     }
 
-    pub(super) fn finish(self) -> Result<(), Stop> {
+    pub(super) fn finish(&mut self) -> Result<(), Stop> {
         self.courier.finish(self.sink)
     }
 

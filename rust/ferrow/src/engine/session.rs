@@ -105,6 +105,10 @@ impl Session {
         }
         match (self.runner)(batch, sink) {
             Ok(()) | Err(Stop::Host) => Ok(()),
+            Err(Stop::Panic(panicked)) => {
+                self.has_panicked = true;
+                Err(Fault::Failed(self.export.report(&panicked)))
+            }
             Err(Stop::Record(problem) | Stop::Batch(problem)) => {
                 Err(Fault::Failed(self.export.report(&problem)))
             }

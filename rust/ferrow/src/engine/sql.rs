@@ -22,6 +22,8 @@ pub struct Declared {
     /// The precision and scale of the result's decimals.
     pub precision: Option<(u8, u8)>,
     /// See [`SqlSignature`].
+    pub is_deterministic: bool,
+    /// See [`SqlSignature`].
     pub folds: bool,
     /// See [`SqlSignature`].
     pub retracts: bool,
@@ -84,12 +86,13 @@ fn describe(
     let parameter = |(name, shape): (&&str, _)| {
         Ok(((*name).to_owned(), sql(shape, ANY_DECIMAL, &format!("parameter {name}"))?))
     };
-    let Declared { precision, folds, retracts, merges, .. } = *declared;
+    let Declared { precision, is_deterministic, folds, retracts, merges, .. } = *declared;
     let parameters = declared.parameters.iter().zip(arguments).map(parameter);
     Ok(SqlSignature {
         parameters: parameters.collect::<Result<_, String>>()?,
         result: sql(result, precision, "result")?,
         accumulator: accumulator.map(|shape| sql(shape, precision, "accumulator")).transpose()?,
+        is_deterministic,
         folds,
         retracts,
         merges,

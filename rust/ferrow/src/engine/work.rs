@@ -9,6 +9,7 @@ use super::courier::Courier;
 use super::function::Opening;
 use super::outcome::{Stop, unreadable};
 use super::outputs::{Origin, OutputPlan, Outputs};
+use super::recovery::PanicFails;
 
 /// What a function's batches have in common.
 pub(super) struct Workplace {
@@ -19,13 +20,18 @@ pub(super) struct Workplace {
 }
 
 impl Workplace {
-    pub fn new(opening: &Opening<'_>) -> Self {
+    pub fn new(opening: &Opening<'_>, panic_fails: PanicFails) -> Self {
         let Opening { export, signature, bound, .. } = *opening;
         let sets_kind = matches!(&signature.output, Some(Shape::Struct(shape)) if shape.has_kind);
         let courier = if signature.sql.is_some() { Courier::untimed } else { Courier::new };
         Self {
             input: bound.input.clone(),
-            plan: OutputPlan { export, layout: bound.output.clone(), inherits_kind: !sets_kind },
+            plan: OutputPlan {
+                export,
+                layout: bound.output.clone(),
+                inherits_kind: !sets_kind,
+                panic_fails,
+            },
             scratch: Scratch::new(),
             courier: courier(opening.chunk_bytes),
         }
@@ -69,10 +75,11 @@ impl<'a> Work<'a> {
         self.outputs.finish()
     }
 
-    /// Calls `function` once with every record that can be read, unless there is none.
+    /// Calls `function` once with every record that can be read, unless there is none. If it fails
+    /// as a record does, each of them fails.
     pub fn all_at_once<I: Decode<'a>>(
         mut self,
-        function: impl FnOnce(Vec<I>, Pending<'a>) -> Result<(), Stop>,
+        function: impl FnOnce(Vec<I>, &mut Pending<'a>) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let (mut records, mut entries) = (Vec::new(), Vec::new());
         let mut index = 0;
@@ -87,8 +94,17 @@ impl<'a> Work<'a> {
                 }
             });
         }
-        let pending = Pending { entries, expected: records.len(), outputs: self.outputs };
-        if records.is_empty() { pending.replay(|_| Ok(())) } else { function(records, pending) }
+        let mut pending =
+            Pending { entries: Some(entries), expected: records.len(), outputs: self.outputs };
+        if records.is_empty() {
+            return pending.replay(|_| Ok(()));
+        }
+        match pending.panic_fails().run(|| function(records, &mut pending)) {
+            Err(Stop::Record(problem)) if pending.entries.is_some() => {
+                pending.replay(|_| Err(Stop::Record(problem.clone())))
+            }
+            other => other,
+        }
     }
 }
 
@@ -100,7 +116,8 @@ enum Entry {
 
 /// A batch whose records are with the function.
 pub struct Pending<'a> {
-    entries: Vec<Entry>,
+    /// `None` once results have begun to leave.
+    entries: Option<Vec<Entry>>,
     expected: usize,
     outputs: Outputs<'a>,
 }
@@ -112,20 +129,18 @@ impl<'a> Pending<'a> {
         self.outputs.send()
     }
 
-    /// Pairs each result with its input. An error for the whole batch fails each of its records.
+    pub(super) fn panic_fails(&self) -> PanicFails {
+        self.outputs.panic_fails()
+    }
+
+    /// Pairs each result with its input.
     pub fn settle<R: IntoIterator>(
-        self,
-        results: Result<R, Stop>,
+        &mut self,
+        results: R,
         mut emit: impl FnMut(R::Item, &mut Outputs<'a>) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let expected = self.expected;
-        let results: Vec<_> = match results {
-            Ok(results) => results.into_iter().take(expected + 1).collect(),
-            Err(Stop::Record(problem)) => {
-                return self.replay(|_| Err(Stop::Record(problem.clone())));
-            }
-            Err(other) => return Err(other),
-        };
+        let results: Vec<_> = results.into_iter().take(expected + 1).collect();
         // Checked before anything leaves: after a gap, results would get the wrong timestamps.
         if results.len() != expected {
             let count = if results.len() > expected {
@@ -143,10 +158,10 @@ impl<'a> Pending<'a> {
 
     /// Goes through the batch in order, calling `next` for each record that the function got.
     fn replay(
-        mut self,
+        &mut self,
         mut next: impl FnMut(&mut Outputs<'a>) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        for entry in self.entries {
+        for entry in self.entries.take().into_iter().flatten() {
             match entry {
                 Entry::Watermark(timestamp) => self.outputs.watermark(timestamp),
                 Entry::Record(origin, Ok(())) => self.outputs.for_input(origin, &mut next),

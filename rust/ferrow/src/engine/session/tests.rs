@@ -9,7 +9,7 @@ use super::*;
 use crate::Typed;
 
 #[crate::flat_map]
-fn count_to(last: i64) -> std::ops::Range<i64> {
+fn count_to(_: &mut crate::internal::NoState, last: i64) -> std::ops::Range<i64> {
     assert!(last >= 0, "negative");
     0..last
 }

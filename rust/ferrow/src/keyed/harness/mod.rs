@@ -167,7 +167,7 @@ where
             self.desk.call_user(at, &mut self.state, |state| work(&mut self.setup, state));
         let saved = self.desk.step(&mut self.state, Step::Save);
         saved.and(outcome).map_err(|stop| match stop {
-            Stop::Record(problem) | Stop::Batch(problem) => {
+            Stop::Record(problem) | Stop::Batch(problem) | Stop::Panic(problem) => {
                 Export::of::<F>().report(&problem).into()
             }
             Stop::Host => unreachable!("the harness never asks to stop"),

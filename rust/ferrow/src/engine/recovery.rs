@@ -1,0 +1,60 @@
+//! Whether a panic fails only its record, as an `Err` does, or the job.
+//!
+//! It fails only the record if the function has no state that the panic could leave half changed.
+
+use std::marker::PhantomData;
+use std::panic::RefUnwindSafe;
+
+use super::outcome::Stop;
+use super::panic;
+
+/// What a function's panic fails.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PanicFails {
+    /// The function has no mutable state.
+    Record,
+    /// The function must be set up again.
+    Job,
+}
+
+impl PanicFails {
+    /// Runs the user's code.
+    #[inline(always)]
+    pub(super) fn run<T>(self, work: impl FnOnce() -> Result<T, Stop>) -> Result<T, Stop> {
+        panic::catch(work).unwrap_or_else(|panicked| Err(self.stop(panicked)))
+    }
+
+    #[cold]
+    fn stop(self, panicked: String) -> Stop {
+        // A lock passes for unwind safe because it is poisoned, and then only a new one helps.
+        if self == Self::Job || panicked.contains("PoisonError") {
+            Stop::Panic(panicked)
+        } else {
+            Stop::Record(panicked)
+        }
+    }
+}
+
+/// Stands for a state that is taken as `&S`. Method lookup on a reference to it asks whether `S`
+/// is unwind safe, which a `Cell` or a `RefCell` is not.
+pub struct Shared<S>(pub PhantomData<S>);
+
+/// Chosen for a state that no panic can leave half changed unseen.
+pub trait Sound {
+    /// The verdict.
+    fn ferrow_panic_fails(&self) -> PanicFails {
+        PanicFails::Record
+    }
+}
+
+impl<S: RefUnwindSafe> Sound for Shared<S> {}
+
+/// Chosen for any other.
+pub trait Fragile {
+    /// The verdict.
+    fn ferrow_panic_fails(&self) -> PanicFails {
+        PanicFails::Job
+    }
+}
+
+impl<S> Fragile for &Shared<S> {}
