@@ -1,9 +1,9 @@
 //! A scalar, a table and an aggregate function for SQL, on the reviews of a shop's products.
 
 /// The host of a link, or null.
-#[ferrow::scalar]
-fn host_of(link: Option<&str>) -> Option<String> {
-    let (_, rest) = link?.split_once("://")?;
+#[ferrow::scalar(deterministic)]
+fn host_of(link: &str) -> Option<String> {
+    let (_, rest) = link.split_once("://")?;
     rest.split(['/', '?']).next().map(str::to_ascii_lowercase)
 }
 
@@ -13,9 +13,9 @@ struct Hashtag<'a> {
     place: i32,
 }
 
-#[ferrow::table]
-fn hashtags(text: Option<&str>) -> impl Iterator<Item = Hashtag<'_>> {
-    let tags = text.unwrap_or_default().split(' ').filter_map(|word| word.strip_prefix('#'));
+#[ferrow::table(deterministic)]
+fn hashtags(text: &str) -> impl Iterator<Item = Hashtag<'_>> {
+    let tags = text.split(' ').filter_map(|word| word.strip_prefix('#'));
     tags.zip(1..).map(|(tag, place)| Hashtag { tag, place })
 }
 
@@ -25,15 +25,13 @@ struct WeightedMean {
     weight: i64,
 }
 
-#[ferrow::aggregate]
+#[ferrow::aggregate(deterministic)]
 impl WeightedMean {
-    fn accumulate(&mut self, stars: Option<i64>, weight: i64) {
-        if let Some(stars) = stars {
-            self.merge(Self { sum: stars * weight, weight });
-        }
+    fn accumulate(&mut self, stars: i64, weight: i64) {
+        self.merge(Self { sum: stars * weight, weight });
     }
 
-    fn retract(&mut self, stars: Option<i64>, weight: i64) {
+    fn retract(&mut self, stars: i64, weight: i64) {
         self.accumulate(stars, -weight);
     }
 

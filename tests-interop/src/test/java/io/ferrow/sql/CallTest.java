@@ -106,7 +106,7 @@ class CallTest {
             query(
                 """
                 SELECT COUNT(*), SUM(b) FROM (VALUES (400)) AS t(n),
-                  LATERAL TABLE(up_to(n)) AS x(a), LATERAL TABLE(up_to(IFNULL(a, 0))) AS y(b)\
+                  LATERAL TABLE(up_to(n)) AS x(a), LATERAL TABLE(up_to(a)) AS y(b)\
                 """))
         .containsExactly(Row.of(400L * 401 / 2, 400L * 401 * 402 / 6));
   }

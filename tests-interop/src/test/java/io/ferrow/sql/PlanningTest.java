@@ -31,7 +31,6 @@ class PlanningTest {
           repeated('a')                      | repeated(text STRING, times BIGINT NOT NULL)
           repeated('a', 'b')                 | repeated(text STRING, times BIGINT NOT NULL)
           repeated('a', 1.5)                 | times: Flink has DECIMAL(2, 1)
-          repeated('a', CAST(NULL AS INT))   | takes no null for times
           tenfold_price(1e0)                 | tenfold_price(price DECIMAL NOT NULL)
           reversed(ROW('a', 'b'))            | transfer
           reversed(CAST(NULL AS ROW<payer STRING, Payee STRING>)) | letter case

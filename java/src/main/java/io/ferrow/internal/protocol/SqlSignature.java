@@ -8,8 +8,12 @@ public final class SqlSignature {
   private static final int FOLDS = 1;
   private static final int RETRACTS = 2;
   private static final int MERGES = 4;
+  private static final int DETERMINISTIC = 8;
 
-  /** Whether the planner may call it on constants. */
+  /** Whether its author says that the same arguments always give the same result. */
+  public final boolean isDeterministic;
+
+  /** Whether the planner may call it on constants, which says that it is deterministic too. */
   public final boolean folds;
 
   public final boolean retracts;
@@ -25,6 +29,7 @@ public final class SqlSignature {
 
   SqlSignature(ByteSource in) {
     int abilities = in.readByte();
+    isDeterministic = (abilities & DETERMINISTIC) != 0;
     folds = (abilities & FOLDS) != 0;
     retracts = (abilities & RETRACTS) != 0;
     merges = (abilities & MERGES) != 0;

@@ -155,6 +155,8 @@ final class LinkTransport implements Transport {
     link.close();
     Threads.join(writer);
     Threads.join(reader);
+    // Another thread may be waiting for a reply.
+    replies.offer(LOST);
   }
 
   private void writeAll() {

@@ -20,13 +20,15 @@ import org.apache.flink.table.api.TableException;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.functions.FunctionContext;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+import org.apache.flink.util.ExceptionUtils;
 
-/** Calls a SQL function with one row, and waits for its results. */
+/** Calls a SQL function with one row, and waits for its results. It serves one call at a time. */
 final class Caller implements Results, AutoCloseable {
   /** Flink never closes a function in a batch OVER, an interval join or a source's watermark. */
   private static final Cleaner CLEANER = Cleaner.create();
 
   private final String function;
+  private final Transport transport;
   private final Session session;
   private final Runnable exchange;
   private final Batch batch = new Batch(1);
@@ -36,6 +38,9 @@ final class Caller implements Results, AutoCloseable {
   private Consumer<RowData> onResult;
   private RowData last;
 
+  /** What ended a call early. The replies that it left would go to the next call. */
+  private Throwable brokenBy;
+
   Caller(Definition definition, FunctionContext context) {
     function = definition.signature.name();
     Codecs codecs = new Codecs();
@@ -43,7 +48,7 @@ final class Caller implements Results, AutoCloseable {
     reader = codecs.of(InternalTypeInfo.of(definition.output()));
     Settings settings = definition.settings;
     PackagedLibrary library = PackagedLibrary.find(definition.library, classLoaderOf(context));
-    Transport transport = settings.host.connect(library, function, settings.hangTimeout);
+    transport = settings.host.connect(library, function, settings.hangTimeout);
     CLEANER.register(this, transport::close);
     session = new Session(transport, definition.library);
     exchange = session.exchangeOf(batch, this);
@@ -64,8 +69,10 @@ final class Caller implements Results, AutoCloseable {
     }
   }
 
-  /** Each result has bytes of its own, so it may be kept. */
   void call(RowData input, Consumer<RowData> results) {
+    if (brokenBy != null) {
+      ExceptionUtils.rethrow(brokenBy);
+    }
     onResult = results;
     batch.clear();
     try {
@@ -74,11 +81,16 @@ final class Caller implements Results, AutoCloseable {
       throw new FerrowException(
           "Rust function " + function + " cannot take its arguments: " + e.getMessage());
     }
-    exchange.run();
-    Reference.reachabilityFence(this);
+    try {
+      exchange.run();
+    } catch (RuntimeException | Error e) {
+      brokenBy = e;
+      throw e;
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
-  /** The result of a function that gives exactly one. */
   RowData call(RowData input) {
     call(input, keep);
     return last;
@@ -102,6 +114,11 @@ final class Caller implements Results, AutoCloseable {
 
   @Override
   public void end(long nanos) {}
+
+  /** Ends the session while another thread is in a call. */
+  void abandon() {
+    transport.close();
+  }
 
   @Override
   public void close() {

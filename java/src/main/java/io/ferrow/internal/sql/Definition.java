@@ -9,11 +9,15 @@ import io.ferrow.internal.table.TableTypes;
 import io.ferrow.internal.types.Descriptions;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.functions.SpecializedFunction.SpecializedContext;
 import org.apache.flink.table.functions.UserDefinedFunction;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.inference.CallContext;
 import org.apache.flink.table.types.inference.TypeInference;
 import org.apache.flink.table.types.inference.TypeStrategies;
 import org.apache.flink.table.types.logical.LogicalType;
@@ -61,7 +65,7 @@ public final class Definition implements Serializable {
   /** The same function, for one call's types. */
   UserDefinedFunction specialize(SpecializedContext context) {
     List<DataType> actual = context.getCallContext().getArgumentDataTypes();
-    return withArguments(new Parameters(this).choose(actual, false)).toFunction();
+    return withArguments(new Parameters(this).choose(actual)).toFunction();
   }
 
   Definition withArguments(List<LogicalType> types) {
@@ -74,13 +78,42 @@ public final class Definition implements Serializable {
     TypeInference.Builder inference =
         TypeInference.newBuilder()
             .inputTypeStrategy(new Parameters(this))
-            .outputTypeStrategy(TypeStrategies.explicit(internal(result())));
+            .outputTypeStrategy(call -> Optional.of(internal(resultOf(call))));
     if (sql().accumulator != null) {
       // Java replaces the one field, which is null until the first step.
       RowType holder = row(List.of("state"), accumulator());
       inference.accumulatorTypeStrategy(TypeStrategies.explicit(internal(holder)));
     }
     return inference.build();
+  }
+
+  /** The positions of the parameters that are no Option. */
+  private int[] required() {
+    List<String> types = List.copyOf(sql().parameters.values());
+    return IntStream.range(0, types.size())
+        .filter(i -> !TableTypes.parseLogical(types.get(i)).isNullable())
+        .toArray();
+  }
+
+  /** Whether a call has a null that Rust cannot take. Like SQL's own, it is then not made. */
+  Predicate<Object[]> skips() {
+    int[] required = required();
+    return values -> {
+      for (int position : required) {
+        if (values[position] == null) {
+          return true;
+        }
+      }
+      return false;
+    };
+  }
+
+  /** A scalar gives null for a call that it {@link #skips}. */
+  private LogicalType resultOf(CallContext call) {
+    List<DataType> given = call.getArgumentDataTypes();
+    boolean maySkip =
+        IntStream.of(required()).anyMatch(i -> given.get(i).getLogicalType().isNullable());
+    return maySkip && signature.kind() == Signature.Kind.SCALAR ? result().copy(true) : result();
   }
 
   static DataType internal(LogicalType type) {

@@ -45,9 +45,7 @@ final class Parameters implements InputTypeStrategy {
   @Override
   public Optional<List<DataType>> inferInputTypes(CallContext call, boolean throwOnFailure) {
     try {
-      // Later the planner may make an argument nullable, as for DISTINCT, and still pass no null.
-      boolean isFirstCheck = function.arguments == null;
-      List<LogicalType> chosen = choose(call.getArgumentDataTypes(), isFirstCheck);
+      List<LogicalType> chosen = choose(call.getArgumentDataTypes());
       Bridge.tryCheck(
           function.signature, function.withArguments(chosen).wiring(), NativeDirectory.from());
       return Optional.of(chosen.stream().map(Definition::internal).collect(Collectors.toList()));
@@ -60,7 +58,7 @@ final class Parameters implements InputTypeStrategy {
   }
 
   /** The types that the arguments are to have. */
-  List<LogicalType> choose(List<DataType> actual, boolean refusesNull) {
+  List<LogicalType> choose(List<DataType> actual) {
     List<LogicalType> chosen = new ArrayList<>();
     function
         .sql()
@@ -69,13 +67,6 @@ final class Parameters implements InputTypeStrategy {
             (name, sql) -> {
               LogicalType declared = TableTypes.parseLogical(sql);
               LogicalType given = actual.get(chosen.size()).getLogicalType();
-              if (refusesNull && given.isNullable() && !declared.isNullable()) {
-                throw new SchemaMismatchException(
-                    String.format(
-                        "Rust function %s takes no null for %s, and is given a %s that may be null."
-                            + " Make the Rust parameter an Option, or pass IFNULL(..., a default).",
-                        function.signature.name(), name, given));
-              }
               chosen.add(choose(declared, given).copy(given.isNullable()));
             });
     return chosen;
@@ -97,7 +88,7 @@ final class Parameters implements InputTypeStrategy {
     // Flink would also cast an interval of one field, and so hide its unit.
     return widens
             && !given.is(LogicalTypeFamily.INTERVAL)
-            && LogicalTypeCasts.supportsImplicitCast(given, declared)
+            && LogicalTypeCasts.supportsImplicitCast(given, declared.copy(true))
         ? declared
         : given;
   }

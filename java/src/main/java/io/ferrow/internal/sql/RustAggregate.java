@@ -1,5 +1,6 @@
 package io.ferrow.internal.sql;
 
+import java.util.function.Predicate;
 import org.apache.flink.table.catalog.DataTypeFactory;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
@@ -25,12 +26,14 @@ public class RustAggregate extends AggregateFunction<Object, RowData>
   private static final byte VALUE = 3;
 
   private final Definition definition;
-  private transient Caller caller;
+  private final SharedCaller caller;
+  private transient Predicate<Object[]> skips;
   private transient RowData.FieldGetter state;
   private transient RowData.FieldGetter result;
 
   private RustAggregate(Definition definition) {
     this.definition = definition;
+    caller = new SharedCaller(definition);
   }
 
   static RustAggregate of(Definition definition) {
@@ -42,7 +45,8 @@ public class RustAggregate extends AggregateFunction<Object, RowData>
 
   @Override
   public void open(FunctionContext context) {
-    caller = new Caller(definition, context);
+    caller.open(context);
+    skips = definition.skips();
     state = RowData.createFieldGetter(definition.accumulator(), 0);
     result = RowData.createFieldGetter(definition.result().copy(true), 1);
   }
@@ -54,7 +58,7 @@ public class RustAggregate extends AggregateFunction<Object, RowData>
 
   /** Called by Flink's generated code, with its internal data structures. */
   public void accumulate(RowData holder, Object... arguments) {
-    change(ACCUMULATE, holder, null, GenericRowData.of(arguments));
+    take(ACCUMULATE, holder, arguments);
   }
 
   @Override
@@ -63,7 +67,13 @@ public class RustAggregate extends AggregateFunction<Object, RowData>
   }
 
   final void takeBack(RowData holder, Object[] arguments) {
-    change(RETRACT, holder, null, GenericRowData.of(arguments));
+    take(RETRACT, holder, arguments);
+  }
+
+  private void take(byte step, RowData holder, Object[] arguments) {
+    if (!skips.test(arguments)) {
+      change(step, holder, null, GenericRowData.of(arguments));
+    }
   }
 
   final void takeIn(RowData holder, Iterable<RowData> others) {
@@ -83,6 +93,11 @@ public class RustAggregate extends AggregateFunction<Object, RowData>
   }
 
   @Override
+  public boolean isDeterministic() {
+    return definition.sql().isDeterministic;
+  }
+
+  @Override
   public TypeInference getTypeInference(DataTypeFactory types) {
     return definition.inference();
   }
@@ -94,9 +109,7 @@ public class RustAggregate extends AggregateFunction<Object, RowData>
 
   @Override
   public void close() {
-    if (caller != null) {
-      caller.close();
-    }
+    caller.close();
   }
 
   @Override

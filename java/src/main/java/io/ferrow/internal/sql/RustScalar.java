@@ -1,5 +1,6 @@
 package io.ferrow.internal.sql;
 
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.flink.table.catalog.DataTypeFactory;
 import org.apache.flink.table.data.GenericRowData;
@@ -21,22 +22,27 @@ public final class RustScalar extends ScalarFunction implements SpecializedFunct
           .anyMatch(method -> method.getName().equals("supportsConstantFolding"));
 
   private final Definition definition;
-  private transient Caller caller;
+  private final SharedCaller caller;
+  private transient Predicate<Object[]> skips;
   private transient RowData.FieldGetter result;
 
   RustScalar(Definition definition) {
     this.definition = definition;
+    caller = new SharedCaller(definition);
   }
 
   @Override
   public void open(FunctionContext context) {
-    caller = new Caller(definition, context);
+    caller.open(context);
+    skips = definition.skips();
     result = RowData.createFieldGetter(definition.result(), 0);
   }
 
   /** Called by Flink's generated code, with its internal data structures. */
   public Object eval(Object... arguments) {
-    return result.getFieldOrNull(caller.call(GenericRowData.of(arguments)));
+    return skips.test(arguments)
+        ? null
+        : result.getFieldOrNull(caller.call(GenericRowData.of(arguments)));
   }
 
   /** Overrides the method of later Flinks. */
@@ -46,7 +52,7 @@ public final class RustScalar extends ScalarFunction implements SpecializedFunct
 
   @Override
   public boolean isDeterministic() {
-    return CAN_DECLINE_FOLDING || definition.sql().folds;
+    return definition.sql().folds || CAN_DECLINE_FOLDING && definition.sql().isDeterministic;
   }
 
   @Override
@@ -61,9 +67,7 @@ public final class RustScalar extends ScalarFunction implements SpecializedFunct
 
   @Override
   public void close() {
-    if (caller != null) {
-      caller.close();
-    }
+    caller.close();
   }
 
   @Override

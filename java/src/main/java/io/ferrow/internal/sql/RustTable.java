@@ -1,6 +1,7 @@
 package io.ferrow.internal.sql;
 
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.flink.table.catalog.DataTypeFactory;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
@@ -15,23 +16,33 @@ public final class RustTable extends TableFunction<Object> implements Specialize
   private static final long serialVersionUID = 1L;
 
   private final Definition definition;
-  private transient Caller caller;
+  private final SharedCaller caller;
+  private transient Predicate<Object[]> skips;
   private transient Consumer<RowData> emit;
 
   RustTable(Definition definition) {
     this.definition = definition;
+    caller = new SharedCaller(definition);
   }
 
   @Override
   public void open(FunctionContext context) {
-    caller = new Caller(definition, context);
+    caller.open(context);
+    skips = definition.skips();
     RowData.FieldGetter result = RowData.createFieldGetter(definition.result(), 0);
     emit = row -> collect(result.getFieldOrNull(row));
   }
 
   /** Called by Flink's generated code, with its internal data structures. */
   public void eval(Object... arguments) {
-    caller.call(GenericRowData.of(arguments), emit);
+    if (!skips.test(arguments)) {
+      caller.call(GenericRowData.of(arguments), emit);
+    }
+  }
+
+  @Override
+  public boolean isDeterministic() {
+    return definition.sql().isDeterministic;
   }
 
   @Override
@@ -46,9 +57,7 @@ public final class RustTable extends TableFunction<Object> implements Specialize
 
   @Override
   public void close() {
-    if (caller != null) {
-      caller.close();
-    }
+    caller.close();
   }
 
   @Override

@@ -1,0 +1,48 @@
+package io.ferrow.sql;
+
+import static io.ferrow.sql.Queries.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ferrow.testing.Cluster;
+import java.util.List;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
+import org.apache.flink.test.junit5.MiniClusterExtension;
+import org.apache.flink.types.Row;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** A function is deterministic only if its author says so. */
+@Tag("operator")
+@Tag("portable")
+class DeterminismTest {
+  @RegisterExtension static final MiniClusterExtension FLINK = Cluster.start(new Configuration());
+
+  private final StreamTableEnvironment tables = Queries.tables(Cluster.environment());
+
+  private static boolean isDeterministic(String function) {
+    return Queries.module().getFunctionDefinition(function).orElseThrow().isDeterministic();
+  }
+
+  @Test
+  void thePlannerIsToldWhatTheAuthorSaid() {
+    assertThat(List.of("ticket", "tokens", "favourite"))
+        .noneMatch(DeterminismTest::isDeterministic);
+    assertThat(List.of("folded", "twice", "mean")).allMatch(DeterminismTest::isDeterministic);
+    // Flink 1.19 would fold it.
+    assertThat(isDeterministic("halved"))
+        .isEqualTo(!System.getProperty("ferrow.flink.table").startsWith("1.19"));
+    String plan = tables.explainSql("SELECT halved(8)");
+    assertThat(plan.substring(plan.indexOf("Optimized Physical Plan"))).contains("halved(");
+  }
+
+  @Test
+  void aResultThatIsUsedTwiceComesFromOneCall() throws Exception {
+    String sql =
+        """
+        SELECT it, it + 10 FROM (SELECT ticket(n) AS it FROM (VALUES 7, 8, 9) AS t(n)) WHERE it <> 2
+        """;
+    assertThat(rows(tables.sqlQuery(sql))).containsExactly(Row.of(1L, 11L), Row.of(3L, 13L));
+  }
+}

@@ -1,0 +1,98 @@
+package io.ferrow.sql;
+
+import static io.ferrow.sql.Queries.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ferrow.testing.Cluster;
+import java.util.List;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
+import org.apache.flink.test.junit5.MiniClusterExtension;
+import org.apache.flink.types.Row;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A null for a parameter that is no Option does what it does to SQL's own functions. */
+@Tag("operator")
+@Tag("portable")
+class NullArgumentTest {
+  @RegisterExtension static final MiniClusterExtension FLINK = Cluster.start(new Configuration());
+
+  private static final String NUMBERS =
+      """
+       FROM (VALUES ('a', 2), ('a', CAST(NULL AS INT)), ('a', 4), ('b', CAST(NULL AS INT)))
+        AS t(k, n)\s\
+      """;
+
+  private final StreamTableEnvironment tables = Queries.tables(Cluster.environment());
+
+  private List<Row> query(String sql) throws Exception {
+    return rows(tables.sqlQuery(sql));
+  }
+
+  @Test
+  void aScalarGivesNull() throws Exception {
+    String calls = "halved(n), halved(halved(n)) IS NULL, repeated(k, n), folded(NULL)";
+    assertThat(query("SELECT " + calls + NUMBERS))
+        .containsExactly(
+            Row.of(1L, false, "aa", null),
+            Row.of(null, true, null, null),
+            Row.of(2L, false, "aaaa", null),
+            Row.of(null, true, null, null));
+    assertThat(query("SELECT halved(n)" + NUMBERS + "WHERE n IS NOT NULL"))
+        .containsExactly(Row.of(1L), Row.of(2L));
+  }
+
+  @Test
+  void theResultIsNullableOnlyIfSuchAnArgumentIs() {
+    String sql = "SELECT halved(n), halved(IFNULL(n, 0)), second_of(ROW(n, k))" + NUMBERS;
+    assertThat(tables.sqlQuery(sql).getResolvedSchema().getColumnDataTypes())
+        .map(String::valueOf)
+        .containsExactly("BIGINT", "BIGINT NOT NULL", "STRING NOT NULL");
+  }
+
+  /** The planner moves calls past joins and into aggregates, where types change. */
+  @Test
+  void anOuterJoinAndDistinctMakeArgumentsNullable() throws Exception {
+    String joined =
+        """
+        SELECT halved(r.n), half FROM (VALUES 2, 4) AS l(n)
+        LEFT JOIN (SELECT n, halved(n) AS half FROM (VALUES 4, 6) AS t(n)) AS r ON l.n = r.n
+        """;
+    assertThat(query(joined)).containsExactlyInAnyOrder(Row.of(null, null), Row.of(2L, 2L));
+    assertThat(query("SELECT mean(DISTINCT halved(n)), SUM(DISTINCT halved(n))" + NUMBERS))
+        .containsExactly(Row.of(1.5, 3L));
+  }
+
+  @Test
+  void aTableFunctionGivesNoRow() throws Exception {
+    assertThat(query("SELECT COUNT(*)" + NUMBERS + ", LATERAL TABLE(up_to(n)) AS x(i)"))
+        .containsExactly(Row.of(6L));
+    String outer = "LEFT JOIN LATERAL TABLE(up_to(n)) AS x(i) ON TRUE WHERE k = 'b'";
+    assertThat(query("SELECT i" + NUMBERS + outer)).containsExactly(Row.of((Object) null));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"STREAMING, ONE_PHASE", "BATCH, ONE_PHASE", "BATCH, TWO_PHASE"})
+  void anAggregateSkipsTheRowAsAvgDoes(RuntimeExecutionMode mode, String phases) throws Exception {
+    StreamTableEnvironment inMode = Queries.tables(Cluster.environment().setRuntimeMode(mode));
+    inMode.getConfig().set("table.optimizer.agg-phase-strategy", phases);
+    String sql = "SELECT k, mean(n), AVG(CAST(n AS DOUBLE))" + NUMBERS + "GROUP BY k";
+    assertThat(rows(inMode.sqlQuery(sql)))
+        .containsExactlyInAnyOrder(Row.of("a", 3.0, 3.0), Row.of("b", null, null));
+  }
+
+  @Test
+  void aNullThatIsTakenBackIsSkippedToo() throws Exception {
+    String sums =
+        """
+        SELECT SUM(n) AS total FROM (VALUES ('a', CAST(NULL AS INT)), ('a', 2), ('b', 4)) AS t(k, n)
+        GROUP BY k
+        """;
+    assertThat(query("SELECT mean(total) FROM (" + sums + ")")).containsExactly(Row.of(3.0));
+  }
+}
