@@ -14,18 +14,37 @@ public final class WireRowSchema
   private static final long serialVersionUID = 1L;
 
   private final WireRowType type;
+  private final boolean skipsTombstones;
 
   /** The schema for messages of this type. */
   public WireRowSchema(WireRowType type) {
-    this.type = requireNonNull(type);
+    this(requireNonNull(type), false);
+  }
+
+  private WireRowSchema(WireRowType type, boolean skipsTombstones) {
+    this.type = type;
+    this.skipsTombstones = skipsTombstones;
+  }
+
+  /** A schema that gives no record for a message with no value, so the job never sees a delete. */
+  public WireRowSchema skippingTombstones() {
+    return new WireRowSchema(type, true);
   }
 
   /**
-   * Is {@link WireRowType#fromBytes}, except that a null message, such as a tombstone, gives null
-   * and so no record.
+   * Is {@link WireRowType#fromBytes}.
+   *
+   * @throws FerrowException for a null message too, unless this is {@link #skippingTombstones}
    */
   @Override
   public WireRow deserialize(byte[] message) {
+    if (message == null && !skipsTombstones) {
+      throw new FerrowException(
+          "A message has no value. It is a tombstone, which deletes its key, and no wire row can"
+              + " stand for that. If the job may ignore deletes, read with"
+              + " WireRowSchema.skippingTombstones(). Otherwise use a deserializer that sees the"
+              + " message's key, and call WireRowType.fromBytes for the other messages.");
+    }
     return message == null ? null : type.fromBytes(message);
   }
 

@@ -16,12 +16,15 @@ import io.ferrow.testing.AvroLike;
 import io.ferrow.testing.Bytes;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import org.apache.flink.api.common.functions.util.ListCollector;
+import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.serialization.TypeInformationSerializationSchema;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -160,7 +163,25 @@ class WireRowTest {
         .forEach(it -> Arrays.fill(it, (byte) 0));
     assertThat(wire).hasToString("+U[7, ann, 1.5, 2, null]");
     assertThat(wire.toRow().getField("user")).isEqualTo("ann");
-    assertThat(schema.deserialize(null)).isNull();
+  }
+
+  @Test
+  void aTombstoneFailsAsWithFlinksSchemaUnlessItIsToBeSkipped() throws Exception {
+    TypeInformation<Row> type = row("id", Types.INT);
+    var flinks =
+        new TypeInformationSerializationSchema<>(
+            type, type.createSerializer(new SerializerConfigImpl()));
+    assertThatThrownBy(() -> flinks.deserialize(null)).isInstanceOf(NullPointerException.class);
+
+    WireRowSchema schema = new WireRowSchema(WireRowType.of(type));
+    List<WireRow> rows = new ArrayList<>();
+    assertThatThrownBy(() -> schema.deserialize(null, new ListCollector<>(rows)))
+        .isInstanceOf(FerrowException.class)
+        .hasMessageContainingAll("tombstone", "skippingTombstones()");
+    WireRowSchema skipping = InstantiationUtil.clone(schema.skippingTombstones());
+    skipping.deserialize(null, new ListCollector<>(rows));
+    skipping.deserialize(flinks.serialize(Row.of(7)), new ListCollector<>(rows));
+    assertThat(rows).map(row -> row.getField("id")).containsExactly(7);
   }
 
   @Test
