@@ -210,3 +210,13 @@ def test_a_missing_ferrow_jar_says_how_to_add_it(monkeypatch):
         [sys.executable, "-c", program], check=False, capture_output=True, text=True
     )
     assert "FerrowError: ferrow.jar is not among the job's jars" in run.stderr
+
+
+def test_failures_must_be_read_or_discarded(env, library):
+    check = library.function("check")
+    counts = env.from_collection(["1", "x", "3"], Types.STRING())
+    assert collect(check.with_failures_discarded().apply_to(counts)) == [1, 3]
+
+    counts = env.from_collection(["1", "x", "3"], Types.STRING())
+    with pytest.raises(Exception, match="which nothing in the job reads"):
+        collect(check.with_failures_kept().apply_to(counts))

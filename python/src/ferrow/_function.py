@@ -65,13 +65,25 @@ class RustFunction:
         """Chooses the type of a state's value or elements, or those of its keys and values."""
         return self._with("withState", name, *(each.get_java_type_info() for each in types))
 
+    def correcting_names(self, state: str, stored_type: str) -> RustFunction:
+        """Restores a savepoint that holds this type, whose field names are wrong, for a state."""
+        return self._with("correctingNames", state, stored_type)
+
+    def correcting_key_names(self, stored_type: str) -> RustFunction:
+        """Like `correcting_names`, for the fields of the key."""
+        return self._with("correctingKeyNames", stored_type)
+
     def with_ttl(self, state: str, ttl: timedelta) -> RustFunction:
         """Sets how long a state's values, elements or entries last."""
         return self._with("withTtl", state, duration(ttl))
 
     def with_failures_kept(self) -> RustFunction:
-        """Sends each record that fails to `RustStream.failures`, instead of failing the job."""
+        """Sends each record that fails to `RustStream.failures`, which the job must read."""
         return RustFunction(self._java, keeps_failures=True)
+
+    def with_failures_discarded(self) -> RustFunction:
+        """Drops each record that fails, instead of failing the job."""
+        return RustFunction(self._java.withFailuresDiscarded())
 
     def in_sidecar(self) -> RustFunction:
         """Runs the function in a child process of each subtask."""

@@ -12,6 +12,7 @@ import io.ferrow.internal.protocol.Calls;
 import io.ferrow.internal.protocol.Member;
 import io.ferrow.internal.protocol.Signature;
 import io.ferrow.internal.sql.Definition;
+import io.ferrow.internal.state.FieldNames;
 import io.ferrow.internal.types.DefaultOutput;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -105,7 +106,8 @@ public final class RustFunction {
 
   /**
    * Chooses the type of a keyed function's value state, or of the elements of its list state, in
-   * place of the Rust type's default. It binds by name, and the two must have the same fields.
+   * place of the Rust type's default. It binds by name, and the two must have the same fields. To
+   * restore a Java job's savepoint, give that job's type.
    */
   public RustFunction withState(String name, TypeInformation<?> type) {
     return withStateTypes(name, List.of(type));
@@ -125,6 +127,23 @@ public final class RustFunction {
             ? "a map, so give withState the types of its keys and of its values"
             : "not a map, so give withState one type");
     return with(copy -> copy.stateTypes.put(name, types));
+  }
+
+  /**
+   * Restores a savepoint that holds wrong field names for a state. The stored values stay as they
+   * are, and take the names of today's type by position. It does nothing to a savepoint that holds
+   * any other names, so later changes are still checked.
+   *
+   * @param storedType the type with the wrong names, as the refusal of that savepoint prints it
+   */
+  public RustFunction correctingNames(String state, String storedType) {
+    return with(copy -> copy.wrongTypes.put(member(state, true).name, requireNonNull(storedType)));
+  }
+
+  /** Like {@link #correctingNames}, for the fields of the key. */
+  public RustFunction correctingKeyNames(String storedType) {
+    checkArgument(isKeyed(), "Rust function %s has no key", signature.name());
+    return with(copy -> copy.wrongTypes.put(FieldNames.KEY, requireNonNull(storedType)));
   }
 
   /** Sets how long a state's values, elements or entries last, in place of its Rust {@code ttl}. */
@@ -164,13 +183,30 @@ public final class RustFunction {
 
   /**
    * Sends each record that fails to a side output, whole and with its error, instead of failing the
-   * job. A panic, or a Java value that does not fit its declared type, still fails the job.
+   * job. A panic in a function with mutable state, or a Java value that does not fit its declared
+   * type, still fails the job. A job that does not read the side output is refused.
    *
    * @param tag a tag from {@link #failureTag}
    */
   public <T> RustFunction withFailuresTo(OutputTag<Tuple2<T, String>> tag) {
     // A plain copy, because an anonymous subclass would drag its outer object into the job.
-    return with(copy -> copy.failureTag = new OutputTag<>(tag.getId(), tag.getTypeInfo()));
+    return survivingFailures(new OutputTag<>(tag.getId(), tag.getTypeInfo()));
+  }
+
+  /**
+   * Drops each record that {@link #withFailuresTo} would send to a side output. Only the metric
+   * {@code errors} counts them.
+   */
+  public RustFunction withFailuresDiscarded() {
+    return survivingFailures(null);
+  }
+
+  private RustFunction survivingFailures(OutputTag<?> tag) {
+    return with(
+        copy -> {
+          copy.survivesFailures = true;
+          copy.failureTag = tag;
+        });
   }
 
   /** A tag for {@link #withFailuresTo}, whose records pair an input of this type with its error. */

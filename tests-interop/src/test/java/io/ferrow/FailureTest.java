@@ -62,11 +62,8 @@ class FailureTest {
   }
 
   @Test
-  void aPanicNamesItsPlaceAndIsNeverDiverted() {
-    assertFails(
-            function("explode").withFailuresTo(failureTag("failed", Types.STRING)),
-            Types.STRING,
-            "😀\0中")
+  void aPanicNamesItsPlace() {
+    assertFails(function("explode"), Types.STRING, "😀\0中")
         .hasMessageMatching(
             "Rust function explode \\(.*\\) panicked at \\S+failing.rs:\\d+:\\d+: boom: 😀\0中");
     assertFails(function("explode"), Types.STRING, "payload")

@@ -58,7 +58,7 @@ final class Ledgers {
   }
 
   static RustFunction rust() {
-    return Fixtures.function("ledger").withState("profile", profile());
+    return Fixtures.function("ledger").withState("last", PAYMENT).withState("profile", profile());
   }
 
   static DataStream<String> java(

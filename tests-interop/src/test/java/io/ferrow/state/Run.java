@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
 import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
@@ -16,6 +17,7 @@ import org.apache.flink.configuration.StateBackendOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
+import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
@@ -53,16 +55,33 @@ final class Run {
 
   /** Once there are this many lines, stops the job with a savepoint under {@code folder}. */
   Path stop(int lines, Path folder) throws Exception {
+    String target = folder.toUri().toString();
+    return snapshot(
+        lines, () -> client.stopWithSavepoint(false, target, SavepointFormatType.CANONICAL));
+  }
+
+  /** Once there are this many lines, takes a checkpoint. */
+  Path checkpoint(int lines, MiniCluster cluster) throws Exception {
+    return snapshot(lines, () -> cluster.triggerCheckpoint(client.getJobID()));
+  }
+
+  private Path snapshot(int lines, Supplier<CompletableFuture<String>> trigger) throws Exception {
     eventually(
         "the job has given " + lines + " lines", () -> LINES.size() >= lines || result.isDone());
     result.getNow(null);
     CompletableFuture<String> uri;
     // It is refused until every task runs.
     do {
-      uri =
-          client.stopWithSavepoint(false, folder.toUri().toString(), SavepointFormatType.CANONICAL);
+      uri = trigger.get();
     } while (uri.handle((path, refusal) -> refusal != null).get() && !result.isDone());
     return Path.of(URI.create(uri.get()));
+  }
+
+  /** Cancels the job, and gives its lines. */
+  List<String> cancel() throws Exception {
+    client.cancel().get();
+    result.exceptionally(cancelled -> null).get();
+    return List.copyOf(LINES);
   }
 
   /** Waits for the end of the job, and gives its lines. */

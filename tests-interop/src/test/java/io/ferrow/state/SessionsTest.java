@@ -99,7 +99,13 @@ class SessionsTest {
   @ParameterizedTest
   @MethodSource("sizesAndBackends")
   void acrossAFailure(int batchRows, String backend) throws Exception {
-    assertThat(sorted(runWithAFailure(batchRows, backend, false)))
+    assertThat(sorted(runWithAFailure(batchRows, backend)))
+        .isEqualTo(TWIN.get(RuntimeExecutionMode.STREAMING));
+  }
+
+  @Test
+  void acrossAFailureWithAChangelog() throws Exception {
+    assertThat(sorted(runWithAFailure(7, "hashmap", "state.backend.changelog.enabled")))
         .isEqualTo(TWIN.get(RuntimeExecutionMode.STREAMING));
   }
 
@@ -107,25 +113,25 @@ class SessionsTest {
   @Test
   void afterAnUnalignedCheckpointEachClickStillCountsOnce() throws Exception {
     int clicks = 0;
-    for (String line : runWithAFailure(7, "rocksdb", true)) {
+    for (String line : runWithAFailure(7, "rocksdb", "execution.checkpointing.unaligned.enabled")) {
       clicks += line.startsWith("late") ? 1 : Integer.parseInt(line.split(" ")[5]);
     }
     assertThat(clicks).isEqualTo(CLICKS);
   }
 
-  private static List<String> runWithAFailure(int batchRows, String backend, boolean isUnaligned)
+  private static List<String> runWithAFailure(int batchRows, String backend, String... switchedOn)
       throws Exception {
     FAILURES.set(0);
     brakeAt = CLICKS / 3;
     StreamExecutionEnvironment env = Run.environment(backend, 2).enableCheckpointing(50);
-    env.getCheckpointConfig().enableUnalignedCheckpoints(isUnaligned);
     if (batchRows == 256) {
       env.getConfig().enableObjectReuse();
     }
-    Configuration restarts = new Configuration();
-    restarts.set(RestartStrategyOptions.RESTART_STRATEGY, "fixed-delay");
-    restarts.setString("restart-strategy.fixed-delay.delay", "0 s");
-    env.configure(restarts);
+    Configuration options = new Configuration();
+    options.set(RestartStrategyOptions.RESTART_STRATEGY, "fixed-delay");
+    options.setString("restart-strategy.fixed-delay.delay", "0 s");
+    Stream.of(switchedOn).forEach(option -> options.setString(option, "true"));
+    env.configure(options);
 
     // Flink's collecting sink is exactly-once.
     List<String> lines = Cluster.collect(rust(batchRows).apply(clicks(env, true)));

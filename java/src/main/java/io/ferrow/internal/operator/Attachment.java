@@ -60,16 +60,18 @@ public final class Attachment {
     @SuppressWarnings("unchecked")
     TypeInformation<R> resultType = (TypeInformation<R>) plan.resultType();
     String name = library + "::" + plan.function;
-    SingleOutputStreamOperator<R> result =
-        signature.isKeyed()
-            ? new KeyedResult<>(
-                input.transform(name, resultType, new KeyedOperator<>(plan)),
-                plan,
-                () -> {
-                  Bridge.tryCheck(signature, plan.wiring(), directory);
-                  checkOutputClasses(plan);
-                })
-            : withoutChainCopy(input).transform(name, resultType, new RustOperator<>(plan));
+    RustOperator<T, R> operator =
+        signature.isKeyed() ? new KeyedOperator<>(plan) : new RustOperator<>(plan);
+    DataStream<T> records = signature.isKeyed() ? input : withoutChainCopy(input);
+    RustResult<R> result =
+        new RustResult<>(
+            records.transform(name, resultType, operator),
+            plan,
+            () -> {
+              Bridge.tryCheck(signature, plan.wiring(), directory);
+              checkOutputClasses(plan);
+            });
+    operator.result = result;
     // Set here and not on the operator, which cannot do it in Flink 2.
     ((OneInputTransformation<?, ?>) result.getTransformation())
         .setChainingStrategy(ChainingStrategy.ALWAYS);

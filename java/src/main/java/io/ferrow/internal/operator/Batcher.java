@@ -200,8 +200,11 @@ final class Batcher<T, R> {
   private void refuse(StreamRecord<T> record, BadValueException problem) {
     metrics.errors.inc();
     String message = cannotTake(problem.getMessage());
-    if (plan.failureTag() == null || problem.breaksType()) {
+    if (!plan.settings.survivesFailures || problem.breaksType()) {
       throw new FerrowException(message);
+    }
+    if (plan.failureTag() == null) {
+      return;
     }
     // Earlier failures and watermarks go first.
     flush();

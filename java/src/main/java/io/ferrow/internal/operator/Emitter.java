@@ -95,10 +95,14 @@ final class Emitter<T, R> implements Results {
       failure(index, plan.report("made an output that Java cannot hold: " + e.getMessage()));
       return;
     }
-    if (tag == MAIN) {
-      emit(index, value);
-    } else {
-      output.collect(sideOutputs[tag], stamped(index, value));
+    try {
+      if (tag == MAIN) {
+        emit(index, value);
+      } else {
+        output.collect(sideOutputs[tag], stamped(index, value));
+      }
+    } catch (RuntimeException downstream) {
+      throw ResultClass.explain(plan, sideOutputs[tag], value, downstream);
     }
   }
 
@@ -115,12 +119,14 @@ final class Emitter<T, R> implements Results {
 
   @Override
   public void failure(int index, String message) {
-    if (plan.failureTag() == null || index == OF_TIMER) {
+    if (!plan.settings.survivesFailures || index == OF_TIMER) {
       throw new FerrowException(message);
     }
     metrics.errors.inc();
-    output.collect(
-        plan.failureTag(), stamped(index, Tuple2.of(oldest.originals.get(index), message)));
+    if (plan.failureTag() != null) {
+      output.collect(
+          plan.failureTag(), stamped(index, Tuple2.of(oldest.originals.get(index), message)));
+    }
   }
 
   @Override

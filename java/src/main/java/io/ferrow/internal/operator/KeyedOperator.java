@@ -9,6 +9,7 @@ import io.ferrow.internal.state.BackendStore;
 import io.ferrow.internal.state.Fetches;
 import io.ferrow.internal.state.FieldNames;
 import io.ferrow.internal.state.Keys;
+import io.ferrow.internal.state.UnnamedState;
 import java.io.IOException;
 import java.util.Iterator;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
@@ -40,7 +41,9 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
 
   private transient FieldNames names;
   private transient KeyedBatcher keyed;
+  private transient InternalTimerService<VoidNamespace> timers;
   private transient Object key;
+  private transient boolean isKeyOfRecord;
   private transient boolean willSendTimers;
 
   KeyedOperator(Plan<T> plan) {
@@ -48,21 +51,28 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
   }
 
   @Override
-  public void initializeState(StateInitializationContext context) throws IOException {
+  public void initializeState(StateInitializationContext context) throws Exception {
     names = new FieldNames(plan.keyType, plan.members);
-    boolean hasNames;
+    timers = getInternalTimerService(TIMERS, VoidNamespaceSerializer.INSTANCE, this);
+    if (!context.isRestored()) {
+      return;
+    }
     try {
-      NativeDirectory directory = NativeDirectory.from(configurations());
-      hasNames = names.restore(context.getRawOperatorStateInputs(), directory, plan::report);
+      names.restore(
+          context.getRawOperatorStateInputs(),
+          plan.settings.wrongTypes,
+          NativeDirectory.from(configurations()),
+          plan::report);
+      new UnnamedState(getKeyedStateBackend(), timers, plan::report)
+          .check(plan.keyType, plan.members, names);
     } catch (SchemaMismatchException e) {
       throw new SuppressRestartsException(e);
     }
-    if (context.isRestored()
-        && !hasNames
+    if (!names.wereStored(FieldNames.KEY)
         && getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0) {
-      LOG.warn(
+      LOG.info(
           "Rust function {} restores state that has no field names, as a Java operator's has none."
-              + " The fields of each Row are taken by position.",
+              + " The fields of each declared Row type are taken by position.",
           plan.function);
     }
   }
@@ -82,8 +92,6 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
 
   @Override
   void opened(Session session, Codecs codecs, Iterator<WireType> projections) {
-    InternalTimerService<VoidNamespace> timers =
-        getInternalTimerService(TIMERS, VoidNamespaceSerializer.INSTANCE, this);
     Keys keys = new Keys(getKeyedStateBackend(), plan.keyType);
     keyed =
         new KeyedBatcher(plan, batcher, keys, codecs.of(plan.keyType, projections.next()), timers);
@@ -93,10 +101,28 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
             getRuntimeContext(), plan.members, projections, keys, timers, fetches, plan::report));
   }
 
-  /** The backend moves to a key only when its state is fetched or written. */
+  @Override
+  @SuppressWarnings("rawtypes") // As Flink declares it.
+  public void setKeyContextElement1(StreamRecord record) throws Exception {
+    isKeyOfRecord = true;
+    try {
+      super.setKeyContextElement1(record);
+    } finally {
+      isKeyOfRecord = false;
+    }
+  }
+
+  /**
+   * The backend moves to a record's key only when its state is fetched or written. A timer's key
+   * must move it now: Flink removes the timer next, and a changelog logs that under the current
+   * key.
+   */
   @Override
   public void setCurrentKey(Object current) {
     key = current;
+    if (!isKeyOfRecord) {
+      super.setCurrentKey(current);
+    }
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.ferrow.internal.operator;
 
+import io.ferrow.FerrowException;
 import io.ferrow.WireRowType;
 import io.ferrow.internal.protocol.Calls;
 import io.ferrow.internal.protocol.WireType;
@@ -65,7 +66,7 @@ final class Plan<T> implements Serializable {
     return isFilter() ? inputType : outputType;
   }
 
-  /** Null if a failing record fails the job. */
+  /** Null unless a failing record goes to a side output. */
   @SuppressWarnings("unchecked") // The tag's type was checked when the job was built.
   OutputTag<Tuple2<T, String>> failureTag() {
     return (OutputTag<Tuple2<T, String>>) settings.failureTag;
@@ -73,7 +74,7 @@ final class Plan<T> implements Serializable {
 
   /** Null unless the function is async. */
   Calls calls() {
-    return settings.calls == null || failureTag() == null
+    return settings.calls == null || !settings.survivesFailures
         ? settings.calls
         : settings.calls.forgiving();
   }
@@ -107,6 +108,17 @@ final class Plan<T> implements Serializable {
             Stream.ofNullable(outputType),
             members.stream().flatMap(member -> member.parts().stream()))
         .map(FlinkTypes::contentOf);
+  }
+
+  /** Flink drops what goes to a side output that no operator reads. */
+  FerrowException unreadFailures() {
+    return new FerrowException(
+        report(
+            "sends its failures to the side output \""
+                + failureTag().getId()
+                + "\", which nothing in the job reads, so those records would be lost. Give"
+                + " getSideOutput(tag) a sink, or call withFailuresDiscarded() in place of"
+                + " withFailuresTo."));
   }
 
   /** A sentence about the function, for the job's error. */

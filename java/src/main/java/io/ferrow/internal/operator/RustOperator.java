@@ -13,6 +13,8 @@ import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.runtime.execution.Environment;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.streaming.api.graph.StreamConfig;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.OutputTypeConfigurable;
@@ -21,9 +23,6 @@ import org.apache.flink.streaming.runtime.streamrecord.RecordAttributes;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
-import org.apache.flink.util.OutputTag;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Runs a Rust function in a job, and decides when a batch must go even though it is not full.
@@ -33,12 +32,14 @@ import org.slf4j.LoggerFactory;
 class RustOperator<T, R> extends AbstractStreamOperator<R>
     implements OneInputStreamOperator<T, R>, OutputTypeConfigurable<R> {
   private static final long serialVersionUID = 1L;
-  private static final Logger LOG = LoggerFactory.getLogger(RustOperator.class);
 
   /** How long the results of another process may wait when no further batch fetches them. */
   private static final long COLLECT_MILLIS = 10;
 
   final Plan<T> plan;
+
+  /** Null except on the client. */
+  transient RustResult<R> result;
 
   transient Batcher<T, R> batcher;
   transient RustMetrics metrics;
@@ -50,20 +51,25 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
     this.plan = plan;
   }
 
-  /** Flink's {@code returns(...)} relabels a stream with no check, which could swap its fields. */
+  /** Flink calls this when it plans the job, which is then complete. */
   @Override
   public void setOutputType(TypeInformation<R> declared, ExecutionConfig config) {
+    // Flink's returns(...) relabels a stream with no check, which could swap its fields.
     TypeDiff.requireSame(
         plan.resultType(),
         declared,
         plan.report(
             "outputs another type than .returns(...) declares; remove that, or call .returning(...)"
                 + " before applyTo to convert by name."));
+    if (result != null) {
+      result.checkReaders();
+    }
   }
 
   @Override
   public void open() throws Exception {
     super.open();
+    checkFailuresAreRead();
     Settings settings = plan.settings;
     PackagedLibrary library = PackagedLibrary.find(plan.library, getUserCodeClassloader());
     Transport transport =
@@ -83,15 +89,16 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
     Pace pace = new Pace(settings, plan.keyType != null, hasHeapState());
     batcher = new Batcher<>(plan, session, projections.next(), codecs, pace, output, metrics);
     opened(session, codecs, projections);
+  }
 
-    OutputTag<?> tag = plan.settings.failureTag;
-    if (tag != null
-        && getOperatorConfig().getTypeSerializerSideOut(tag, getUserCodeClassloader()) == null) {
-      LOG.warn(
-          "Records that fail in Rust function {} will be dropped, because the job never calls"
-              + " getSideOutput for \"{}\"",
-          plan.function,
-          tag.getId());
+  /** The job may have asked for the failures, and then given that stream to no operator. */
+  private void checkFailuresAreRead() {
+    StreamConfig config = getOperatorConfig();
+    // Flink's test harness has no job graph to name the operator, and keeps every side output.
+    if (plan.failureTag() != null
+        && config.getOperatorName() != null
+        && config.getTypeSerializerSideOut(plan.failureTag(), getUserCodeClassloader()) == null) {
+      throw new SuppressRestartsException(plan.unreadFailures());
     }
   }
 

@@ -25,6 +25,10 @@ public final class Settings implements Serializable, Cloneable {
   public TreeMap<String, byte[]> parameters = new TreeMap<>();
   public TreeMap<String, List<TypeInformation<?>>> stateTypes = new TreeMap<>();
   public TreeMap<String, Long> ttlMillis = new TreeMap<>();
+
+  /** By state, the text of a stored type whose field names are wrong. */
+  public TreeMap<String, String> wrongTypes = new TreeMap<>();
+
   public boolean byPosition;
   public int batchBytes = 256 * 1024;
   public int maxRecordBytes = DEFAULT_RECORD_BYTES;
@@ -42,8 +46,11 @@ public final class Settings implements Serializable, Cloneable {
   /** Null for the Rust type's default. */
   public TypeInformation<?> outputType;
 
-  /** Null if a failing record fails the job. */
+  /** Null unless a failing record goes to a side output. */
   public OutputTag<?> failureTag;
+
+  /** False if a failing record fails the job. With no tag, such a record is discarded. */
+  public boolean survivesFailures;
 
   /** Gives back a limit on the size of a record, if it is one that can be set. */
   public static int checkRecordBytes(int bytes) {
@@ -67,6 +74,7 @@ public final class Settings implements Serializable, Cloneable {
       copy.parameters = new TreeMap<>(parameters);
       copy.stateTypes = new TreeMap<>(stateTypes);
       copy.ttlMillis = new TreeMap<>(ttlMillis);
+      copy.wrongTypes = new TreeMap<>(wrongTypes);
       return copy;
     } catch (CloneNotSupportedException e) {
       throw new IllegalStateException("Settings is Cloneable", e);

@@ -9,12 +9,15 @@ import io.ferrow.internal.loading.NativeDirectory;
 import io.ferrow.internal.protocol.Member.Role;
 import io.ferrow.internal.protocol.StoredTypes;
 import io.ferrow.internal.protocol.WireType;
+import io.ferrow.internal.protocol.WireType.Tag;
 import io.ferrow.internal.types.Descriptions;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.runtime.state.OperatorStateCheckpointOutputStream;
 import org.apache.flink.runtime.state.StatePartitionStreamProvider;
@@ -27,12 +30,13 @@ import org.apache.flink.runtime.state.StatePartitionStreamProvider;
  */
 public final class FieldNames {
   /** No state has this name. */
-  private static final String KEY = "";
+  public static final String KEY = "";
 
   /** Leads the name under which a state that is bound by position has its Rust types too. */
   private static final String IN_RUST = "\0";
 
   private final Map<String, WireType> types = new TreeMap<>();
+  private final Map<String, WireType> stored = new TreeMap<>();
 
   public FieldNames(TypeInformation<?> key, List<Declaration> members) {
     types.put(KEY, Descriptions.describe(key));
@@ -60,15 +64,15 @@ public final class FieldNames {
   /**
    * Checks a snapshot's types against today's.
    *
+   * @param wrongTypes by state, the text of a stored type whose names the job corrects
    * @param report makes a sentence about the function
-   * @return false if the snapshot has none
    */
-  public boolean restore(
+  public void restore(
       Iterable<StatePartitionStreamProvider> partitions,
+      Map<String, String> wrongTypes,
       NativeDirectory directory,
       UnaryOperator<String> report)
       throws IOException {
-    Map<String, WireType> stored = new TreeMap<>();
     // Flink closes a stream only when the iterator moves on.
     for (StatePartitionStreamProvider partition : partitions) {
       if (stored.isEmpty()) {
@@ -81,20 +85,60 @@ public final class FieldNames {
           WireType now = types.putIfAbsent(name, before);
           if (now != null && !now.equals(before)) {
             Bridge.load(directory);
-            check(name, before, now, report);
+            check(name, before, now, wrongTypes, report);
           }
         });
-    return !stored.isEmpty();
+  }
+
+  /** Whether the snapshot had the names of this state, or of the {@link #KEY}. */
+  public boolean wereStored(String state) {
+    return stored.containsKey(state);
   }
 
   private static void check(
-      String name, WireType before, WireType now, UnaryOperator<String> report) {
-    String diff =
-        new String(Bridge.convert(Conversion.RESTORE, before.encode(), now.encode(), 0), UTF_8);
+      String name,
+      WireType before,
+      WireType now,
+      Map<String, String> wrongTypes,
+      UnaryOperator<String> report) {
+    String diff = text(Conversion.RESTORE, before, now.encode());
     if (diff.isEmpty()) {
       return;
     }
-    throw new SchemaMismatchException(report.apply(problem(name)) + "\n\n" + diff);
+    String state = name.replace(IN_RUST, "");
+    String message = report.apply(problem(name)) + "\n\n" + diff;
+    if (withoutRowNames(before).equals(withoutRowNames(now))) {
+      String storedType = text(Conversion.PRINT_TYPE, before, new byte[0]);
+      if (storedType.equals(wrongTypes.get(state))) {
+        return;
+      }
+      message += "\n\n" + correction(state, storedType);
+    }
+    throw new SchemaMismatchException(message);
+  }
+
+  private static String text(Conversion conversion, WireType type, byte[] input) {
+    return new String(Bridge.convert(conversion, type.encode(), input, 0), UTF_8);
+  }
+
+  private static WireType withoutRowNames(WireType type) {
+    List<WireType> parts =
+        type.parts().stream().map(FieldNames::withoutRowNames).collect(Collectors.toList());
+    List<String> names =
+        type.tag() == Tag.ROW ? Collections.nCopies(parts.size(), "") : type.names();
+    return new WireType(type.tag(), type.label(), names, parts);
+  }
+
+  private static String correction(String state, String storedType) {
+    return "If it is the savepoint's names that are wrong, and its values are in the reader's"
+               + " order, add "
+        + (state.equals(KEY) ? ".correctingKeyNames(" : ".correctingNames(" + literal(state) + ", ")
+        + literal(storedType)
+        + ").";
+  }
+
+  private static String literal(String text) {
+    return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }
 
   private static String problem(String name) {

@@ -94,7 +94,7 @@ public final class DefaultOutput {
       case TUPLE:
         return Types.<Tuple>TUPLE(parts);
       case ROW:
-        return Types.ROW_NAMED(type.names().toArray(new String[0]), parts);
+        return new StructRowType(type.names(), parts);
       case TABLE:
         return fromJar("flink-table-runtime", name, () -> TableTypes.parse(type.label()));
       case PICKLED:

@@ -11,13 +11,14 @@ import org.apache.flink.streaming.api.datastream.SideOutputDataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.util.OutputTag;
 
-/** A keyed function's results. Flink matches a side output by id alone, so this binds its type. */
-final class KeyedResult<R> extends SingleOutputStreamOperator<R> {
+/** A function's results. Flink matches a side output by id alone, so this binds its type. */
+final class RustResult<R> extends SingleOutputStreamOperator<R> {
   private final Plan<?> plan;
   private final Runnable check;
+  private boolean areFailuresRead;
 
   /** Takes what checks the plan, which the operator holds, against the function. */
-  KeyedResult(SingleOutputStreamOperator<R> plain, Plan<?> plan, Runnable check) {
+  RustResult(SingleOutputStreamOperator<R> plain, Plan<?> plan, Runnable check) {
     super(plain.getExecutionEnvironment(), plain.getTransformation());
     this.plan = plan;
     this.check = check;
@@ -28,10 +29,19 @@ final class KeyedResult<R> extends SingleOutputStreamOperator<R> {
     OutputTag<?> failures = plan.failureTag();
     if (failures != null && failures.getId().equals(tag.getId())) {
       requireSame(failures.getTypeInfo(), tag);
-    } else {
+      areFailuresRead = true;
+    } else if (plan.keyType != null) {
       bind(find(tag.getId()), tag);
     }
     return super.getSideOutput(tag);
+  }
+
+  /** Checks what the job does with the results, once it is complete. */
+  void checkReaders() {
+    if (plan.failureTag() != null && !areFailuresRead) {
+      throw plan.unreadFailures();
+    }
+    ResultClass.checkReaders(plan, getExecutionEnvironment().getTransformations());
   }
 
   private void bind(Declaration side, OutputTag<?> tag) {

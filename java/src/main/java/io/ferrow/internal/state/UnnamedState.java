@@ -1,0 +1,83 @@
+package io.ferrow.internal.state;
+
+import io.ferrow.SchemaMismatchException;
+import io.ferrow.internal.protocol.Member.Role;
+import io.ferrow.internal.types.StructRowType;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.runtime.state.KeyedStateBackend;
+import org.apache.flink.runtime.state.VoidNamespace;
+import org.apache.flink.streaming.api.operators.InternalTimerService;
+
+/**
+ * Refuses to guess the order of fields in state that was restored with no names, as Java's is.
+ *
+ * <p>A type that the job declares says what the order is. A Rust struct does not.
+ */
+public final class UnnamedState {
+  private final KeyedStateBackend<?> backend;
+  private final InternalTimerService<?> timers;
+  private final UnaryOperator<String> report;
+
+  /** Takes what was restored, and what makes a sentence about the function. */
+  public UnnamedState(
+      KeyedStateBackend<?> backend, InternalTimerService<?> timers, UnaryOperator<String> report) {
+    this.backend = backend;
+    this.timers = timers;
+    this.report = report;
+  }
+
+  /** Checks the key and each state that has entries and no names. */
+  public void check(TypeInformation<?> key, List<Declaration> members, FieldNames names)
+      throws Exception {
+    boolean hasKeys = false;
+    for (Declaration member : members) {
+      if (member.role != Role.SIDE_OUTPUT && !names.wereStored(member.name) && hasEntries(member)) {
+        hasKeys = true;
+        Optional<String> fields = StructRowType.findInterchangeable(member.wholeType());
+        if (fields.isPresent()) {
+          throw refusal(
+              "the state \"" + member.name + "\"",
+              fields.get(),
+              String.format(
+                  "Give the Java job's %s to .withState(\"%s\", ...)",
+                  member.role == Role.MAP ? "types of keys and values" : "type", member.name));
+        }
+      }
+    }
+    Optional<String> fields = StructRowType.findInterchangeable(key);
+    if (fields.isPresent() && !names.wereStored(FieldNames.KEY) && (hasKeys || hasTimers())) {
+      throw refusal(
+          "the keys",
+          fields.get(),
+          "Give the Java job's type to .returning(...) on the Rust function that makes the keys");
+    }
+  }
+
+  private boolean hasEntries(Declaration state) {
+    try (Stream<?> keys = backend.getKeys(state.name, VoidNamespace.INSTANCE)) {
+      return keys.findAny().isPresent();
+    }
+  }
+
+  private boolean hasTimers() throws Exception {
+    AtomicBoolean found = new AtomicBoolean();
+    timers.forEachEventTimeTimer((namespace, time) -> found.set(true));
+    timers.forEachProcessingTimeTimer((namespace, time) -> found.set(true));
+    return found.get();
+  }
+
+  private SchemaMismatchException refusal(String what, String fields, String fix) {
+    return new SchemaMismatchException(
+        report.apply(
+            String.format(
+                "could misread %s in the savepoint. Java stores no field names, and %s have one"
+                    + " type, so they could trade places unseen. %s, which binds the Rust fields by"
+                    + " name. Declare it with Types.ROW_NAMED, in the order that Java wrote.",
+                what, fields, fix)));
+  }
+}
