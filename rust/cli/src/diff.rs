@@ -3,8 +3,7 @@
 use std::io::Write;
 
 use anyhow::{Result, ensure};
-use ferrow_codec::Mismatch;
-use ferrow_codec::internal::diff;
+use ferrow_codec::internal::Change;
 use serde_json::json;
 
 use crate::failure::Disagreement;
@@ -17,27 +16,27 @@ pub(crate) struct Options {
     writer_type: String,
     /// The type that is to read them, or @PATH
     reader_type: String,
-    /// Print the differences as JSON
+    /// Print the differences and both verdicts as JSON
     #[arg(long)]
     json: bool,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
     let writer = type_text::read(&options.writer_type, "the writer's type")?;
-    let report = diff(&writer, &type_text::read(&options.reader_type, "the reader's type")?);
+    let change = Change::new(&writer, &type_text::read(&options.reader_type, "the reader's type")?);
     let mut output = Output::text();
-    let printed = match (options.json, report.is_empty()) {
-        (true, _) => writeln!(output, "{}", to_json(&report)),
-        (false, true) => writeln!(output, "{report}\nThe types agree."),
-        (false, false) => writeln!(output, "{report}"),
+    let printed = match (options.json, change.bytes.is_empty()) {
+        (true, _) => writeln!(output, "{}", to_json(&change)),
+        (false, true) => writeln!(output, "{change}\nThe types agree."),
+        (false, false) => writeln!(output, "{change}"),
     };
     let printed = printed.and_then(|()| output.flush());
-    ensure!(!report.matters(), Disagreement);
+    ensure!(change.is_fine(), Disagreement);
     Ok(printed?)
 }
 
-fn to_json(report: &Mismatch) -> serde_json::Value {
-    let differences = report.findings().map(|(path, finding)| {
+fn to_json(Change { bytes, restore }: &Change) -> serde_json::Value {
+    let differences = bytes.findings().map(|(path, finding)| {
         let (effect, outcome) = finding.outcome.clone().unzip();
         json!({
             "path": path,
@@ -48,5 +47,13 @@ fn to_json(report: &Mismatch) -> serde_json::Value {
             "fix": Some(&finding.fix).filter(|fix| !fix.is_empty()),
         })
     });
-    json!({ "differences": differences.collect::<Vec<_>>() })
+    let notes = restore.notes.iter().map(
+        |note| json!({ "path": note.path, "kind": note.topic.to_string(), "note": note.text }),
+    );
+    json!({
+        "differences": differences.collect::<Vec<_>>(),
+        "bytes": bytes.worst().to_string(),
+        "restore": restore.compatibility.to_string(),
+        "restore_notes": notes.collect::<Vec<_>>(),
+    })
 }

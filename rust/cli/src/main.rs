@@ -62,7 +62,7 @@ enum Command {
     #[command(after_help = "Example:
   echo 00 00000007 036869 | ferrow explain --type 'Row(id: Integer, name: String)' --input hex")]
     Explain(records::RecordOptions),
-    /// Compare two types, and say what reading one's bytes as the other would do
+    /// Compare two types, and say what the change does to reading bytes and to restoring state
     #[command(after_help = "Example:
   ferrow diff 'Row(src: String, dst: String)' 'Row(dst: String, src: String)'")]
     Diff(diff::Options),

@@ -27,12 +27,13 @@ pub use wire::{Reader, RowKind, Scratch};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bind::{EnumShape, Layout, Matching, Shape, StructShape, Usage, bind};
-    pub use crate::diff::{diff, misread_state};
+    pub use crate::diff::{Change, diff, misread_state};
     pub use crate::pairing::letters;
     pub use crate::report::columns::aligned;
     pub use crate::report::misfit::Misfit;
     pub use crate::report::mismatch::{Effect, NAMES_LOST, heading, shown};
     pub use crate::report::path::{Name, Step, abridged, default_name, join};
+    pub use crate::report::restore::{Compatibility, Topic};
     pub use crate::report::terminal::{Printable, harmless, steers_terminals};
     pub use crate::schema::{Child, Code, Form, Language, Reference, SqlKind, declare};
     pub use crate::schema::{MAX_DECIMAL_DIGITS, MAX_DEPTH, MAX_TEXT_BYTES, MAX_TUPLE_ARITY};

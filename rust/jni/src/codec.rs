@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use ferrow_codec::internal::{diff, misread_state};
+use ferrow_codec::internal::{Change, misread_state};
 use ferrow_codec::{ErrorKind, Reader, Schema, Scratch, Value};
 use ferrow_protocol::{decode_schema, encode_schema};
 use ferrow_text::{explain, json};
@@ -41,7 +41,7 @@ pub(crate) fn convert(
             }
         }
         EXPLAIN => out = explain(&schema, input, limit).to_string().into(),
-        DIFF => out = diff(&schema, &decode_schema(input)?).to_string().into(),
+        DIFF => out = Change::new(&schema, &decode_schema(input)?).to_string().into(),
         RESTORE => {
             let report = misread_state(&schema, &decode_schema(input)?);
             out = report.map(|report| report.to_string().into()).unwrap_or_default();

@@ -5,8 +5,8 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use ferrow_codec::internal::Printable;
-use ferrow_codec::{ErrorKind, Mismatch};
+use ferrow_codec::ErrorKind;
+use ferrow_codec::internal::{Change, Printable};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -34,7 +34,7 @@ pub enum Error {
     #[error("{what} (from {place:#}): {problem}")]
     Undecodable { what: String, place: Place, problem: String },
     #[error("the type that wrote it and the type given to read it differ\n{0}")]
-    WrongType(Mismatch),
+    WrongType(Box<Change>),
     #[error(transparent)]
     Output(io::Error),
 }

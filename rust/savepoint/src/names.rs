@@ -4,8 +4,8 @@
 
 use std::mem::discriminant;
 
-use ferrow_codec::internal::{Form, NAMES_LOST, diff, has_default_names};
-use ferrow_codec::{Field, Mismatch, Schema};
+use ferrow_codec::internal::{Change, Form, NAMES_LOST, has_default_names};
+use ferrow_codec::{Field, Schema};
 use ferrow_protocol::decode_stored_types;
 
 use crate::error::{Error, Result};
@@ -31,7 +31,7 @@ impl Operator<'_> {
         let named = stored(&state.name).and_then(|(_, whole)| state.with_names(whole).ok());
         let mut state = named.unwrap_or(state);
         if let (Some(key), Some((_, stored))) = (&mut state.key, stored(""))
-            && !differences(key, stored).matters()
+            && change(key, stored).is_fine()
         {
             name(key, stored);
         }
@@ -42,19 +42,18 @@ impl Operator<'_> {
 impl State {
     /// `given` is the type of the whole list or map, or just of its elements or values.
     pub(crate) fn with_names(&self, given: &Schema) -> Result<Self> {
-        let mut given = given.clone();
-        forget_what_is_not_recorded(&mut given);
         let (whole, mut state) = (self.value_type(), self.clone());
-        let reports = [&whole, &self.item].map(|stored| differences(stored, &given));
+        let reports = [&whole, &self.item].map(|stored| change(stored, given));
         match reports {
-            [_, of_item] if !of_item.matters() => name(&mut state.item, &given),
-            [of_whole, _] if !of_whole.matters() => {
+            [_, of_item] if of_item.is_fine() => name(&mut state.item, given),
+            [of_whole, _] if of_whole.is_fine() => {
                 let parts = state.map_key.iter_mut().chain([&mut state.item]);
                 parts.zip(given.parts()).for_each(|(stored, given)| name(stored, given));
             }
             [of_whole, of_item] => {
                 let means_whole = discriminant(&whole.form()) == discriminant(&given.form());
-                return Err(Error::WrongType(if means_whole { of_whole } else { of_item }));
+                let change = if means_whole { of_whole } else { of_item };
+                return Err(Error::WrongType(change.into()));
             }
         }
         Ok(state)
@@ -62,18 +61,20 @@ impl State {
 }
 
 /// That a savepoint has no names is the reason for giving a type, and no fault of that type.
-fn differences(stored: &Schema, given: &Schema) -> Mismatch {
-    diff(stored, given).without(NAMES_LOST)
+fn change(stored: &Schema, given: &Schema) -> Change {
+    let mut given = given.clone();
+    forget_what_is_not_recorded(&mut given);
+    let change = Change::new(stored, &given);
+    Change { bytes: change.bytes.without(NAMES_LOST), ..change }
 }
 
-/// A snapshot does not tell a pickle from other bytes, and its `NOT NULL` is not to be trusted.
+/// A snapshot does not tell a pickle from other bytes, and has `NOT NULL` only inside a SQL type.
 fn forget_what_is_not_recorded(given: &mut Schema) {
     match given {
         Schema::Pickled => *given = BYTES,
         Schema::Table(sql) => sql.is_nullable = true,
-        _ => {}
+        _ => given.parts_mut().into_iter().for_each(forget_what_is_not_recorded),
     }
-    given.parts_mut().into_iter().for_each(forget_what_is_not_recorded);
 }
 
 /// Copies names between two types of one layout.

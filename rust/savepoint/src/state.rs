@@ -100,6 +100,13 @@ impl State {
         Some(Self { name, kind, key, namespace, map_key, item, has_ttl })
     }
 
+    /// The state as it must be decoded, since accumulators break their `NOT NULL`.
+    pub(crate) fn allowing_nulls(mut self) -> Self {
+        let optional = self.key.iter_mut().chain(&mut self.map_key);
+        optional.chain([&mut self.namespace, &mut self.item]).for_each(allow_nulls);
+        self
+    }
+
     /// The type of the namespace, if the state has one.
     pub fn namespace(&self) -> Option<&Schema> {
         Some(&self.namespace).filter(|namespace| **namespace != NO_NAMESPACE)
@@ -114,6 +121,13 @@ impl State {
             _ => item,
         }
     }
+}
+
+fn allow_nulls(schema: &mut Schema) {
+    if let Schema::Table(sql) = schema {
+        sql.is_nullable = true;
+    }
+    schema.parts_mut().into_iter().for_each(allow_nulls);
 }
 
 pub(crate) fn is_readable(schema: &Schema) -> bool {

@@ -1,14 +1,17 @@
-//! What happens when bytes of one Flink type are read as another.
+//! What happens when bytes of one Flink type are read as another. A [`Change`] adds what a restore does.
 //!
 //! Fields are paired as binding pairs them, and the report is the one that binding gives. But Flink
 //! reads by position, so here a field's place matters too.
 
 mod align;
+mod change;
+mod compatibility;
 mod extent;
 mod record;
 mod restore;
 mod value;
 
+pub use change::Change;
 pub use restore::misread_state;
 
 use crate::report::mismatch::{Finding, Mismatch, heading};

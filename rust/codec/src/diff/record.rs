@@ -197,7 +197,7 @@ fn cells(types: Both<&Schema>, indexes: Both<usize>) -> Both<String> {
     })
 }
 
-fn short(field: &Field) -> String {
+pub(super) fn short(field: &Field) -> String {
     Name(&abridged(&field.name, 100)).to_string()
 }
 

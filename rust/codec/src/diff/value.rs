@@ -86,16 +86,17 @@ fn are_records(types: Both<&Schema>) -> bool {
         .all(|schema| matches!(schema.form(), Form::Row(_) | Form::Pojo(_) | Form::Tuple(_)))
 }
 
-fn contrast([writer, reader]: Both<String>) -> String {
+pub(super) fn contrast([writer, reader]: Both<String>) -> String {
     format!("the writer has {writer}, but the reader has {reader}")
 }
 
+/// With the types' parts, as far as a line has room for them.
+pub(super) fn contrast_in_full(types: Both<&Schema>) -> String {
+    contrast(types.map(|schema| abridged(&schema.to_string(), 80)))
+}
+
 pub(super) fn retyped(types: Both<&Schema>) -> Finding {
-    Finding::new(
-        "retyped",
-        contrast(types.map(|schema| abridged(&schema.to_string(), 80))),
-        CONVERT,
-    )
+    Finding::new("retyped", contrast_in_full(types), CONVERT)
 }
 
 fn harmless(types: Both<&Schema>) -> Finding {

@@ -106,7 +106,13 @@ impl Mismatch {
     /// Whether any difference is more than harmless.
     #[doc(hidden)]
     pub fn matters(&self) -> bool {
-        self.findings.iter().any(|finding| finding.effect() != Effect::Harmless)
+        self.worst() != Effect::Harmless
+    }
+
+    /// The worst that any difference does.
+    #[doc(hidden)]
+    pub fn worst(&self) -> Effect {
+        self.findings.iter().map(Finding::effect).min().unwrap_or(Effect::Harmless)
     }
 
     /// The same report, less the findings of one kind.

@@ -65,7 +65,7 @@ impl Dump<'_> {
             let Some(id) = states.iter().position(|state| state.name == self.state) else {
                 continue;
             };
-            let state = &self.as_asked(&operator.named(states[id].clone()))?;
+            let state = &self.as_asked(&operator.named(states[id].clone()))?.allowing_nulls();
             let share = Share { folder, handle, state, is_compressed, max_record_bytes };
             match &handle.index {
                 Index::KeyGroups { first, offsets } => {

@@ -32,6 +32,7 @@ const WRITES_MORE: u8 = 0x01 | 0x08;
 #[derive(Clone, Copy)]
 enum Item {
     Int(i32),
+    Flag(bool),
     /// An index of the stream's nodes.
     Node(usize),
     /// Null, or a primitive that no SQL type needs.
@@ -87,7 +88,8 @@ impl<R: BufRead> Reader<'_, R> {
         let width = match type_code {
             b'L' | b'[' => return self.input.byte().and_then(|tag| self.tagged(tag)),
             b'I' => return self.input.int().map(Item::Int),
-            b'B' | b'Z' => 1,
+            b'Z' => return self.input.byte().map(|byte| Item::Flag(byte != 0)),
+            b'B' => 1,
             b'C' | b'S' => 2,
             b'F' => 4,
             b'D' | b'J' => 8,
@@ -233,6 +235,10 @@ impl<'a> Object<'a> {
 
     pub fn int(self, name: &str) -> Option<i32> {
         if let Item::Int(number) = self.field(name)? { Some(number) } else { None }
+    }
+
+    pub fn flag(self, name: &str) -> Option<bool> {
+        if let Item::Flag(flag) = self.field(name)? { Some(flag) } else { None }
     }
 
     pub fn text(self, name: &str) -> Option<&'a str> {

@@ -1,6 +1,6 @@
 //! The snapshots of the Table API's serializers, which hold SQL types as Java objects.
 //!
-//! Every type is taken as nullable: the bytes are the same, and accumulators break `NOT NULL`.
+//! Only a part has `NOT NULL`. A type as a whole is taken as nullable, as a restore takes it.
 
 use ferrow_codec::internal::{MAX_DECIMAL_DIGITS, SqlKind, numbered};
 use ferrow_codec::{Field, Schema};
@@ -58,8 +58,9 @@ impl Parser<'_> {
 
     fn external(&mut self, version: i32) -> Result<Option<Schema>> {
         let Some(1) = self.own_version(version)? else { return Ok(None) };
-        let schema = self.serialized_type(Some("logicalType"))?;
-        if schema.is_some() {
+        let mut schema = self.serialized_type(Some("logicalType"))?;
+        if let Some(Schema::Table(sql)) = &mut schema {
+            sql.is_nullable = true;
             let (_takes_internal_values, _serializer) = (self.input.flag()?, self.parts()?);
         }
         Ok(schema)
@@ -97,7 +98,8 @@ impl Parser<'_> {
                 _ => scalar(class, object),
             })
         })?;
-        Ok(kind.map(|kind| kind.into_schema(true)))
+        let is_nullable = object.flag("isNullable").unwrap_or(true);
+        Ok(kind.map(|kind| kind.into_schema(is_nullable)))
     }
 
     fn columns(&mut self, columns: Option<Vec<Object>>) -> Result<Option<SqlKind>> {

@@ -21,7 +21,7 @@ pub(crate) struct Options {
     /// Check the contract's functions against those in this jar; give it again for more jars
     #[arg(long, value_name = "JAR", group = "against")]
     jar: Vec<PathBuf>,
-    /// Check that what was written under this older contract can still be read
+    /// Check that what was written under this older contract can still be read and restored
     #[arg(long, value_name = "CONTRACT", group = "against")]
     older: Option<PathBuf>,
 }

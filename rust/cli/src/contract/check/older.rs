@@ -1,8 +1,8 @@
-//! Checks that a contract's types can read what an older contract's wrote.
+//! Checks that a contract's types can read and restore what an older contract's wrote.
 
 use std::collections::{BTreeSet, HashMap};
 
-use ferrow_codec::internal::{Printable, Step, diff, join};
+use ferrow_codec::internal::{Change, Printable, Step, join};
 
 use super::Report;
 use crate::contract::{Contract, Function, NamedType, Node};
@@ -52,18 +52,22 @@ impl<'a> Versions<'a> {
     }
 
     fn compare(&self, subject: &str, old: &'a NamedType, new: &'a NamedType, report: &mut Report) {
-        let changes = diff(&old.schema, &new.schema);
-        if changes.matters() {
-            report.fail(&format!("{subject} cannot read what the older type wrote.\n\n{changes}"));
+        let change = Change::new(&old.schema, &new.schema);
+        if !change.is_fine() {
+            let fault = match (change.bytes.matters(), change.restore.is_fine()) {
+                (true, true) => "restores the older type's state, but cannot read its bytes",
+                (true, false) => "cannot read what the older type wrote",
+                (false, _) => "reads the older type's bytes, but cannot restore its state",
+            };
+            report.fail(&format!("{subject} {fault}.\n\n{change}"));
         } else if let Some(steps) = self.new_promise(Place::root(old), Place::root(new)) {
             let path = join(steps.iter().rev());
             report.fail(&format!(
                 "{subject} adds {path} to not_null, but older records may have null there"
             ));
-        } else if !changes.is_empty() {
-            report.pass(&format!("{subject} has changed, and reads the older bytes.\n\n{changes}"));
         } else if old.schema != new.schema {
-            report.pass(&format!("{subject} has changed, and reads the older bytes"));
+            let finding = "has changed, and reads the older bytes and state";
+            report.pass(&format!("{subject} {finding}.\n\n{change}"));
         } else {
             report.pass(&format!("{subject} has the same type"));
         }
