@@ -8,3 +8,4 @@ mod records;
 mod run;
 mod savepoint;
 mod scratch_crate;
+mod verdicts;

@@ -100,6 +100,22 @@ fn a_type_of_another_layout_is_refused_with_the_report_of_diff() {
 }
 
 #[test]
+fn a_type_that_a_restore_refuses_is_refused_though_it_reads_the_bytes() {
+    let renamed = "PojoType<Account, fields = [balance: Double, visits: Integer, zone: String]>";
+    let refusal = dump(1, &data("hashmap-plain"), &["profile", "--type", renamed]);
+    assert_says(&refusal, &["reading the bytes: harmless", "restoring state: refuses"]);
+
+    let totals = |status, sum: &str| {
+        let view = "RAW('org.apache.flink.table.api.dataview.MapView', '...')";
+        let given = format!("ROW<total {sum}, n BIGINT, seen {view}> NOT NULL");
+        dump(status, &data("query"), &["accState", "--type", &given])
+    };
+    assert_says(&totals(0, "INT"), &[r#""total":3"#]);
+    assert_says(&totals(1, "INT NOT NULL"), &["refused: total: "]);
+    assert_says(&list(0, &data("query")), &["ROW<`f0` CHAR(3) NOT NULL>"]);
+}
+
+#[test]
 fn the_names_that_a_savepoint_has_cannot_be_changed() {
     let given =
         "PojoType<StateJob$Profile, fields = [balance: Double, visits: Integer, zip: String]>";

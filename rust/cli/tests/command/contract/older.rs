@@ -63,7 +63,19 @@ fn a_field_may_become_nullable_but_not_the_reverse() {
         assert!(found.starts_with("FAIL  A ") && found.contains(path), "{found}");
     }
     check("A = { type = 'Row(x: Long)', not_null = ['x'] }", "A = 'Row(x: Long)'", 0);
-    check("A = 'ROW<x INT NOT NULL>'", "A = 'ROW<x INT>'", 0);
+}
+
+#[test]
+fn a_failure_says_which_verdict_is_at_fault() {
+    let found = check("A = 'ROW<x INT NOT NULL>'", "A = 'ROW<x INT>'", 1);
+    assert!(
+        found.starts_with("FAIL  A reads the older type's bytes, but cannot restore its state")
+    );
+    let pojo = |fields| format!("A = 'PojoType<P, fields = [{fields}]>'");
+    let found = check(&pojo("a: Long"), &pojo("a: Long, b: Long"), 1);
+    assert!(
+        found.starts_with("FAIL  A restores the older type's state, but cannot read its bytes")
+    );
 }
 
 #[test]

@@ -4,6 +4,7 @@ import static io.ferrow.testing.Bytes.JSON;
 import static io.ferrow.testing.Command.ferrow;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.ferrow.internal.rows.Codecs;
 import io.ferrow.testing.Bytes;
 import io.ferrow.testing.Command;
@@ -36,7 +37,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What diff says would happen is what Flink's own reader does. */
+/** What diff says of reading the bytes is what Flink's own reader does. */
 class DiffTest {
   private static final String SILENT = "silent corruption";
   private static final String HARMLESS = "harmless";
@@ -44,8 +45,12 @@ class DiffTest {
   private static Set<String> effects(TypeInformation<?> writer, TypeInformation<?> reader)
       throws Exception {
     Command run = ferrow("diff", "--json", Diagnosis.text(writer), Diagnosis.text(reader));
-    Set<String> effects = Set.copyOf(JSON.readTree(run.output()).findValuesAsText("effect"));
-    assertThat(run.status()).isEqualTo(Set.of(HARMLESS).containsAll(effects) ? 0 : 1);
+    JsonNode report = JSON.readTree(run.output());
+    Set<String> effects = Set.copyOf(report.findValuesAsText("effect"));
+    boolean isRead = Set.of(HARMLESS).containsAll(effects);
+    assertThat(report.get("bytes").asText().equals(HARMLESS)).isEqualTo(isRead);
+    boolean isRestored = !report.get("restore").asText().equals("refuses");
+    assertThat(run.status()).isEqualTo(isRead && isRestored ? 0 : 1);
     return effects;
   }
 
