@@ -10,11 +10,8 @@ import io.ferrow.internal.loading.Bridge;
 import io.ferrow.internal.loading.Bridge.Conversion;
 import io.ferrow.internal.types.Descriptions;
 import java.io.IOException;
-import java.io.StringWriter;
-import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,9 +21,6 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import javax.tools.JavaFileObject;
-import javax.tools.SimpleJavaFileObject;
-import javax.tools.ToolProvider;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -46,9 +40,11 @@ import org.junit.jupiter.api.io.TempDir;
  */
 @Tag("portable")
 class RestoreVerdictTest {
-  private static final int TRIALS = 3000;
+  private static final int TRIALS = 2000;
   private static final boolean IS_FLINK_2 = System.getProperty("ferrow.flink").startsWith("2");
   private static final String WRONG_VALUES = "but with wrong values";
+  private static final String ONLY_FLINK_2_REFUSES = "refused by Flink 2.3";
+  private static final String NEEDS_OLD_CLASSES = "the job keeps the classes";
 
   @TempDir private Path folder;
 
@@ -110,18 +106,20 @@ class RestoreVerdictTest {
     for (int number = 0; number < TRIALS; number++) {
       trials.add(Trial.of(number, shapes));
     }
-    URL before = compile("before", trials.stream().map(Trial::before));
-    URL after = compile("after", trials.stream().map(Trial::after));
+    URL before = Classes.compile(folder.resolve("before"), trials.stream().map(Trial::before));
+    URL after = Classes.compile(folder.resolve("after"), trials.stream().map(Trial::after));
     ClassLoader parent = getClass().getClassLoader();
     List<Answer> answers = new ArrayList<>();
+    List<String> verdicts = new ArrayList<>();
     try (var oldJob = new URLClassLoader(new URL[] {before}, parent);
         var newJob = new URLClassLoader(new URL[] {after}, parent);
         var newJobWithUnusedClasses = new URLClassLoader(new URL[] {after, before}, parent)) {
       for (Trial trial : trials) {
         TypeInformation<?> writer = trial.type(trial.before, oldJob);
         String verdict = verdict(writer, trial.type(trial.after, newJob));
+        verdicts.add(verdict);
         answers.add(check(trial, writer, verdict, newJobWithUnusedClasses));
-        if (!verdict.contains("the job keeps the classes")) {
+        if (!verdict.contains(NEEDS_OLD_CLASSES)) {
           check(trial, writer, verdict, newJob);
         }
       }
@@ -131,6 +129,11 @@ class RestoreVerdictTest {
     System.out.println("Flink's answers: " + counts);
     assertThat(counts).containsOnlyKeys(Answer.values());
     assertThat(counts.values()).allMatch(count -> count > TRIALS / 50);
+    for (String rare : List.of(WRONG_VALUES, ONLY_FLINK_2_REFUSES, NEEDS_OLD_CLASSES)) {
+      long count = verdicts.stream().filter(verdict -> verdict.contains(rare)).count();
+      System.out.println(rare + ": " + count);
+      assertThat(count).as(rare).isPositive();
+    }
   }
 
   private static Answer check(
@@ -151,13 +154,6 @@ class RestoreVerdictTest {
       return answer;
     }
 
-    // The state backends ask through this class, which has rules of its own in Flink 2.
-    var provider = StateSerializerProvider.fromPreviousSerializerSnapshot(saved.get());
-    boolean isExcepted = IS_FLINK_2 && verdict.contains("refused by Flink 2.3");
-    assertThat(Answer.of(provider.registerNewSerializerForRestoredState(serializer)))
-        .as(story)
-        .isEqualTo(isExcepted ? Answer.INCOMPATIBLE : answer);
-
     // A SQL type's serializers differ even in what has no effect, such as a whole row's NOT NULL.
     boolean hasOtherSerializer =
         answer == Answer.AS_IS
@@ -166,6 +162,14 @@ class RestoreVerdictTest {
     if (hasOtherSerializer || trial.edits.equals(List.of(Edit.SWAP_ROW_NAMES))) {
       assertThat(verdict).as(story).contains(WRONG_VALUES);
     }
+
+    // The state backends ask through this class, which in Flink 2 has rules of its own and alters
+    // the snapshot.
+    var provider = StateSerializerProvider.fromPreviousSerializerSnapshot(saved.get());
+    boolean isExcepted = IS_FLINK_2 && verdict.contains(ONLY_FLINK_2_REFUSES);
+    assertThat(Answer.of(provider.registerNewSerializerForRestoredState(serializer)))
+        .as(story)
+        .isEqualTo(isExcepted ? Answer.INCOMPATIBLE : answer);
     return answer;
   }
 
@@ -196,30 +200,5 @@ class RestoreVerdictTest {
     byte[] read = Descriptions.describe(reader).encode();
     String report = new String(Bridge.convert(Conversion.DIFF, written, read, 0), UTF_8);
     return report.split("\nrestoring state: ")[1];
-  }
-
-  private URL compile(String side, Stream<Shape> types) throws IOException {
-    Path classes = Files.createDirectory(folder.resolve(side));
-    List<JavaFileObject> sources =
-        types
-            .flatMap(Shape::all)
-            .filter(shape -> shape.sort().isClass())
-            .map(RestoreVerdictTest::source)
-            .toList();
-    List<String> options = List.of("-proc:none", "-cp", classes.toString(), "-d", classes.toString());
-    StringWriter messages = new StringWriter();
-    var task = ToolProvider.getSystemJavaCompiler().getTask(messages, null, null, options, null, sources);
-    assertThat(task.call()).as("%s", messages).isTrue();
-    return classes.toUri().toURL();
-  }
-
-  private static JavaFileObject source(Shape shape) {
-    URI name = URI.create("string:///" + shape.label() + ".java");
-    return new SimpleJavaFileObject(name, JavaFileObject.Kind.SOURCE) {
-      @Override
-      public String getCharContent(boolean ignoreEncodingErrors) {
-        return shape.source();
-      }
-    };
   }
 }

@@ -128,7 +128,9 @@ record Shape(Sort sort, String label, List<String> names, List<Shape> parts, boo
           "TIMESTAMP(3)",
           "TIMESTAMP_LTZ(3)",
           "TIMESTAMP_LTZ(6)",
-          "ROW<r " + new RawType<>(String.class, StringSerializer.INSTANCE).asSerializableString() + ">");
+          "ROW<r "
+              + new RawType<>(String.class, StringSerializer.INSTANCE).asSerializableString()
+              + ">");
 
   Shape with(List<String> otherNames, List<Shape> otherParts) {
     return new Shape(sort, label, otherNames, otherParts, isNotNull);
@@ -186,7 +188,8 @@ record Shape(Sort sort, String label, List<String> names, List<Shape> parts, boo
         sort == Sort.SQL_LEAF
             ? label
             : IntStream.range(0, parts.size())
-                .mapToObj(i -> (sort == Sort.SQL_ROW ? names.get(i) + " " : "") + parts.get(i).sql())
+                .mapToObj(
+                    i -> (sort == Sort.SQL_ROW ? names.get(i) + " " : "") + parts.get(i).sql())
                 .collect(Collectors.joining(", ", sort.name().replace("SQL_", "") + "<", ">"));
     return isNotNull ? kind + " NOT NULL" : kind;
   }

@@ -25,7 +25,8 @@ final class Shapes {
     RENAME(shape -> hasNames(shape) && !shape.names().isEmpty()),
     SWAP(shape -> hasNames(shape) && shape.names().size() > 1),
     SWAP_ROW_NAMES(
-        shape -> List.of(Sort.ROW, Sort.SQL_ROW).contains(shape.sort()) && shape.names().size() > 1);
+        shape ->
+            List.of(Sort.ROW, Sort.SQL_ROW).contains(shape.sort()) && shape.names().size() > 1);
 
     private final Predicate<Shape> fits;
 

@@ -130,6 +130,14 @@ class StateBackendsTest {
     var saved = run(backend, ROW, null, store -> value(store, ROW).update(Row.of(256L)));
     Object restored = backend.equals("rocksdb") ? Tuple1.of(1L) : Row.of(256L);
     TypeInformation<?> tuple = Types.TUPLE(Types.LONG);
-    run(backend, ROW, saved, store -> assertThat(value(store, tuple).value()).isEqualTo(restored));
+    run(
+        backend,
+        ROW,
+        saved,
+        store -> {
+          assertThat(value(store, tuple).value()).isEqualTo(restored);
+          // The heap could not save its Row with a Tuple's serializer.
+          value(store, tuple).clear();
+        });
   }
 }
