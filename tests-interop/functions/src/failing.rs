@@ -119,3 +119,13 @@ pub(crate) fn divide_in_lock(total: &Inside<Mutex<i64>>, divisor: i64) -> i64 {
     *total += 12 / divisor;
     *total
 }
+
+#[ferrow::map]
+pub(crate) fn divide_in_checked_lock(
+    total: &Inside<Mutex<i64>>,
+    divisor: i64,
+) -> Result<i64, String> {
+    let mut total = total.0.lock().map_err(|error| error.to_string())?;
+    *total += 12 / divisor;
+    Ok(*total)
+}

@@ -198,3 +198,13 @@ impl Mean {
         (self.rows > 0).then(|| self.sum as f64 / self.rows as f64)
     }
 }
+
+#[derive(ferrow::Row)]
+pub(crate) struct Boxed {
+    x: i64,
+}
+
+#[ferrow::scalar]
+pub(crate) fn boxed(x: i64) -> Boxed {
+    Boxed { x }
+}

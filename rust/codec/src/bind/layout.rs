@@ -97,6 +97,11 @@ impl Layout {
         self.column.expect("the parts of a Table's value are in its layout")
     }
 
+    /// Whether the record is a Row, and so has a kind.
+    pub fn has_kind(&self) -> bool {
+        self.record == Record::Row
+    }
+
     /// The kind of the record in `bytes`. Anything but a Row is an insert.
     #[inline]
     pub fn kind_of(&self, bytes: &[u8]) -> RowKind {

@@ -48,6 +48,25 @@ pub struct StructShape {
 }
 
 impl Shape {
+    /// Whether it is a struct with a field for the Row's kind.
+    pub fn has_kind(&self) -> bool {
+        matches!(self.required(), Self::Struct(shape) if shape.has_kind)
+    }
+
+    /// Whether it is or holds a decimal of any scale. A decimal crate takes 1.0 and 1.00 for equal.
+    pub(crate) fn holds_decimal(&self) -> bool {
+        match self {
+            Self::Scalar(scalar) => *scalar == Scalar::BigDecimal,
+            Self::Option(part) | Self::Vec(part) => part.holds_decimal(),
+            Self::Map(one, other) | Self::Either(one, other) => {
+                one.holds_decimal() || other.holds_decimal()
+            }
+            Self::Tuple(parts) => parts.iter().any(Self::holds_decimal),
+            Self::Struct(shape) => shape.fields.iter().any(|(_, part)| part.holds_decimal()),
+            _ => false,
+        }
+    }
+
     /// The Flink type that a value of this shape is written as, unless another is chosen.
     pub fn default_schema(&self) -> Schema {
         let boxed = |shape: &Shape| Box::new(shape.default_schema());

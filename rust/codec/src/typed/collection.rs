@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, Hash};
 use super::cells::read_item;
 use super::{Decode, Encode, Typed, decode_unless, depth_around, encode_any};
 use crate::bind::{Layout, Shape};
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::report::path::Step;
 use crate::table::{Block, Cell, Written, write_array, write_map};
 use crate::wire::Reader;
@@ -88,6 +88,17 @@ impl<'de, T: Decode<'de>> Decode<'de> for Vec<T> {
     }
 }
 
+/// Java tells 1.0 from 1.00, so a Rust map or set that does not would lose one.
+fn refuse_merged<K: Typed>(is_merged: bool, reader: &Reader<'_>) -> Result<()> {
+    if !is_merged || !K::shape().holds_decimal() {
+        return Ok(());
+    }
+    Err(reader.error(ErrorKind::DoesNotFit {
+        target: "a Rust map or set, to which two of its decimals are equal".to_owned(),
+        fix: "give the decimals one scale, or read them as ferrow::types::BigDecimal in a HashMap or HashSet",
+    }))
+}
+
 macro_rules! set {
     ($set:ident<T $(, $hasher:ident)?> where $($bounds:tt)*) => {
         impl<'de, T: Decode<'de> $(, $hasher)?> Decode<'de> for $set<T $(, $hasher)?>
@@ -95,7 +106,10 @@ macro_rules! set {
             $($bounds)*
         {
             fn decode(reader: &mut Reader<'de>, layout: &Layout) -> Result<Self> {
-                Vec::<T>::decode(reader, layout).map(Self::from_iter)
+                let elements = Vec::<T>::decode(reader, layout)?;
+                let (count, set) = (elements.len(), Self::from_iter(elements));
+                let is_merged = layout.collection.is_set && set.len() < count;
+                refuse_merged::<T>(is_merged, reader).map(|()| set)
             }
 
             fn from_cell(cell: Cell<'de>, layout: &Layout) -> Result<Self> {
@@ -142,8 +156,9 @@ macro_rules! map {
                     reader,
                     |reader, is_null| decode_unless::<K>(is_null, reader, key),
                     |reader, is_null| decode_unless::<V>(is_null, reader, value),
-                );
-                entries.map(Self::from_iter)
+                )?;
+                let (count, map) = (entries.len(), Self::from_iter(entries));
+                refuse_merged::<K>(map.len() < count, reader).map(|()| map)
             }
 
             fn from_cell(cell: Cell<'de>, layout: &Layout) -> Result<Self> {

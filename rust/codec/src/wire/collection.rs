@@ -50,6 +50,8 @@ pub(crate) struct Collection {
     pub item_flag: Flag,
     /// Flink's list reader takes a count of -1 for an empty list.
     is_list: bool,
+    /// Whether Java has told its elements apart.
+    pub is_set: bool,
 }
 
 /// A value that a collection can hold.
@@ -59,7 +61,7 @@ pub(crate) trait Item {
 
 impl Collection {
     pub(crate) const PLAIN: Self =
-        Self { has_own_flag: false, item_flag: Flag::None, is_list: false };
+        Self { has_own_flag: false, item_flag: Flag::None, is_list: false, is_set: false };
 
     pub(crate) fn of(schema: &Schema) -> Self {
         let has_own_flag = is_nullable(schema);
@@ -75,7 +77,8 @@ impl Collection {
             _ => Flag::None,
         };
         let is_list = matches!(schema, Schema::List(_) | Schema::NullableList(_));
-        Self { has_own_flag, item_flag, is_list }
+        let is_set = matches!(schema, Schema::Set(_) | Schema::NullableSet(_));
+        Self { has_own_flag, item_flag, is_list, is_set }
     }
 
     /// Whether both put the same bytes round their items.

@@ -12,7 +12,7 @@ use ferrow_protocol::{Batch, Change, Chunk, Input, Items, KeyedInput, Slot, Want
 use super::courier::Courier;
 use super::entry::{receive, send};
 use super::function::{Export, Opening, Runner};
-use super::outcome::{Stop, unreadable};
+use super::outcome::{Stop, refuse_retraction, unreadable};
 use crate::keyed::desk::{Backend, Cause, Desk, Moment, Types, Write};
 use crate::keyed::function::{Process, Step};
 use crate::keyed::timers::Timers;
@@ -28,6 +28,7 @@ pub fn keyed_runner<F: Process>(opening: &Opening<'_>) -> Result<Runner, SetupEr
         setup: F::Setup::setup(opening.params)?,
         types: Arc::new(Types::of::<F>(opening.bound)),
         input: opening.bound.input.clone(),
+        takes_retractions: opening.signature.input.has_kind(),
         courier: Courier::new(opening.chunk_bytes),
         scratch: Scratch::new(),
         unfinished: Timers::all_own(),
@@ -41,6 +42,7 @@ struct Subtask<F: Process> {
     setup: F::Setup,
     types: Arc<Types>,
     input: Layout,
+    takes_retractions: bool,
     courier: Courier,
     scratch: Scratch,
     /// In BATCH mode, which has no checkpoints, the timers of a key that has not ended.
@@ -70,6 +72,7 @@ impl<F: Process> Subtask<F> {
             contexts: keys.iter().map(|_| None).collect(),
             keys,
             input: &self.input,
+            takes_retractions: self.takes_retractions,
             scratch: &self.scratch,
             desk: &desk,
             job: &job,
@@ -124,6 +127,7 @@ struct Run<'a, F: Process> {
     keys: Vec<&'a [u8]>,
     contexts: Vec<Option<ContextOf<'a, F>>>,
     input: &'a Layout,
+    takes_retractions: bool,
     scratch: &'a Scratch,
     desk: &'a Rc<Desk>,
     job: &'a Job,
@@ -177,8 +181,14 @@ impl<'a, F: Process> Run<'a, F> {
     }
 
     fn record(&mut self, at: Moment, index: u32, bytes: &'a [u8]) -> Result<(), Stop> {
-        let outcome =
-            decode_record(bytes, self.scratch, self.input).map_err(unreadable).and_then(|input| {
+        let taken = if self.takes_retractions {
+            Ok(())
+        } else {
+            refuse_retraction(self.input.kind_of(bytes))
+        };
+        let outcome = taken
+            .and_then(|()| decode_record(bytes, self.scratch, self.input).map_err(unreadable))
+            .and_then(|input| {
                 self.call(at, |setup, state, context| F::process(setup, state, context, input))
             });
         match outcome {

@@ -9,7 +9,10 @@ use std::fmt::{Display, Write};
 use std::marker::PhantomData;
 use std::ops::Deref;
 
+use ferrow_codec::RowKind;
 use ferrow_protocol::ProtocolError;
+
+use super::recovery::tells_of_poison;
 
 /// Why work on a record or a batch ended early.
 #[derive(Debug)]
@@ -42,7 +45,21 @@ pub(crate) fn unwritable(error: ferrow_codec::Error) -> Stop {
 
 #[cold]
 fn returned(error: impl Display) -> Stop {
-    Stop::Record(format!("returned an error: {error}"))
+    let problem = format!("returned an error: {error}");
+    if tells_of_poison(&problem) { Stop::Batch(problem) } else { Stop::Record(problem) }
+}
+
+/// The stop for a record that takes an earlier one back, if its function would not know.
+#[inline(always)]
+pub(crate) fn refuse_retraction(kind: RowKind) -> Result<(), Stop> {
+    if matches!(kind, RowKind::Insert | RowKind::UpdateAfter) { Ok(()) } else { Err(retraction()) }
+}
+
+#[cold]
+fn retraction() -> Stop {
+    Stop::Record(
+        "was given a retraction (-U or -D), and would take it for a new record; give its input struct a field `#[ferrow(kind)] kind: ferrow::RowKind`".to_owned(),
+    )
 }
 
 /// An error's text, followed by that of each cause that it does not already tell.

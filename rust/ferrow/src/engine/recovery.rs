@@ -26,13 +26,18 @@ impl PanicFails {
 
     #[cold]
     fn stop(self, panicked: String) -> Stop {
-        // A lock passes for unwind safe because it is poisoned, and then only a new one helps.
-        if self == Self::Job || panicked.contains("PoisonError") {
+        if self == Self::Job || tells_of_poison(&panicked) {
             Stop::Panic(panicked)
         } else {
             Stop::Record(panicked)
         }
     }
+}
+
+/// Whether an error is the standard library's for a lock or a cell that a panic has poisoned. Such
+/// a state passes for unwind safe, but would fail every later record.
+pub(super) fn tells_of_poison(error: &str) -> bool {
+    ["PoisonError", "poisoned lock", "previously been poisoned"].iter().any(|it| error.contains(it))
 }
 
 /// Stands for a state that is taken as `&S`. Method lookup on a reference to it asks whether `S`

@@ -1,13 +1,13 @@
 //! Feeds a batch to a function, record by record or all at once.
 
 use ferrow_codec::internal::{Layout, Shape, decode_record};
-use ferrow_codec::{Decode, Error, Scratch};
+use ferrow_codec::{Decode, Scratch};
 use ferrow_protocol::{Batch, Input};
 
 use super::Sink;
 use super::courier::Courier;
 use super::function::Opening;
-use super::outcome::{Stop, unreadable};
+use super::outcome::{Stop, refuse_retraction, unreadable};
 use super::outputs::{Origin, OutputPlan, Outputs};
 use super::recovery::PanicFails;
 
@@ -15,6 +15,7 @@ use super::recovery::PanicFails;
 pub(super) struct Workplace {
     input: Layout,
     plan: OutputPlan,
+    takes_retractions: bool,
     scratch: Scratch,
     courier: Courier,
 }
@@ -22,7 +23,8 @@ pub(super) struct Workplace {
 impl Workplace {
     pub fn new(opening: &Opening<'_>, panic_fails: PanicFails) -> Self {
         let Opening { export, signature, bound, .. } = *opening;
-        let sets_kind = matches!(&signature.output, Some(Shape::Struct(shape)) if shape.has_kind);
+        let sets_kind = signature.output.as_ref().is_some_and(Shape::has_kind);
+        let keeps_kind = !sets_kind && bound.output.as_ref().is_none_or(Layout::has_kind);
         let courier = if signature.sql.is_some() { Courier::untimed } else { Courier::new };
         Self {
             input: bound.input.clone(),
@@ -32,6 +34,7 @@ impl Workplace {
                 inherits_kind: !sets_kind,
                 panic_fails,
             },
+            takes_retractions: keeps_kind || signature.input.has_kind(),
             scratch: Scratch::new(),
             courier: courier(opening.chunk_bytes),
         }
@@ -40,16 +43,39 @@ impl Workplace {
     pub fn work<'a>(&'a mut self, batch: Batch<'a>, sink: Sink<'a>) -> Work<'a> {
         self.scratch.clear();
         let outputs = Outputs::new(&self.plan, &mut self.courier, sink);
-        Work { batch, layout: &self.input, scratch: &self.scratch, outputs }
+        Work {
+            batch,
+            reader: Inputs {
+                layout: &self.input,
+                scratch: &self.scratch,
+                takes_retractions: self.takes_retractions,
+            },
+            outputs,
+        }
     }
 }
 
 /// One batch, and where its results go.
 pub struct Work<'a> {
     batch: Batch<'a>,
+    reader: Inputs<'a>,
+    outputs: Outputs<'a>,
+}
+
+struct Inputs<'a> {
     layout: &'a Layout,
     scratch: &'a Scratch,
-    outputs: Outputs<'a>,
+    takes_retractions: bool,
+}
+
+impl<'a> Inputs<'a> {
+    #[inline(always)]
+    fn read<I: Decode<'a>>(&self, bytes: &'a [u8]) -> Result<I, Stop> {
+        if !self.takes_retractions {
+            refuse_retraction(self.layout.kind_of(bytes))?;
+        }
+        decode_record(bytes, self.scratch, self.layout).map_err(unreadable)
+    }
 }
 
 impl<'a> Work<'a> {
@@ -63,11 +89,9 @@ impl<'a> Work<'a> {
             match input {
                 Input::Watermark(timestamp) => self.outputs.watermark(timestamp)?,
                 Input::Record { bytes, .. } => {
-                    let origin = Origin { index, kind: self.layout.kind_of(bytes) };
-                    self.outputs.for_input(origin, |outputs| {
-                        let record = decode_record(bytes, self.scratch, self.layout);
-                        function(record.map_err(unreadable)?, outputs)
-                    })?;
+                    let origin = Origin { index, kind: self.reader.layout.kind_of(bytes) };
+                    self.outputs
+                        .for_input(origin, |outputs| function(self.reader.read(bytes)?, outputs))?;
                     index += 1;
                 }
             }
@@ -87,9 +111,9 @@ impl<'a> Work<'a> {
             entries.push(match input {
                 Input::Watermark(timestamp) => Entry::Watermark(timestamp),
                 Input::Record { bytes, .. } => {
-                    let origin = Origin { index, kind: self.layout.kind_of(bytes) };
+                    let origin = Origin { index, kind: self.reader.layout.kind_of(bytes) };
                     index += 1;
-                    let record = decode_record(bytes, self.scratch, self.layout);
+                    let record = self.reader.read(bytes);
                     Entry::Record(origin, record.map(|record| records.push(record)))
                 }
             });
@@ -111,7 +135,7 @@ impl<'a> Work<'a> {
 enum Entry {
     Watermark(i64),
     /// A record, and whether it could be read and so went to the function.
-    Record(Origin, Result<(), Error>),
+    Record(Origin, Result<(), Stop>),
 }
 
 /// A batch whose records are with the function.
@@ -165,9 +189,7 @@ impl<'a> Pending<'a> {
             match entry {
                 Entry::Watermark(timestamp) => self.outputs.watermark(timestamp),
                 Entry::Record(origin, Ok(())) => self.outputs.for_input(origin, &mut next),
-                Entry::Record(origin, Err(error)) => {
-                    self.outputs.for_input(origin, |_| Err(unreadable(error)))
-                }
+                Entry::Record(origin, Err(error)) => self.outputs.for_input(origin, |_| Err(error)),
             }?;
         }
         self.outputs.finish()

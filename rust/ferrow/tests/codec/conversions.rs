@@ -109,3 +109,29 @@ fn with_time() {
     );
     misfits(decode::<OffsetDateTime>("Instant", LAST_INSTANT), "", "use ferrow::types::Instant");
 }
+
+#[test]
+fn decimals_that_only_java_tells_apart_are_never_merged() {
+    use std::collections::{BTreeMap, BTreeSet};
+
+    use ferrow::{Decoder, Scratch};
+    use rust_decimal::Decimal;
+
+    // 1.0 and 1.00, each after `flag` and before `value`.
+    let two = |flag: &str, value: &str| {
+        hex::decode(format!(
+            "00000002{flag}000000050a00000001{value}{flag}000000056400000002{value}"
+        ))
+        .unwrap()
+    };
+    let (map, set, list, scratch) = (two("", "0001"), two("01", ""), two("", ""), Scratch::new());
+    let maps =
+        Decoder::<BTreeMap<Decimal, bool>>::new(&"Map<BigDecimal, Boolean>".parse().unwrap());
+    let sets = |schema: &str| Decoder::<BTreeSet<Decimal>>::new(&schema.parse().unwrap()).unwrap();
+    let errors = [
+        maps.unwrap().decode(&map, &scratch).unwrap_err(),
+        sets("Set<BigDecimal>").decode(&set, &scratch).unwrap_err(),
+    ];
+    assert!(errors.iter().all(|it| it.to_string().contains("one scale")), "{errors:?}");
+    assert_eq!(sets("List<BigDecimal>").decode(&list, &scratch).unwrap().len(), 1);
+}

@@ -118,10 +118,12 @@ class FailureOutputTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"divide_in_place", "divide_in_cell", "divide_in_lock"})
+  @ValueSource(
+      strings = {"divide_in_place", "divide_in_cell", "divide_in_lock", "divide_in_checked_lock"})
   void withMutableStateItFailsTheJob(String name) {
     assertThatThrownBy(() -> outcomeOf(name, 1, 0, 1))
         .isInstanceOf(FerrowException.class)
-        .hasMessageContainingAll(name, "panicked at");
+        .hasMessageContaining(name)
+        .hasMessageFindingMatch("panicked at|poisoned lock");
   }
 }

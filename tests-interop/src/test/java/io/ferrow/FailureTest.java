@@ -23,6 +23,7 @@ import org.apache.flink.api.java.tuple.Tuple3;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.types.Row;
+import org.apache.flink.types.RowKind;
 import org.apache.flink.util.OutputTag;
 import org.assertj.core.api.AbstractThrowableAssert;
 import org.junit.jupiter.api.Tag;
@@ -90,6 +91,17 @@ class FailureTest {
     assertFails(function("odd_names"), type, Row.of("!😀\0中")).hasMessageEndingWith("不可 !😀\0中");
     assertFails(function("odd_names"), type, Row.of("\ud800"))
         .hasMessageContaining("lone UTF-16 surrogate");
+  }
+
+  @Test
+  void aRetractionNeverBecomesANewRecord() throws Exception {
+    TypeInformation<Row> hop = row("src", Types.STRING, "dst", Types.STRING);
+    for (RowKind kind : List.of(RowKind.DELETE, RowKind.UPDATE_BEFORE)) {
+      assertFails(function("route"), hop, Row.ofKind(kind, "a", "b"))
+          .hasMessageContainingAll("route", "retraction", "#[ferrow(kind)]");
+    }
+    assertThat(run(function("route"), hop, Row.ofKind(RowKind.UPDATE_AFTER, "a", "b")))
+        .containsExactly("a to b");
   }
 
   @Test

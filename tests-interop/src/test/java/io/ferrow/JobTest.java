@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ferrow.testing.Cluster;
 import io.ferrow.testing.LegacySource;
-import io.ferrow.testing.LogCapture;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -212,13 +211,9 @@ class JobTest {
         function("check")
             .withBatchRows(2)
             .withFlushDelay(Duration.ofHours(1))
-            .withFailuresTo(RustFunction.failureTag("unread", Types.STRING));
+            .withFailuresDiscarded();
     check.applyTo(env.fromData("1", "x", "3")).sinkTo(new DiscardingSink<>());
-    JobID job;
-    try (LogCapture log = new LogCapture("io.ferrow.internal.operator.RustOperator")) {
-      job = env.execute().getJobID();
-      assertThat(log.lines()).singleElement().asString().contains("will be dropped", "\"unread\"");
-    }
+    JobID job = env.execute().getJobID();
 
     Map<String, Long> counts =
         METRICS.findJobMetricGroups(job, "").stream()

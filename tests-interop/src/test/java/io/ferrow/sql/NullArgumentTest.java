@@ -2,6 +2,7 @@ package io.ferrow.sql;
 
 import static io.ferrow.sql.Queries.rows;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ferrow.testing.Cluster;
 import java.util.List;
@@ -66,6 +67,14 @@ class NullArgumentTest {
     assertThat(query(joined)).containsExactlyInAnyOrder(Row.of(null, null), Row.of(2L, 2L));
     assertThat(query("SELECT mean(DISTINCT halved(n)), SUM(DISTINCT halved(n))" + NUMBERS))
         .containsExactly(Row.of(1.5, 3L));
+  }
+
+  /** Flink has promised that the result is not null, so a null ROW is an error and never a 0. */
+  @Test
+  void aRequiredFieldOfANullableRowStillPlans() throws Exception {
+    String sql = "SELECT halved(r.x) FROM (SELECT boxed(n) AS r" + NUMBERS + "%s)";
+    assertThat(query(sql.formatted("WHERE n > 0"))).containsExactly(Row.of(1L), Row.of(2L));
+    assertThatThrownBy(() -> query(sql.formatted(""))).hasStackTraceContaining("not an Option");
   }
 
   @Test

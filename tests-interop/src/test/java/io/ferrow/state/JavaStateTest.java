@@ -172,6 +172,17 @@ class JavaStateTest {
   }
 
   @Test
+  void storedDefaultNamesAreNoNames() throws Exception {
+    RustFunction unnamed =
+        rust().byPosition().withState("value", Types.ROW(Types.LONG, Types.LONG));
+    OperatorSubtaskState snapshot = passedThrough(unnamed, writtenByJava("value", "hashmap"));
+    assertThatThrownBy(() -> restore(rust(), snapshot, "hashmap"))
+        .hasStackTraceContaining("could misread the state \"value\"");
+    assertThat(shown(rust().withState("value", JAVAS), "value", snapshot, "hashmap"))
+        .contains(RIGHT);
+  }
+
+  @Test
   void aTypeThatAnotherRustFunctionMadeIsNoBetter() throws Exception {
     TypeInformation<?> made =
         function("backwards").applyTo(Fixtures.streamOf(Types.LONG)).getType();

@@ -23,6 +23,7 @@ import org.apache.flink.runtime.state.memory.MemCheckpointStreamFactory;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.types.Row;
+import org.apache.flink.types.RowKind;
 import org.apache.flink.util.OutputTag;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -167,6 +168,7 @@ class KeyedOperatorTest {
   @Test
   void eachFailureNamesItsCause() throws Exception {
     assertThat(failureOf(Row.of("a", "error"))).contains("tally", "no such place");
+    assertThat(failureOf(Row.ofKind(RowKind.DELETE, "a", "b"))).contains("retraction");
     assertThat(failureOf(Row.of("a", "panic"))).contains("panicked at", "lost");
     assertThat(failureOf(Row.of("a", "timer"))).contains("on_timer = ");
   }

@@ -118,7 +118,8 @@ final class Plan<T> implements Serializable {
                 + failureTag().getId()
                 + "\", which nothing in the job reads, so those records would be lost. Give"
                 + " getSideOutput(tag) a sink, or call withFailuresDiscarded() in place of"
-                + " withFailuresTo."));
+                + " withFailuresTo. A Table's insert runs as a job of its own, unless it is added"
+                + " with attachAsDataStream()."));
   }
 
   /** A sentence about the function, for the job's error. */

@@ -1,6 +1,7 @@
 package io.ferrow.internal.operator;
 
 import io.ferrow.SchemaMismatchException;
+import io.ferrow.WireRow;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Method;
@@ -11,8 +12,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.api.java.tuple.Tuple;
 import org.apache.flink.streaming.api.operators.UdfStreamOperatorFactory;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
+import org.apache.flink.types.Row;
 import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.OutputTag;
 
@@ -24,7 +27,7 @@ import org.apache.flink.util.OutputTag;
 final class ResultClass {
   /** The methods of Flink's function interfaces whose first parameter is the record. */
   private static final Set<String> RECORD_METHODS =
-      Set.of("map", "flatMap", "filter", "processElement", "asyncInvoke", "getKey");
+      Set.of("map", "flatMap", "filter", "processElement", "getKey");
 
   private static final Pattern CAST = Pattern.compile("(\\S+) cannot be cast to (?:class )?(\\S+)");
 
@@ -39,13 +42,18 @@ final class ResultClass {
           && ((OneInputTransformation<?, ?>) step).getInputType() == plan.outputType) {
         for (Object function : functionsOf((OneInputTransformation<?, ?>) step)) {
           List<Class<?>> taken = recordClassesOf(function);
-          if (!taken.isEmpty() && taken.stream().noneMatch(it -> it.isAssignableFrom(given))) {
+          if (!taken.isEmpty() && taken.stream().noneMatch(it -> mayBe(given, it))) {
             throw refusal(
                 plan, null, given, "the step \"" + step.getName() + "\"", taken.get(0).getName());
           }
         }
       }
     }
+  }
+
+  /** The class of a Map's type is the interface, and its records are of a class that has it. */
+  private static boolean mayBe(Class<?> given, Class<?> taken) {
+    return taken.isAssignableFrom(given) || given.isAssignableFrom(taken);
   }
 
   private static List<Object> functionsOf(OneInputTransformation<?, ?> step) {
@@ -95,7 +103,9 @@ final class ResultClass {
             ExceptionUtils.findThrowable(downstream, ClassCastException.class)
                 .map(Throwable::getMessage)
                 .orElse(""));
-    if (!cast.find() || !cast.group(1).equals(value.getClass().getName())) {
+    // Downstream has Strings and numbers of its own to cast.
+    boolean isRecord = value instanceof Row || value instanceof Tuple || value instanceof WireRow;
+    if (!isRecord || !cast.find() || !cast.group(1).equals(value.getClass().getName())) {
       return downstream;
     }
     // Not as its cause, since Flink shows the root first.

@@ -35,11 +35,20 @@ public final class Definition implements Serializable {
   /** Null until the planner has settled a call's types. */
   final RowType arguments;
 
+  /** Whether the planner has settled that a scalar's result is never null. */
+  private final boolean isResultRequired;
+
   public Definition(String library, Signature signature, Settings settings) {
-    this(library, signature, settings, null);
+    this(library, signature, settings, null, false);
   }
 
-  private Definition(String library, Signature signature, Settings settings, RowType arguments) {
+  private Definition(
+      String library,
+      Signature signature,
+      Settings settings,
+      RowType arguments,
+      boolean isResultRequired) {
+    this.isResultRequired = isResultRequired;
     this.library = library;
     this.signature = signature;
     this.settings = settings;
@@ -65,13 +74,24 @@ public final class Definition implements Serializable {
   /** The same function, for one call's types. */
   UserDefinedFunction specialize(SpecializedContext context) {
     List<DataType> actual = context.getCallContext().getArgumentDataTypes();
-    return withArguments(new Parameters(this).choose(actual)).toFunction();
+    // It takes a NOT NULL field of a nullable ROW for NOT NULL at first, and then for nullable.
+    boolean isRequired =
+        signature.kind() == Signature.Kind.SCALAR
+            && context
+                .getCallContext()
+                .getOutputDataType()
+                .filter(type -> !type.getLogicalType().isNullable())
+                .isPresent();
+    RowType row = rowOf(new Parameters(this).choose(actual));
+    return new Definition(library, signature, settings, row, isRequired).toFunction();
   }
 
   Definition withArguments(List<LogicalType> types) {
-    String[] names = sql().parameters.keySet().toArray(new String[0]);
-    RowType row = RowType.of(types.toArray(new LogicalType[0]), names);
-    return new Definition(library, signature, settings, row);
+    return new Definition(library, signature, settings, rowOf(types), isResultRequired);
+  }
+
+  private RowType rowOf(List<LogicalType> types) {
+    return row(List.copyOf(sql().parameters.keySet()), types.toArray(new LogicalType[0]));
   }
 
   TypeInference inference() {
@@ -87,11 +107,11 @@ public final class Definition implements Serializable {
     return inference.build();
   }
 
-  /** The positions of the parameters that are no Option. */
+  /** The positions of the parameters that are no Option, unless a null there must fail. */
   private int[] required() {
     List<String> types = List.copyOf(sql().parameters.values());
     return IntStream.range(0, types.size())
-        .filter(i -> !TableTypes.parseLogical(types.get(i)).isNullable())
+        .filter(i -> !isResultRequired && !TableTypes.parseLogical(types.get(i)).isNullable())
         .toArray();
   }
 

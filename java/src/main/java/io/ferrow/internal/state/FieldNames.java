@@ -11,6 +11,7 @@ import io.ferrow.internal.protocol.StoredTypes;
 import io.ferrow.internal.protocol.WireType;
 import io.ferrow.internal.protocol.WireType.Tag;
 import io.ferrow.internal.types.Descriptions;
+import io.ferrow.internal.types.FlinkTypes;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
@@ -92,7 +93,13 @@ public final class FieldNames {
 
   /** Whether the snapshot had the names of this state, or of the {@link #KEY}. */
   public boolean wereStored(String state) {
-    return stored.containsKey(state);
+    WireType before = stored.get(state);
+    return before != null && (before.equals(types.get(state)) || !hasDefaultNames(before));
+  }
+
+  private static boolean hasDefaultNames(WireType type) {
+    return type.tag() == Tag.ROW && FlinkTypes.areDefaultNames(type.names())
+        || type.parts().stream().anyMatch(FieldNames::hasDefaultNames);
   }
 
   private static void check(
@@ -131,7 +138,7 @@ public final class FieldNames {
 
   private static String correction(String state, String storedType) {
     return "If it is the savepoint's names that are wrong, and its values are in the reader's"
-               + " order, add "
+        + " order, add "
         + (state.equals(KEY) ? ".correctingKeyNames(" : ".correctingNames(" + literal(state) + ", ")
         + literal(storedType)
         + ").";
