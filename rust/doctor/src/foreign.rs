@@ -3,7 +3,7 @@
 use ferrow_codec::internal::{Form, join, shown};
 use ferrow_codec::{ErrorKind, Schema, Value};
 
-use crate::samples::{Reading, Samples};
+use crate::samples::{Reading, Samples, decode};
 use crate::{Candidate, edit};
 
 /// The most places in a type, and the most samples, that are searched for Kryo.
@@ -85,7 +85,7 @@ fn kryo_class(
 ) -> Option<String> {
     let mut values = Vec::new();
     for bytes in starts {
-        match Value::decode(schema, bytes) {
+        match decode(schema, bytes, true) {
             Err(error)
                 if matches!(error.kind(), ErrorKind::Unsupported(_))
                     && is_at(&error.path(), path) =>

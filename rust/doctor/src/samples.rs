@@ -1,5 +1,6 @@
 //! Sample records, and how well one type reads them.
 
+use ferrow_codec::internal::Form;
 use ferrow_codec::{Error, ErrorKind, Reader, Scalar, Schema, Scratch, Value};
 
 use crate::surprise::Tally;
@@ -87,7 +88,9 @@ impl Samples {
     /// How many values the records have at `site`.
     pub(crate) fn count_at(&self, schema: &Schema, site: &[usize]) -> usize {
         let mut count = 0;
-        self.read_each(schema, false, usize::MAX, |record| count += values_at(&record, site));
+        self.read_each(schema, false, usize::MAX, |record| {
+            count += values_at(schema, &record, site)
+        });
         count
     }
 
@@ -132,25 +135,35 @@ impl Samples {
     }
 }
 
-fn values_at(value: &Value, site: &[usize]) -> usize {
+fn values_at(schema: &Schema, value: &Value, site: &[usize]) -> usize {
     let [index, rest @ ..] = site else { return 1 };
-    match (value, index) {
-        (Value::Row(_, fields) | Value::Pojo(fields) | Value::Tuple(fields), _) => {
-            values_at(&fields[*index], rest)
+    match (schema.form(), value) {
+        (Form::Row(fields) | Form::Pojo(fields), Value::Row(_, values) | Value::Pojo(values)) => {
+            values_at(&fields[*index].schema, &values[*index], rest)
         }
-        (Value::List(items), _) => items.iter().map(|item| values_at(item, rest)).sum(),
-        (Value::Map(entries), _) => {
-            entries.iter().map(|(key, value)| values_at([key, value][*index], rest)).sum()
+        (Form::Tuple(fields), Value::Tuple(values)) => {
+            values_at(&fields[*index], &values[*index], rest)
         }
-        (Value::Left(side), 0) | (Value::Right(side), 1) => values_at(side, rest),
+        (Form::List(element), _) => {
+            value.elements(schema).map(|item| values_at(element, &item, rest)).sum()
+        }
+        (Form::Map(keys, values), _) => (value.entries(schema))
+            .map(|(key, value)| values_at([keys, values][*index], [&key, &value][*index], rest))
+            .sum(),
+        (Form::Either(side, _), Value::Left(x)) if *index == 0 => values_at(side, x, rest),
+        (Form::Either(_, side), Value::Right(x)) if *index == 1 => values_at(side, x, rest),
         _ => 0,
     }
 }
 
-fn decode(schema: &Schema, bytes: &[u8], is_alone: bool) -> Result<(Value, usize), Error> {
+pub(crate) fn decode(
+    schema: &Schema,
+    bytes: &[u8],
+    is_alone: bool,
+) -> Result<(Value, usize), Error> {
     let scratch = Scratch::new();
     let mut reader = Reader::new(bytes, &scratch);
-    let value = Value::read(schema, &mut reader)?;
+    let value = Value::read_packed(schema, &mut reader)?;
     // A record of no bytes would be read for ever.
     if is_alone || reader.offset() == 0 {
         reader.finish()?;

@@ -44,16 +44,16 @@ impl Tally {
             (_, Value::Short(x)) => return self.add_integer(schema, (*x).into(), 16),
             (_, Value::Integer(x)) => return self.add_integer(schema, (*x).into(), 32),
             (_, Value::Long(x)) => return self.add_integer(schema, *x, 64),
-            (Form::List(element), Value::List(values)) => {
-                values.iter().for_each(|value| self.add(element, value));
-                count(values.len())
+            (Form::List(element), Value::List(_) | Value::Packed(_)) => {
+                value.elements(schema).for_each(|value| self.add(element, &value));
+                count(value.elements(schema).len())
             }
-            (Form::Map(keys, values), Value::Map(entries)) => {
-                for (key, value) in entries {
-                    self.add(keys, key);
-                    self.add(values, value);
+            (Form::Map(keys, values), Value::Map(_) | Value::Packed(_)) => {
+                for (key, value) in value.entries(schema) {
+                    self.add(keys, &key);
+                    self.add(values, &value);
                 }
-                count(entries.len())
+                count(value.entries(schema).len())
             }
             (Form::Either(side, _), Value::Left(x)) | (Form::Either(_, side), Value::Right(x)) => {
                 self.add(side, x);

@@ -69,7 +69,7 @@ impl Records<'_> {
             let bytes = parse(line)?;
             let scratch = Scratch::new();
             let mut reader = self.reader(&bytes, &scratch);
-            let value = Value::read(self.schema, &mut reader);
+            let value = Value::read_packed(self.schema, &mut reader);
             take(&bytes, value.and_then(|value| reader.finish().map(|()| value)))
         })
     }

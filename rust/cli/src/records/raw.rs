@@ -28,7 +28,7 @@ fn next(records: Records<'_>, input: &mut Input) -> Result<(Result<Value, Error>
     loop {
         let scratch = Scratch::new();
         let mut reader = records.reader(input.pending(), &scratch);
-        let error = match Value::read(records.schema, &mut reader) {
+        let error = match Value::read_packed(records.schema, &mut reader) {
             Ok(value) => {
                 ensure!(reader.offset() > 0, NO_BYTES);
                 return Ok((Ok(value), reader.offset()));

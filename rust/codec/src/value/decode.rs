@@ -6,7 +6,7 @@ use crate::error::{ErrorKind, Result};
 use crate::report::path::{Step, default_name};
 use crate::schema::{Field, Form, Primitive, Scalar, Schema};
 use crate::wire::choice::{Side, read_ordinal};
-use crate::wire::collection::{Collection, Flag, collect, read_packed};
+use crate::wire::collection::{Collection, Flag, collect, read_packed, room_for};
 use crate::wire::primitive::Fixed;
 use crate::wire::record::{Record, RecordReader};
 use crate::wire::{BareNull, Reader, RowKind, number, string, time};
@@ -51,7 +51,7 @@ pub(super) fn read<'s>(
 }
 
 /// Reads a flag, if there is one, and then the value unless the flag says that it is null.
-fn read_flagged<'a, 's>(
+pub(super) fn read_flagged<'a, 's>(
     is_null: impl FnOnce(&mut Reader<'a>) -> Result<bool>,
     schema: &'s Schema,
     reader: &mut Reader<'a>,
@@ -90,12 +90,25 @@ fn read_items<'a, 's, T, R: Trace<'s>>(
     schema: &'s Schema,
     reader: &mut Reader<'a>,
     trace: &mut R,
+    whole: fn(Vec<T>) -> Value,
     item: impl Fn(Flag, &mut Reader<'a>, &mut R) -> Result<T>,
-) -> Result<Vec<T>> {
+) -> Result<Value> {
+    let (start, bytes) = (reader.offset(), reader.rest());
     let collection = Collection::of(schema);
     let begin = |reader: &mut Reader<'a>| collection.begin(reader);
-    collect(trace.frame(schema, reader, begin, |count| Part::Count(*count))?, |index| {
-        trace.within(|| Step::Index(index), |trace| item(collection.item_flag, reader, trace))
+    let count = trace.frame(schema, reader, begin, |count| Part::Count(*count))?;
+    let mut kept = room_for(count);
+    collect(count, |index| {
+        let read = |trace: &mut R| item(collection.item_flag, reader, trace);
+        let item = trace.within(|| Step::Index(index), read)?;
+        if trace.keeps_items_at(reader.offset()) {
+            kept.push(item);
+        }
+        Ok(())
+    })?;
+    Ok(match kept.len() == count {
+        true => whole(kept),
+        false => Value::Packed(bytes[..reader.offset() - start].into()),
     })
 }
 
@@ -105,10 +118,9 @@ fn read_list<'s>(
     reader: &mut Reader<'_>,
     trace: &mut impl Trace<'s>,
 ) -> Result<Value> {
-    let elements = read_items(schema, reader, trace, |flag, reader, trace| {
+    read_items(schema, reader, trace, Value::List, |flag, reader, trace| {
         read_flagged(|reader| flag.read(reader), element, reader, trace)
-    });
-    elements.map(Value::List)
+    })
 }
 
 fn read_map<'s>(
@@ -118,7 +130,7 @@ fn read_map<'s>(
     reader: &mut Reader<'_>,
     trace: &mut impl Trace<'s>,
 ) -> Result<Value> {
-    let entries = read_items(schema, reader, trace, |key_flag, reader, trace| {
+    read_items(schema, reader, trace, Value::Map, |key_flag, reader, trace| {
         let mut half = |step: Step, flag: Flag, schema| {
             trace.part(
                 || step.clone(),
@@ -126,8 +138,7 @@ fn read_map<'s>(
             )
         };
         Ok((half(Step::Key, key_flag, key)?, half(Step::Value, Flag::MAP_VALUE, value)?))
-    });
-    entries.map(Value::Map)
+    })
 }
 
 fn read_either<'s>(

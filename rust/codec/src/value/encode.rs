@@ -15,8 +15,9 @@ pub(super) fn write(value: &Value, schema: &Schema, out: &mut Vec<u8>) -> Result
     if schema.is_table() {
         return Column::of(schema).write_alone(out, |out| encode_table::write(value, schema, out));
     }
-    let list = |values: &[Value], element: &Schema, out: &mut Vec<u8>| {
-        Collection::of(schema).write(values.iter(), out, |value, out| write(value, element, out))
+    let list = |element: &Schema, out: &mut Vec<u8>| {
+        Collection::of(schema)
+            .write(value.elements(schema), out, |value, out| write(value, element, out))
     };
     let either = |side: Side, value: &Value, schema: &Schema, out: &mut Vec<u8>| {
         side.write(value.is_null(), out, |out| write(value, schema, out))
@@ -29,20 +30,21 @@ pub(super) fn write(value: &Value, schema: &Schema, out: &mut Vec<u8>) -> Result
         (Form::String, Value::String(text)) => string::write_str(text, out),
         (Form::String, Value::Utf16(units)) => string::write_units(units, out),
         (Form::Bytes, Value::Bytes(bytes)) => write_bytes(bytes, out),
-        (Form::Bytes, Value::List(bytes)) => list(bytes, Primitive::Byte.schema(), out),
+        (Form::Bytes, Value::List(_)) => list(Primitive::Byte.schema(), out),
         (Form::BigInteger, Value::BigInteger(number)) => number::write_integer(number, out),
         (Form::BigDecimal, Value::BigDecimal(number)) => number::write_decimal(number, out),
         (Form::Instant, Value::Instant(instant)) => {
             time::write_instant(Scalar::of_instant(schema), *instant, out)
         }
-        (Form::List(element), Value::List(values)) => list(values, element, out),
-        (Form::Map(key_schema, value_schema), Value::Map(entries)) => Collection::of(schema)
-            .write_map(
-                entries.iter().map(|(key, value)| (key, value)),
+        (Form::List(element), Value::List(_) | Value::Packed(_)) => list(element, out),
+        (Form::Map(key_schema, value_schema), Value::Map(_) | Value::Packed(_)) => {
+            Collection::of(schema).write_map(
+                value.entries(schema),
                 out,
                 |key, out| write(key, key_schema, out),
                 |value, out| write(value, value_schema, out),
-            ),
+            )
+        }
         (Form::Either(left, _), Value::Left(value)) => either(Side::Left, value, left, out),
         (Form::Either(_, right), Value::Right(value)) => either(Side::Right, value, right, out),
         (Form::Tuple(fields), Value::Tuple(values)) if fields.len() == values.len() => {
@@ -117,6 +119,7 @@ pub(super) fn wrong_value(value: &Value, schema: &Schema, out: &[u8]) -> Error {
         Value::Bytes(_) => "a byte[]".into(),
         Value::List(_) => "a List".into(),
         Value::Map(_) => "a Map".into(),
+        Value::Packed(_) => "a List or a Map".into(),
         Value::Tuple(fields) => format!("a Tuple of {} fields", fields.len()),
         Value::Row(_, fields) => format!("a Row of {} fields", fields.len()),
         Value::Pojo(fields) => format!("a POJO of {} fields", fields.len()),

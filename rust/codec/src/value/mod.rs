@@ -4,6 +4,7 @@ mod decode;
 mod decode_table;
 mod encode;
 mod encode_table;
+mod packed;
 mod trace;
 
 pub use trace::{MaskBits, Part, Span, trace};
@@ -78,6 +79,9 @@ pub enum Value {
     Left(Box<Value>),
     /// The right side of an Either.
     Right(Box<Value>),
+    /// The bytes of a List or a Map. Only [`Self::read_packed`] makes one.
+    #[doc(hidden)]
+    Packed(Box<[u8]>),
 }
 
 impl Item for Value {

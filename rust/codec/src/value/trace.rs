@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use super::packed::Packing;
 use super::{Value, decode};
 use crate::error::Result;
 use crate::report::path::{self, Step};
@@ -83,6 +84,11 @@ pub(super) trait Trace<'s> {
     fn leave(&mut self) {}
     fn note(&mut self, _range: Range<usize>, _schema: &'s Schema, _part: impl FnOnce() -> Part) {}
 
+    /// Whether a collection that reaches `offset` is held as values, and not packed.
+    fn keeps_items_at(&self, _offset: usize) -> bool {
+        true
+    }
+
     /// Decodes the part of a value that `step` leads to.
     fn within<T>(&mut self, step: impl Fn() -> Step, read: impl FnOnce(&mut Self) -> T) -> T {
         self.enter(step);
@@ -124,6 +130,7 @@ impl Trace<'_> for () {}
 
 #[derive(Default)]
 struct Recorder<'s> {
+    packing: Option<Packing>,
     path: Vec<Step>,
     first: Vec<Span<'s>>,
     weight: usize,
@@ -132,6 +139,10 @@ struct Recorder<'s> {
 }
 
 impl<'s> Trace<'s> for Recorder<'s> {
+    fn keeps_items_at(&self, offset: usize) -> bool {
+        self.packing.is_none_or(|packing| packing.keeps_items_at(offset))
+    }
+
     fn enter(&mut self, step: impl FnOnce() -> Step) {
         self.path.push(step());
     }
@@ -161,9 +172,10 @@ impl<'s> Trace<'s> for Recorder<'s> {
 
 /// Decodes the next record, and gives its spans in the order of their bytes, up to any error. No
 /// byte is in two spans, and in a sound record only a Table's padding is in none, unless a span
-/// is [`Part::Omitted`].
+/// is [`Part::Omitted`]. The value is as [`Value::read_packed`] gives it.
 pub fn trace<'s>(schema: &'s Schema, reader: &mut Reader<'_>) -> (Vec<Span<'s>>, Result<Value>) {
-    let mut recorder = Recorder::default();
+    let packing = Some(Packing::of_record_at(reader));
+    let mut recorder = Recorder { packing, ..Recorder::default() };
     let value = reader.record(|reader| decode::read(schema, reader, &mut recorder));
     let mut spans = recorder.first;
     spans.extend(recorder.omitted.into_iter().chain(recorder.last));

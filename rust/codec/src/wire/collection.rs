@@ -2,6 +2,8 @@
 //!
 //! The callbacks that read an item are told whether a flag has already marked it as null.
 
+use std::ops::Deref;
+
 use super::Reader;
 use super::primitive::Fixed;
 use crate::error::{Error, ErrorKind, Result};
@@ -127,28 +129,28 @@ impl Collection {
     }
 
     #[inline]
-    pub(crate) fn write<'v, T: Item + 'v>(
+    pub(crate) fn write<T: Item>(
         self,
-        elements: impl ExactSizeIterator<Item = &'v T>,
+        elements: impl ExactSizeIterator<Item = impl Deref<Target = T>>,
         out: &mut Vec<u8>,
         write: impl Fn(&T, &mut Vec<u8>) -> Result<()>,
     ) -> Result<()> {
         self.write_items(elements, out, |element, out| {
-            write_flagged(self.item_flag, element, out, &write)
+            write_flagged(self.item_flag, &*element, out, &write)
         })
     }
 
-    pub(crate) fn write_map<'v, K: Item + 'v, V: Item + 'v>(
+    pub(crate) fn write_map<K: Item, V: Item>(
         self,
-        entries: impl ExactSizeIterator<Item = (&'v K, &'v V)>,
+        entries: impl ExactSizeIterator<Item = (impl Deref<Target = K>, impl Deref<Target = V>)>,
         out: &mut Vec<u8>,
         write_key: impl Fn(&K, &mut Vec<u8>) -> Result<()>,
         write_value: impl Fn(&V, &mut Vec<u8>) -> Result<()>,
     ) -> Result<()> {
         self.write_items(entries, out, |(key, value), out| {
-            write_flagged(self.item_flag, key, out, &write_key)
+            write_flagged(self.item_flag, &*key, out, &write_key)
                 .map_err(|error| error.within(Step::Key))?;
-            write_flagged(Flag::MAP_VALUE, value, out, &write_value)
+            write_flagged(Flag::MAP_VALUE, &*value, out, &write_value)
                 .map_err(|error| error.within(Step::Value))
         })
     }
@@ -185,10 +187,16 @@ fn write_flagged<T: Item>(
     if flag.announce(item.is_null(), out) { write(item, out) } else { Ok(()) }
 }
 
+/// An empty vector for what may prove to be `count` items.
+#[inline]
+pub(crate) fn room_for<T>(count: usize) -> Vec<T> {
+    Vec::with_capacity(count.min(MAX_PREALLOCATION / size_of::<T>().max(1)))
+}
+
 /// Gathers `count` items, and names the index of one that fails.
 #[inline]
 pub(crate) fn collect<T>(count: usize, mut item: impl FnMut(usize) -> Result<T>) -> Result<Vec<T>> {
-    let mut items = Vec::with_capacity(count.min(MAX_PREALLOCATION / size_of::<T>().max(1)));
+    let mut items = room_for(count);
     for index in 0..count {
         items.push(item(index).map_err(|error| error.within(Step::Index(index)))?);
     }

@@ -96,9 +96,12 @@ pub fn value_text(schema: &Schema, value: &Value, most_chars: usize) -> String {
     if let (Form::Enum([]), Value::Enum(ordinal)) = (schema.form(), value) {
         return format!("ordinal {ordinal}");
     }
-    let mut json = Vec::new();
-    if let Err(error) = json::write(schema, value, &mut json) {
-        return error.to_string();
-    }
-    abridged(&String::from_utf8_lossy(&json), most_chars)
+    // Room for one character more, however wide they are.
+    let mut json = vec![0; (most_chars + 1) * char::MAX.len_utf8()];
+    let mut room = &mut json[..];
+    let unused = match json::stream(schema, value, &mut room) {
+        Err(error) if !room.is_empty() => return error.to_string(),
+        _ => room.len(),
+    };
+    abridged(&String::from_utf8_lossy(&json[..json.len() - unused]), most_chars)
 }

@@ -1,7 +1,8 @@
 //! Values to JSON.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
-use std::io;
+use std::io::{self, Write};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -19,7 +20,12 @@ pub fn write(schema: &Schema, value: &Value, out: &mut Vec<u8>) -> Result<()> {
     put(schema, value, out).inspect_err(|_| out.truncate(start))
 }
 
-fn put(schema: &Schema, value: &Value, out: &mut Vec<u8>) -> Result<()> {
+/// The same, for text that may be too long to hold. After an error `out` has a part of it.
+pub fn stream(schema: &Schema, value: &Value, out: &mut impl Write) -> Result<()> {
+    put(schema, value, out)
+}
+
+fn put<W: Write>(schema: &Schema, value: &Value, out: &mut W) -> Result<()> {
     match (schema.form(), value) {
         (_, Value::Null) => plain(&(), out),
         (_, Value::Boolean(x)) => plain(x, out),
@@ -43,10 +49,14 @@ fn put(schema: &Schema, value: &Value, out: &mut Vec<u8>) -> Result<()> {
             Some(name) => plain(name, out),
             None => Err(super::unknown_constants(schema)),
         },
-        (Form::List(element), Value::List(values)) => {
-            group(b"[]", values, out, |index, x, out| part(element, x, out, || Step::Index(index)))
+        (Form::List(element), Value::List(_) | Value::Packed(_)) => {
+            group(b"[]", value.elements(schema), out, |index, x, out| {
+                part(element, &x, out, || Step::Index(index))
+            })
         }
-        (Form::Map(key, value), Value::Map(entries)) => map(key, value, entries, out),
+        (Form::Map(keys, values), Value::Map(_) | Value::Packed(_)) => {
+            map(keys, values, || value.entries(schema), out)
+        }
         (Form::Either(left, _), Value::Left(x)) => {
             single("left", out, |out| part(left, x, out, || Step::Left))
         }
@@ -68,7 +78,12 @@ fn put(schema: &Schema, value: &Value, out: &mut Vec<u8>) -> Result<()> {
     }
 }
 
-fn part(schema: &Schema, value: &Value, out: &mut Vec<u8>, step: impl Fn() -> Step) -> Result<()> {
+fn part<W: Write>(
+    schema: &Schema,
+    value: &Value,
+    out: &mut W,
+    step: impl Fn() -> Step,
+) -> Result<()> {
     put(schema, value, out).map_err(|error| error.within(step()))
 }
 
@@ -78,7 +93,7 @@ struct Harmless;
 impl Formatter for Harmless {
     fn write_string_fragment<W>(&mut self, out: &mut W, mut text: &str) -> io::Result<()>
     where
-        W: io::Write + ?Sized,
+        W: Write + ?Sized,
     {
         // In UTF-8 each of them starts with one of these bytes.
         if text.bytes().any(|byte| matches!(byte, 0x7f | 0xc2 | 0xe2)) {
@@ -92,13 +107,13 @@ impl Formatter for Harmless {
     }
 }
 
-fn plain(value: &(impl Serialize + ?Sized), out: &mut Vec<u8>) -> Result<()> {
+fn plain<W: Write>(value: &(impl Serialize + ?Sized), out: &mut W) -> Result<()> {
     let mut serializer = serde_json::Serializer::with_formatter(out, Harmless);
     value.serialize(&mut serializer).map_err(JsonError::new)
 }
 
 /// A Float keeps its own shortest digits, which are fewer than those of the same Double.
-fn float(number: &impl Serialize, widened: f64, out: &mut Vec<u8>) -> Result<()> {
+fn float<W: Write>(number: &impl Serialize, widened: f64, out: &mut W) -> Result<()> {
     match widened {
         f64::INFINITY => plain("Infinity", out),
         f64::NEG_INFINITY => plain("-Infinity", out),
@@ -107,67 +122,75 @@ fn float(number: &impl Serialize, widened: f64, out: &mut Vec<u8>) -> Result<()>
     }
 }
 
-fn units(units: &[u16], out: &mut Vec<u8>) -> Result<()> {
+fn units<W: Write>(units: &[u16], out: &mut W) -> Result<()> {
     match String::from_utf16(units) {
         Ok(text) => plain(&text, out),
         Err(_) => single(UTF16, out, |out| plain(units, out)),
     }
 }
 
-fn big(number: &impl ToString, digits: &BigInteger, out: &mut Vec<u8>) -> Result<()> {
+fn big<W: Write>(number: &impl ToString, digits: &BigInteger, out: &mut W) -> Result<()> {
     // A digit takes under four bits, so the first test needs no conversion.
     let text = (digits.bits() <= 4 * MAX_DIGITS as u64).then(|| number.to_string());
     let text = text.filter(|text| super::digit_count(text) <= MAX_DIGITS);
     plain(&text.ok_or_else(super::too_many_digits)?, out)
 }
 
-fn group<T>(
+fn group<T, W: Write>(
     [open, close]: &[u8; 2],
     items: impl IntoIterator<Item = T>,
-    out: &mut Vec<u8>,
-    item: impl Fn(usize, T, &mut Vec<u8>) -> Result<()>,
+    out: &mut W,
+    item: impl Fn(usize, T, &mut W) -> Result<()>,
 ) -> Result<()> {
-    out.push(*open);
+    symbol(*open, out)?;
     for (index, each) in items.into_iter().enumerate() {
         if index > 0 {
-            out.push(b',');
+            symbol(b',', out)?;
         }
         item(index, each, out)?;
     }
-    out.push(*close);
-    Ok(())
+    symbol(*close, out)
 }
 
-fn key(name: &str, out: &mut Vec<u8>) -> Result<()> {
-    plain(name, out).map(|()| out.push(b':'))
+fn symbol(symbol: u8, out: &mut impl Write) -> Result<()> {
+    out.write_all(&[symbol]).map_err(JsonError::new)
 }
 
-fn single(name: &str, out: &mut Vec<u8>, value: impl Fn(&mut Vec<u8>) -> Result<()>) -> Result<()> {
+fn key<W: Write>(name: &str, out: &mut W) -> Result<()> {
+    plain(name, out).and_then(|()| symbol(b':', out))
+}
+
+fn single<W: Write>(name: &str, out: &mut W, value: impl Fn(&mut W) -> Result<()>) -> Result<()> {
     group(b"{}", [name], out, |_, name, out| key(name, out).and_then(|()| value(out)))
 }
 
-fn map(
+fn map<'a, W: Write, E: Iterator<Item = (Cow<'a, Value>, Cow<'a, Value>)>>(
     key_schema: &Schema,
     value_schema: &Schema,
-    entries: &[(Value, Value)],
-    out: &mut Vec<u8>,
+    entries: impl Fn() -> E,
+    out: &mut W,
 ) -> Result<()> {
     // A reader of an object would keep only one of two equal keys.
     let mut seen = HashSet::new();
     let is_object = key_schema.form() == Form::String
-        && entries.iter().all(|(key, _)| matches!(key, Value::String(key) if seen.insert(key)));
-    group(if is_object { b"{}" } else { b"[]" }, entries, out, |index, (key, value), out| {
+        && entries().all(|(key, _)| match key {
+            Cow::Borrowed(Value::String(key)) => seen.insert(Cow::from(key)),
+            Cow::Owned(Value::String(key)) => seen.insert(Cow::from(key)),
+            _ => false,
+        });
+    group(if is_object { b"{}" } else { b"[]" }, entries(), out, |index, (key, value), out| {
         let at_index = |error: JsonError| error.within(Step::Index(index));
-        out.extend((!is_object).then_some(b'['));
-        part(key_schema, key, out, || Step::Key).map_err(at_index)?;
-        out.push(if is_object { b':' } else { b',' });
-        part(value_schema, value, out, || Step::Value).map_err(at_index)?;
-        out.extend((!is_object).then_some(b']'));
-        Ok(())
+        if !is_object {
+            symbol(b'[', out)?;
+        }
+        part(key_schema, &key, out, || Step::Key).map_err(at_index)?;
+        symbol(if is_object { b':' } else { b',' }, out)?;
+        part(value_schema, &value, out, || Step::Value).map_err(at_index)?;
+        if is_object { Ok(()) } else { symbol(b']', out) }
     })
 }
 
-fn record(kind: RowKind, fields: &[Field], values: &[Value], out: &mut Vec<u8>) -> Result<()> {
+fn record<W: Write>(kind: RowKind, fields: &[Field], values: &[Value], out: &mut W) -> Result<()> {
     let shows_kind = kind != RowKind::Insert;
     if shows_kind && has_field_named_kind(fields) {
         return Err(JsonError::new(format_args!(

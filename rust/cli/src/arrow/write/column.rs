@@ -13,6 +13,7 @@ use ferrow_codec::internal::{Form, Step};
 use ferrow_codec::{Primitive, RowKind, Schema, Value};
 use ferrow_text::json::KIND;
 
+use super::null_room::NullRoom;
 use super::scalar::{self, USE_JSON};
 use crate::arrow::misfit::{Fit, Misfit, refuse};
 use crate::arrow::types::{NULL, VALUE, is_spread, members, scalar_type};
@@ -26,8 +27,8 @@ pub(super) struct Column<'a> {
 
 enum Content<'a> {
     Scalar { schema: &'a Schema, data_type: DataType, bytes: Vec<u8> },
-    List(Box<Column<'a>>),
-    Map { keys: Box<Column<'a>>, values: Box<Column<'a>> },
+    List { schema: &'a Schema, elements: Box<Column<'a>> },
+    Map { schema: &'a Schema, keys: Box<Column<'a>>, values: Box<Column<'a>> },
     Struct(Vec<Member<'a>>),
 }
 
@@ -63,9 +64,9 @@ impl<'a> Column<'a> {
     fn new(schema: &'a Schema, with_kinds: bool) -> Fit<Self> {
         let child = |schema| Self::new(schema, with_kinds);
         let column = Self::holding(match schema.form() {
-            Form::List(element) => Content::List(child(element)?.into()),
+            Form::List(element) => Content::List { schema, elements: child(element)?.into() },
             Form::Map(key, value) => {
-                Content::Map { keys: child(key)?.into(), values: child(value)?.into() }
+                Content::Map { schema, keys: child(key)?.into(), values: child(value)?.into() }
             }
             Form::Row(_) | Form::Pojo(_) | Form::Tuple(_) | Form::Either(..) => {
                 let members = (0..).zip(members(schema)).map(|(index, (name, schema))| {
@@ -97,29 +98,33 @@ impl<'a> Column<'a> {
         Ok(self)
     }
 
-    pub fn push(&mut self, value: &Value) -> Fit<()> {
-        let end = match (&mut self.content, value) {
-            (Content::Scalar { schema, data_type, bytes }, _) => {
+    pub fn push(&mut self, value: &Value, room: &mut NullRoom) -> Fit<()> {
+        let mut width = 0;
+        let end = match &mut self.content {
+            Content::Scalar { schema, data_type, bytes } => {
+                let start = bytes.len();
                 scalar::put(value, schema, data_type, bytes)?;
+                width = bytes.len() - start;
                 matches!(data_type, DataType::Utf8 | DataType::Binary).then_some(bytes.len())
             }
-            (Content::Struct(members), _) => push_members(members, value).map(|()| None)?,
-            (Content::List(elements), Value::List(values)) => {
-                for (index, value) in values.iter().enumerate() {
-                    elements.push(value).map_err(|misfit| misfit.within(Step::Index(index)))?;
+            Content::Struct(members) => push_members(members, value, room).map(|()| None)?,
+            Content::List { schema, elements } => {
+                for (index, value) in value.elements(schema).enumerate() {
+                    elements.push(&value, room).map_err(|m| m.within(Step::Index(index)))?;
                 }
                 Some(elements.is_valid.len())
             }
-            (Content::Map { keys, values }, Value::Map(entries)) => {
-                for (index, entry) in entries.iter().enumerate() {
-                    push_entry(keys, values, entry).map_err(|m| m.within(Step::Index(index)))?;
+            Content::Map { schema, keys, values } => {
+                for (index, (key, value)) in value.entries(schema).enumerate() {
+                    push_entry(keys, values, [&key, &value], room)
+                        .map_err(|misfit| misfit.within(Step::Index(index)))?;
                 }
                 Some(keys.is_valid.len())
             }
-            (Content::List(items) | Content::Map { keys: items, .. }, _) => {
-                Some(items.is_valid.len())
-            }
         };
+        if matches!(value, Value::Null) {
+            room.take(size_of::<bool>() + width + end.map_or(0, |_| size_of::<i32>()))?;
+        }
         let too_large = |_| Misfit::new("the value is past the 2 GiB that an Arrow column holds");
         self.ends.extend(end.map(i32::try_from).transpose().map_err(too_large)?);
         self.is_valid.push(!matches!(value, Value::Null));
@@ -130,8 +135,8 @@ impl<'a> Column<'a> {
     pub fn size(&self) -> usize {
         let content = match &self.content {
             Content::Scalar { bytes, .. } => bytes.len(),
-            Content::List(elements) => elements.size(),
-            Content::Map { keys, values } => keys.size() + values.size(),
+            Content::List { elements, .. } => elements.size(),
+            Content::Map { keys, values, .. } => keys.size() + values.size(),
             Content::Struct(members) => members.iter().map(|member| member.column.size()).sum(),
         };
         self.is_valid.len() + size_of_val(&self.ends[..]) + content
@@ -149,6 +154,7 @@ impl<'a> Column<'a> {
                 return Ok(ArrayData::new_null(&DataType::Null, count));
             }
             Content::Scalar { schema, data_type, bytes } => {
+                bytes.shrink_to_fit();
                 let (array, bytes) = (ArrayData::builder(data_type.clone()), mem::take(bytes));
                 match (data_type, schema.form()) {
                     (DataType::Boolean, _) => array.add_buffer(
@@ -163,12 +169,12 @@ impl<'a> Column<'a> {
                     _ => array.add_buffer(bytes.into()),
                 }
             }
-            Content::List(elements) => {
+            Content::List { elements, .. } => {
                 let elements = elements.take(end)?;
                 let list = DataType::new_list(elements.data_type().clone(), true);
                 ArrayData::builder(list).add_buffer(offsets).add_child_data(elements)
             }
-            Content::Map { keys, values } => {
+            Content::Map { keys, values, .. } => {
                 let halves =
                     vec![("key", false, keys.take(end)?), ("value", true, values.take(end)?)];
                 let entries = struct_of(halves).len(end).build()?;
@@ -196,7 +202,7 @@ fn struct_of(children: Vec<(&str, bool, ArrayData)>) -> ArrayDataBuilder {
         .child_data(children.into_iter().map(|(.., child)| child).collect())
 }
 
-fn push_members(members: &mut [Member<'_>], value: &Value) -> Fit<()> {
+fn push_members(members: &mut [Member<'_>], value: &Value, room: &mut NullRoom) -> Fit<()> {
     let keeps_kind =
         members.first().is_some_and(|first| matches!(first.part, Part::Kind | Part::Whole));
     if let Value::Row(kind, _) = value
@@ -209,11 +215,15 @@ fn push_members(members: &mut [Member<'_>], value: &Value) -> Fit<()> {
         ));
     }
     members.iter_mut().try_for_each(|Member { name, part, column }| match (*part, value) {
-        (Part::Whole, _) => column.push(value),
-        (Part::IsNull, _) => column.push(&Value::Boolean(*value == Value::Null)),
-        (Part::Kind, Value::Row(kind, _)) => column.push(&Value::String(kind.symbol().into())),
-        (Part::Kind, _) => column.push(&Value::Null),
-        (Part::Field(index), _) => column.push(field(value, index)).map_err(|m| m.in_field(name)),
+        (Part::Whole, _) => column.push(value, room),
+        (Part::IsNull, _) => column.push(&Value::Boolean(*value == Value::Null), room),
+        (Part::Kind, Value::Row(kind, _)) => {
+            column.push(&Value::String(kind.symbol().into()), room)
+        }
+        (Part::Kind, _) => column.push(&Value::Null, room),
+        (Part::Field(index), _) => {
+            column.push(field(value, index), room).map_err(|m| m.in_field(name))
+        }
     })
 }
 
@@ -225,11 +235,16 @@ fn field(value: &Value, index: usize) -> &Value {
     }
 }
 
-fn push_entry(keys: &mut Column, values: &mut Column, (key, value): &(Value, Value)) -> Fit<()> {
+fn push_entry(
+    keys: &mut Column,
+    values: &mut Column,
+    [key, value]: [&Value; 2],
+    room: &mut NullRoom,
+) -> Fit<()> {
     let key = match key {
         Value::Null => refuse(format_args!("an Arrow map cannot have a null key; {USE_JSON}")),
-        key => keys.push(key),
+        key => keys.push(key, room),
     };
     key.map_err(|misfit| misfit.within(Step::Key))?;
-    values.push(value).map_err(|misfit| misfit.within(Step::Value))
+    values.push(value, room).map_err(|misfit| misfit.within(Step::Value))
 }

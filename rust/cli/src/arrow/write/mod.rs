@@ -1,6 +1,7 @@
 //! Values to an Arrow file, a bounded batch at a time.
 
 mod column;
+mod null_room;
 mod scalar;
 
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use ferrow_codec::internal::Form;
 use ferrow_codec::{Schema, Value};
 
 use self::column::Column;
+use self::null_room::NullRoom;
 use super::ExtraColumns;
 use super::misfit::{Fit, refuse};
 use super::types::{NULL, is_spread};
@@ -26,18 +28,25 @@ pub(crate) struct Writer<'a> {
     /// A struct whose children are the file's columns.
     table: Column<'a>,
     has_null_column: bool,
+    null_room: NullRoom,
     /// A record that failed may have left parts of itself after these.
     rows: usize,
     file: FileWriter<Output>,
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(schema: &'a Schema, extra: ExtraColumns, output: Output) -> Result<Self> {
+    pub fn new(
+        schema: &'a Schema,
+        extra: ExtraColumns,
+        max_record_bytes: usize,
+        output: Output,
+    ) -> Result<Self> {
         let has_null_column = extra.null_column && matches!(schema.form(), Form::Pojo(_));
         let mut table = Column::table(schema, extra.kind_column, has_null_column)
             .map_err(|misfit| WrongCall(misfit.to_string()))?;
         let file = FileWriter::try_new(output, &take_batch(&mut table, 0)?.schema())?;
-        Ok(Self { schema, table, has_null_column, rows: 0, file })
+        let null_room = NullRoom::for_records_of(max_record_bytes);
+        Ok(Self { schema, table, has_null_column, null_room, rows: 0, file })
     }
 
     pub fn write(&mut self, value: &Value) -> Result<()> {
@@ -56,7 +65,7 @@ impl<'a> Writer<'a> {
                  add --null-column for a column {NULL}"
             ));
         }
-        self.table.push(value)
+        self.table.push(value, &mut { self.null_room })
     }
 
     pub fn finish(mut self) -> Result<()> {

@@ -5,6 +5,7 @@ mod doctor;
 mod errors;
 mod explain;
 mod limits;
+mod memory;
 mod pasted;
 mod streaming;
 mod terminal;
