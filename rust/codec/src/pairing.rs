@@ -7,7 +7,15 @@ use crate::wire::record::Record;
 
 /// Whether somebody chose the names, so that they say which field is which.
 pub(crate) fn has_names(record: Record, fields: &[Field]) -> bool {
-    record == Record::Pojo || !has_default_names(fields)
+    match record {
+        Record::Pojo => true,
+        Record::Tuple if is_scala_tuple(fields) => false,
+        _ => !has_default_names(fields),
+    }
+}
+
+fn is_scala_tuple(fields: &[Field]) -> bool {
+    fields.iter().zip(1..).all(|(field, number)| field.name == format!("_{number}"))
 }
 
 /// For each of `fields`, the index of its name among `names`.

@@ -75,7 +75,7 @@ pub(crate) fn as_tuple(row: &Schema) -> Option<Schema> {
 }
 
 pub(crate) fn as_row(tuple: &Schema) -> Option<Schema> {
-    only_if(matches!(tuple, Schema::Tuple(_)), tuple, Schema::Row)
+    only_if(matches!(tuple, Schema::Tuple(_) | Schema::CaseClass { .. }), tuple, Schema::Row)
 }
 
 fn everywhere(schema: &Schema, change: &dyn Fn(&Schema) -> Option<Schema>) -> Schema {

@@ -47,7 +47,9 @@ fn always_null(schema: &Schema, samples: &Samples) -> Option<String> {
     let mut has_value = vec![false; fields.len()];
     samples.read_each(schema, false, usize::MAX, |record| {
         if let Value::Row(_, values) | Value::Pojo(values) = record {
-            has_value.iter_mut().zip(values).for_each(|(has, value)| *has |= value != Value::Null);
+            has_value.iter_mut().zip(values).for_each(|(has, value)| {
+                *has |= !matches!(value, Value::Null | Value::Option(None))
+            });
         } else {
             has_value.fill(true);
         }

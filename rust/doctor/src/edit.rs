@@ -54,6 +54,7 @@ pub(crate) fn locate<'a>(mut schema: &'a Schema, site: &[usize]) -> (&'a Schema,
     for index in site {
         match (schema.fields(), schema.parts().len()) {
             (Some(fields), _) => steps.push(Step::Field(fields[*index].name.clone())),
+            _ if matches!(schema, Schema::Option(_)) => steps.push(Step::Get),
             (None, 1) => steps.push(Step::Each),
             _ if matches!(schema, Schema::Either(..)) => {
                 steps.push([Step::Left, Step::Right][*index].clone())
@@ -83,7 +84,10 @@ impl Edit {
         };
         let frames = as_tuple(part).into_iter().chain(as_row(part)).chain(frames);
         (frames.map(|frame| Self::Reframe(frame.into())))
-            .chain((sorts && !matches!(part, Schema::Tuple(_))).then_some(Self::Sort))
+            .chain(
+                (sorts && !matches!(part, Schema::Tuple(_) | Schema::CaseClass { .. }))
+                    .then_some(Self::Sort),
+            )
             .chain((0..fields.len()).rev().map(Self::Remove))
             .collect()
     }
@@ -209,7 +213,7 @@ impl Edit {
                 (Schema::Tuple(_), _) => {
                     format!("Row against Tuple: {whole} is a Tuple, which has no null mask")
                 }
-                (_, Schema::Tuple(_)) => {
+                (_, Schema::Tuple(_) | Schema::CaseClass { .. }) => {
                     format!("Row against Tuple: {whole} is a Row, which starts with a null mask")
                 }
                 (Schema::Row(_), _) => format!("Row against POJO: {whole} is a Row"),

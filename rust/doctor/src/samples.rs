@@ -152,6 +152,7 @@ fn values_at(schema: &Schema, value: &Value, site: &[usize]) -> usize {
             .sum(),
         (Form::Either(side, _), Value::Left(x)) if *index == 0 => values_at(side, x, rest),
         (Form::Either(_, side), Value::Right(x)) if *index == 1 => values_at(side, x, rest),
+        (Form::Option(content), Value::Option(Some(x))) => values_at(content, x, rest),
         _ => 0,
     }
 }

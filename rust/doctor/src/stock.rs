@@ -80,7 +80,7 @@ fn row(parts: Vec<Schema>) -> Schema {
     Schema::Row(Schema::Tuple(parts).fields().unwrap_or_default().into_owned())
 }
 
-/// Collections of the same items, which mark nulls in other ways.
+/// Types of the same items, which mark nulls in other ways.
 pub(crate) fn kin(schema: &Schema) -> Vec<Stocked> {
     let boxed = |part: &Schema| Box::new(part.clone());
     let kin = match (schema, schema.form()) {
@@ -92,6 +92,7 @@ pub(crate) fn kin(schema: &Schema) -> Vec<Stocked> {
         (_, Form::Map(key, value)) => {
             [Schema::Map, Schema::NullableMap].map(|sort| sort(boxed(key), boxed(value))).into()
         }
+        (_, Form::Option(content)) => vec![content.clone()],
         _ => Vec::new(),
     };
     kin.into_iter().map(|schema| Stocked { schema: schema.into(), rarity: COMPOUND }).collect()

@@ -55,7 +55,9 @@ impl Tally {
                 }
                 count(value.entries(schema).len())
             }
-            (Form::Either(side, _), Value::Left(x)) | (Form::Either(_, side), Value::Right(x)) => {
+            (Form::Either(side, _), Value::Left(x))
+            | (Form::Either(_, side), Value::Right(x))
+            | (Form::Option(side), Value::Option(Some(x))) => {
                 self.add(side, x);
                 1.0
             }

@@ -197,6 +197,7 @@ pub(crate) fn put_schema(schema: &Schema, out: &mut Vec<u8>) {
         Schema::Table(sql) => node(TABLE, &sql.to_string(), &[]),
         Schema::LegacyRow(fields) => node(LEGACY_ROW, "", &named(fields)),
         Schema::Unsupported(text) => node(UNSUPPORTED, text, &[]),
+        // Java describes Scala's types in this way too, and passes their bytes through.
         other => node(UNSUPPORTED, &other.to_string(), &[]),
     }
 }

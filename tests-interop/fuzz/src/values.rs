@@ -39,6 +39,8 @@ pub(crate) fn any(schema: &Schema, choices: &mut Unstructured<'_>) -> Result<Val
         })?),
         Form::Either(left, _) if choices.arbitrary()? => Value::Left(any(left, choices)?.into()),
         Form::Either(_, right) => Value::Right(any(right, choices)?.into()),
+        Form::Option(_) if choices.arbitrary()? => Value::Option(None),
+        Form::Option(content) => Value::Option(Some(any(content, choices)?.into())),
         Form::Tuple(fields) => {
             Value::Tuple(fields.iter().map(|field| part(field, choices)).collect::<Result<_>>()?)
         }

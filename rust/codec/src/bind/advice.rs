@@ -34,6 +34,11 @@ pub(super) fn other_type(schema: &Schema, shape: &Shape, is_whole_record: bool) 
                 )
             },
         ),
+        Schema::Option(_) => Finding::new(
+            "Scala",
+            "no Rust type binds to Scala's Option",
+            "leave it out of a Rust type that only reads, or use ferrow::Value for the record",
+        ),
         Schema::Unsupported(_) => Finding::new(
             "Java only",
             format!("only Java can read {schema}"),

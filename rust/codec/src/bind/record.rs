@@ -23,7 +23,7 @@ impl Binder {
         if sets_kind && self.usage.writes() && record != Record::Row {
             self.report.blame(advice::lost_kind());
         }
-        let by_name = pair_by_name(record, &flink, shape, &rust);
+        let by_name = pair_by_name(schema, &flink, shape, &rust);
         let is_named = by_name.is_some();
         let partners =
             by_name.unwrap_or_else(|| self.pair_by_position(record, &flink, shape, rust.len()));
@@ -117,18 +117,18 @@ impl Binder {
 
 /// For each Flink field, the index of the Rust field of its name; `None` unless both have names.
 fn pair_by_name(
-    record: Record,
+    schema: &Schema,
     flink: &[Field],
     shape: &Shape,
     rust: &[RustField<'_>],
 ) -> Option<Vec<Option<usize>>> {
-    if record == Record::Tuple || !matches!(shape, Shape::Struct(_)) {
+    if matches!(schema, Schema::Tuple(_)) || !matches!(shape, Shape::Struct(_)) {
         return None;
     }
     let partners = pairing::by_name(flink, rust.iter().filter_map(|(name, _)| *name));
     // A struct that calls its fields f0, f1 has said which position each one means.
     let uses_default_names = partners.iter().flatten().count() == rust.len();
-    (has_names(record, flink) || uses_default_names).then_some(partners)
+    (has_names(Record::of(schema), flink) || uses_default_names).then_some(partners)
 }
 
 fn rust_fields(shape: &Shape) -> Option<Vec<RustField<'_>>> {

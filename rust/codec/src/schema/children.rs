@@ -4,6 +4,7 @@ use super::{Form, Schema, SqlType};
 use crate::report::path::{Step, default_name};
 use crate::wire::BareNull;
 use crate::wire::collection::{Collection, Flag};
+use crate::wire::record::Record;
 
 /// A type directly inside another.
 pub struct Child<'a> {
@@ -23,13 +24,14 @@ impl Schema {
         let children = self.parts().into_iter().enumerate().map(|(index, schema)| {
             let (step, has_flag) = match (self.form(), index) {
                 (Form::Row(fields) | Form::Pojo(fields), _) => {
-                    (Step::Field(fields[index].name.clone()), true)
+                    (Step::Field(fields[index].name.clone()), Record::of(self) != Record::Tuple)
                 }
                 (Form::Tuple(_), _) => (Step::Field(default_name(index)), false),
                 (Form::Map(..), 0) => (Step::Key, has_item_flags),
                 (Form::Map(..), _) => (Step::Value, true),
                 (Form::Either(..), 0) => (Step::Left, false),
                 (Form::Either(..), _) => (Step::Right, false),
+                (Form::Option(_), _) => (Step::Get, false),
                 _ => (Step::Each, has_item_flags),
             };
             let can_be_null = match (self, schema) {

@@ -23,6 +23,7 @@ impl Schema {
         match self {
             Self::Tuple(_) => Self::Tuple(fields.into_iter().map(|field| field.schema).collect()),
             Self::Pojo { class, .. } => Self::Pojo { class: class.clone(), fields },
+            Self::CaseClass { class, .. } => Self::CaseClass { class: class.clone(), fields },
             Self::LegacyRow(_) => Self::LegacyRow(fields),
             Self::Table(sql) => SqlKind::Row(fields).into_schema(sql.is_nullable),
             _ => Self::Row(fields),

@@ -25,6 +25,7 @@ pub enum Form<'a> {
     List(&'a Schema),
     Map(&'a Schema, &'a Schema),
     Either(&'a Schema, &'a Schema),
+    Option(&'a Schema),
     Tuple(&'a [Schema]),
     Row(&'a [Field]),
     Pojo(&'a [Field]),
@@ -46,14 +47,18 @@ impl Schema {
             | Self::List(element)
             | Self::Set(element)
             | Self::NullableList(element)
-            | Self::NullableSet(element) => Form::List(element),
+            | Self::NullableSet(element)
+            | Self::Traversable { element, .. } => Form::List(element),
             Self::Map(key, value) | Self::NullableMap(key, value) => Form::Map(key, value),
             Self::Multiset(element) => Form::Map(element, Primitive::Integer.schema()),
             Self::Either(left, right) => Form::Either(left, right),
             Self::Enum { constants, .. } => Form::Enum(constants),
             Self::Tuple(fields) => Form::Tuple(fields),
             Self::Row(fields) | Self::LegacyRow(fields) => Form::Row(fields),
-            Self::Pojo { fields, .. } => Form::Pojo(fields),
+            // It has no bytes, so a count of any size would fit any input.
+            Self::CaseClass { fields, .. } if fields.is_empty() => Form::Unreadable,
+            Self::Pojo { fields, .. } | Self::CaseClass { fields, .. } => Form::Pojo(fields),
+            Self::Option(content) => Form::Option(content),
             Self::Kryo(_) | Self::Unsupported(_) => Form::Unreadable,
             Self::Table(sql) => sql.kind.form(),
         }

@@ -91,6 +91,23 @@ pub enum Schema {
     LegacyRow(Vec<Field>),
     /// A SQL type, in the layout that the Table API uses.
     Table(SqlType),
+    /// A Scala case class or tuple. It has the bytes of a Tuple, and its value is a
+    /// [`Value::Pojo`](crate::Value::Pojo).
+    CaseClass {
+        /// The class name, such as `scala.Tuple2`.
+        class: String,
+        /// The fields in the order of declaration.
+        fields: Vec<Field>,
+    },
+    /// Scala's `Option`.
+    Option(Box<Schema>),
+    /// A Scala collection. A `Map` is one of tuples.
+    Traversable {
+        /// The class as Java prints it, such as `interface scala.collection.Seq`.
+        class: String,
+        /// The type of its elements.
+        element: Box<Schema>,
+    },
 }
 
 /// A type with no parts, other than the primitives and `String`.

@@ -13,6 +13,8 @@ macro_rules! parts {
             | Schema::Multiset(item)
             | Schema::NullableList(item)
             | Schema::NullableSet(item)
+            | Schema::Option(item)
+            | Schema::Traversable { element: item, .. }
             | Schema::Table(SqlType { kind: SqlKind::Array(item) | SqlKind::Multiset(item), .. }) => {
                 vec![item]
             }
@@ -24,6 +26,7 @@ macro_rules! parts {
             Schema::Row(fields)
             | Schema::LegacyRow(fields)
             | Schema::Pojo { fields, .. }
+            | Schema::CaseClass { fields, .. }
             | Schema::Table(SqlType { kind: SqlKind::Row(fields), .. }) => {
                 fields.$iter().map(|field| &$($mutable)? field.schema).collect()
             }

@@ -80,6 +80,13 @@ impl Display for Schema {
             Self::Kryo(class) => write!(f, "GenericType<{}>", Printable(class)),
             Self::Unsupported(text) => Printable(text).fmt(f),
             Self::Table(sql) => sql.fmt(f),
+            Self::CaseClass { class, fields } => {
+                write!(f, "{}({})", Printable(class), Commas(fields.iter()))
+            }
+            Self::Option(content) => write!(f, "Option[{}]", Part(content)),
+            Self::Traversable { class, element } => {
+                write!(f, "{}[{}]", Printable(class), Part(element))
+            }
         }
     }
 }

@@ -36,6 +36,7 @@ pub(super) fn read<'s>(
         Form::List(element) => return read_list(schema, element, reader, trace),
         Form::Map(key, value) => return read_map(schema, key, value, reader, trace),
         Form::Either(left, right) => return read_either(schema, left, right, reader, trace),
+        Form::Option(content) => return read_option(schema, content, reader, trace),
         Form::Tuple(fields) => return read_tuple(schema, fields, reader, trace),
         Form::Row(fields) => {
             let (kind, values) = read_fields(schema, fields, reader, trace)?;
@@ -158,6 +159,20 @@ fn read_either<'s>(
         },
     )?;
     Ok(if side == Side::Left { Value::Left(value) } else { Value::Right(value) })
+}
+
+fn read_option<'s>(
+    schema: &'s Schema,
+    content: &'s Schema,
+    reader: &mut Reader<'_>,
+    trace: &mut impl Trace<'s>,
+) -> Result<Value> {
+    let flag = |reader: &mut _| Flag::OPTION.read(reader);
+    if trace.frame(schema, reader, flag, |is_none| Part::Flag(*is_none))? {
+        return Ok(Value::Option(None));
+    }
+    let content = trace.part(|| Step::Get, |trace| read(content, reader, trace))?;
+    Ok(Value::Option(Some(content.into())))
 }
 
 fn read_tuple<'s>(

@@ -2,11 +2,11 @@
 
 use super::{Value, encode_table};
 use crate::error::{Error, ErrorKind, Result};
-use crate::report::path::default_name;
+use crate::report::path::{Step, default_name};
 use crate::schema::{Field, Form, Primitive, Scalar, Schema};
 use crate::table::Column;
 use crate::wire::choice::{Side, has_ordinal, write_ordinal};
-use crate::wire::collection::{Collection, Item, write_bytes};
+use crate::wire::collection::{Collection, Flag, Item, write_bytes};
 use crate::wire::primitive::Fixed;
 use crate::wire::record::{Record, RecordWriter};
 use crate::wire::{BareNull, RowKind, number, string, time};
@@ -47,6 +47,11 @@ pub(super) fn write(value: &Value, schema: &Schema, out: &mut Vec<u8>) -> Result
         }
         (Form::Either(left, _), Value::Left(value)) => either(Side::Left, value, left, out),
         (Form::Either(_, right), Value::Right(value)) => either(Side::Right, value, right, out),
+        (Form::Option(content), Value::Option(value)) => {
+            Flag::OPTION.announce(value.is_none(), out);
+            let written = value.as_ref().map_or(Ok(()), |value| write(value, content, out));
+            written.map_err(|error| error.within(Step::Get))
+        }
         (Form::Tuple(fields), Value::Tuple(values)) if fields.len() == values.len() => {
             RecordWriter::begin(Record::Tuple, fields.len(), RowKind::Insert, out);
             values.iter().zip(fields).enumerate().try_for_each(|(index, (value, field))| {
@@ -57,7 +62,7 @@ pub(super) fn write(value: &Value, schema: &Schema, out: &mut Vec<u8>) -> Result
             write_fields(Record::of(schema), *kind, values, fields, out)
         }
         (Form::Pojo(fields), Value::Pojo(values)) if fields.len() == values.len() => {
-            write_fields(Record::Pojo, RowKind::Insert, values, fields, out)
+            write_fields(Record::of(schema), RowKind::Insert, values, fields, out)
         }
         (form, _) => write_fixed(value, form, out).ok_or_else(|| wrong_value(value, schema, out)),
     }
@@ -119,6 +124,7 @@ pub(super) fn wrong_value(value: &Value, schema: &Schema, out: &[u8]) -> Error {
         Value::Bytes(_) => "a byte[]".into(),
         Value::List(_) => "a List".into(),
         Value::Map(_) => "a Map".into(),
+        Value::Option(_) => "an Option".into(),
         Value::Packed(_) => "a List or a Map".into(),
         Value::Tuple(fields) => format!("a Tuple of {} fields", fields.len()),
         Value::Row(_, fields) => format!("a Row of {} fields", fields.len()),

@@ -10,6 +10,7 @@ mod trace;
 pub use trace::{MaskBits, Part, Span, trace};
 
 use crate::error::Result;
+use crate::report::misfit::Misfit;
 use crate::schema::Schema;
 use crate::types::{BigDecimal, BigInteger, Instant, LocalDate, LocalDateTime, LocalTime};
 use crate::wire::collection::Item;
@@ -59,7 +60,7 @@ pub enum Value {
     Tuple(Vec<Value>),
     /// A Row's kind and fields.
     Row(RowKind, Vec<Value>),
-    /// A POJO's fields, in wire order.
+    /// The fields of a POJO or a Scala case class, in wire order.
     Pojo(Vec<Value>),
     /// A `BigInteger`.
     BigInteger(BigInteger),
@@ -79,6 +80,8 @@ pub enum Value {
     Left(Box<Value>),
     /// The right side of an Either.
     Right(Box<Value>),
+    /// A Scala `Option`.
+    Option(Option<Box<Value>>),
     /// The bytes of a List or a Map. Only [`Self::read_packed`] makes one.
     #[doc(hidden)]
     Packed(Box<[u8]>),
@@ -103,6 +106,22 @@ impl Value {
     /// Reads the next of several records.
     pub fn read(schema: &Schema, reader: &mut Reader<'_>) -> Result<Self> {
         reader.record(|reader| decode::read(schema, reader, &mut ()))
+    }
+
+    /// The value with no Scala `Option` round it, for a format in which `None` is null. There is
+    /// none for `Some(null)` or `Some(None)`, which would come back as `None`.
+    #[doc(hidden)]
+    pub fn flattened(&self) -> Result<&Self, Misfit> {
+        match self {
+            Self::Option(None) => Ok(&Self::Null),
+            Self::Option(Some(content)) => match content.flattened()? {
+                Self::Null => Err(Misfit::new(
+                    "the value is Some(null) or Some(None), which would be taken for None; `ferrow explain` shows it",
+                )),
+                content => Ok(content),
+            },
+            other => Ok(other),
+        }
     }
 
     /// Appends the bytes that Flink would write. After an error `out` is as it was.

@@ -26,6 +26,9 @@ impl Flag {
     /// The flag before each value of every sort of map.
     pub(crate) const MAP_VALUE: Self = Self::TrueIfNull;
 
+    /// The flag that starts a Scala `Option`, where `None` stands for null.
+    pub(crate) const OPTION: Self = Self::TrueIfPresent;
+
     /// Whether the item is marked as null.
     #[inline]
     pub(crate) fn read(self, reader: &mut Reader<'_>) -> Result<bool> {
@@ -34,7 +37,7 @@ impl Flag {
 
     /// Marks the item as null or not, and says whether its value must follow.
     #[inline]
-    fn announce(self, is_null: bool, out: &mut Vec<u8>) -> bool {
+    pub(crate) fn announce(self, is_null: bool, out: &mut Vec<u8>) -> bool {
         if self == Self::None {
             return true;
         }
@@ -70,7 +73,9 @@ impl Collection {
         let item_flag = match schema {
             // String[] has a serializer of its own, which writes no flags.
             Schema::BasicArray(element) if **element == Schema::String => Flag::None,
-            Schema::BasicArray(_) | Schema::ObjectArray(_) => Flag::TrueIfPresent,
+            Schema::BasicArray(_) | Schema::ObjectArray(_) | Schema::Traversable { .. } => {
+                Flag::TrueIfPresent
+            }
             Schema::Set(_) | Schema::NullableSet(_) => Flag::TrueIfNull,
             // NullableSerializer does not wrap one of its own kind again.
             Schema::NullableList(item) | Schema::NullableMap(item, _) if !is_nullable(item) => {

@@ -71,7 +71,7 @@ pub(crate) enum Record {
     Row,
     /// The same, with no kind in the mask.
     LegacyRow,
-    /// The fields alone.
+    /// The fields alone, as in a Scala case class too.
     Tuple,
     /// A header, then each field after a flag that is true if it is null.
     Pojo,

@@ -1,11 +1,11 @@
 //! Steps over a value that nobody reads, without allocating.
 
 use super::choice::Side;
-use super::collection::{Collection, read_packed};
+use super::collection::{Collection, Flag, read_packed};
 use super::record::{Record, RecordReader};
 use super::{BareNull, Reader, number, string, time};
 use crate::error::{ErrorKind, Result};
-use crate::report::path::default_name;
+use crate::report::path::{Step, default_name};
 use crate::schema::{Form, Scalar, Schema};
 use crate::table::Column;
 
@@ -78,6 +78,8 @@ fn skip(schema: &Schema, reader: &mut Reader<'_>) -> Result<()> {
             let side = Side::read(reader)?;
             skip(side.pick(left, right), reader).map_err(|error| error.within(side.step()))
         }
+        (_, Form::Option(content)) => skip_unless(Flag::OPTION.read(reader)?, content, reader)
+            .map_err(|error| error.within(Step::Get)),
         (_, Form::Tuple(fields)) => {
             RecordReader::begin(Record::Tuple, fields.len(), reader)?;
             fields.iter().enumerate().try_for_each(|(index, field)| {

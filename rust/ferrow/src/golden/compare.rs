@@ -45,6 +45,7 @@ fn canonical(schema: &Schema, value: &Value) -> String {
         ),
         (Form::Either(left, _), Value::Left(x)) => vec![canonical(left, x), String::new()],
         (Form::Either(_, right), Value::Right(x)) => vec![String::new(), canonical(right, x)],
+        (Form::Option(content), Value::Option(Some(x))) => vec![canonical(content, x)],
         (Form::Tuple(fields), Value::Tuple(values)) => {
             fields.iter().zip(values).map(|(field, value)| canonical(field, value)).collect()
         }

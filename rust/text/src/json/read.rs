@@ -99,7 +99,8 @@ impl<'a> Visitor<'a> for Members<'a> {
 
 fn value(schema: &Schema, json: Json<'_>) -> Result<Value> {
     match schema.form() {
-        _ if json.0 == "null" => Ok(Value::Null),
+        _ if json.0 == "null" => Ok(absent(schema)),
+        Form::Option(content) => value(content, json).map(|x| Value::Option(Some(x.into()))),
         Form::Void | Form::Unreadable => Err(json.is_not(format_args!("null for {schema}"))),
         Form::Primitive(primitive) => self::primitive(primitive, json),
         Form::String => text(json),
@@ -127,6 +128,11 @@ fn value(schema: &Schema, json: Json<'_>) -> Result<Value> {
         Form::Row(fields) => row(fields, json),
         Form::Pojo(fields) => record(fields, json.object("an object")?).map(Value::Pojo),
     }
+}
+
+/// What a null or a missing key stands for.
+fn absent(schema: &Schema) -> Value {
+    if let Form::Option(_) = schema.form() { Value::Option(None) } else { Value::Null }
 }
 
 fn part(schema: &Schema, json: Json<'_>, step: impl Fn() -> Step) -> Result<Value> {
@@ -292,5 +298,6 @@ fn record(fields: &[Field], members: Vec<(String, Json<'_>)>) -> Result<Vec<Valu
             return refuse("the object has this key twice");
         }
     }
-    Ok(values.into_iter().map(|value| value.unwrap_or(Value::Null)).collect())
+    let values = values.into_iter().zip(fields);
+    Ok(values.map(|(value, field)| value.unwrap_or_else(|| absent(&field.schema))).collect())
 }

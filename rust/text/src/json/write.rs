@@ -57,6 +57,10 @@ fn put<W: Write>(schema: &Schema, value: &Value, out: &mut W) -> Result<()> {
         (Form::Map(keys, values), Value::Map(_) | Value::Packed(_)) => {
             map(keys, values, || value.entries(schema), out)
         }
+        (Form::Option(_), Value::Option(None)) => plain(&(), out),
+        (Form::Option(content), Value::Option(Some(x))) => {
+            value.flattened().and_then(|_| put(content, x, out))
+        }
         (Form::Either(left, _), Value::Left(x)) => {
             single("left", out, |out| part(left, x, out, || Step::Left))
         }

@@ -48,6 +48,14 @@ impl Binder {
 
     /// A column that is left out is null, as a key is in JSON.
     fn optional<'a>(&'a self, schema: &'a Schema, array: Option<&'a dyn Array>) -> Fit<Rows<'a>> {
+        if let Form::Option(content) = schema.form() {
+            let contents = self.optional(content, array)?;
+            return Ok(Box::new(move |row| {
+                let content = Some(contents(row)?);
+                let is_some = |x: &Value| !matches!(x, Value::Null | Value::Option(None));
+                Ok(Value::Option(content.filter(is_some).map(Box::new)))
+            }));
+        }
         let Some(array) = array.filter(|array| *array.data_type() != DataType::Null) else {
             return Ok(Box::new(|_| Ok(Value::Null)));
         };

@@ -64,6 +64,7 @@ impl<'a> Column<'a> {
     fn new(schema: &'a Schema, with_kinds: bool) -> Fit<Self> {
         let child = |schema| Self::new(schema, with_kinds);
         let column = Self::holding(match schema.form() {
+            Form::Option(content) => return child(content),
             Form::List(element) => Content::List { schema, elements: child(element)?.into() },
             Form::Map(key, value) => {
                 Content::Map { schema, keys: child(key)?.into(), values: child(value)?.into() }
@@ -99,7 +100,7 @@ impl<'a> Column<'a> {
     }
 
     pub fn push(&mut self, value: &Value, room: &mut NullRoom) -> Fit<()> {
-        let mut width = 0;
+        let (value, mut width) = (value.flattened()?, 0);
         let end = match &mut self.content {
             Content::Scalar { schema, data_type, bytes } => {
                 let start = bytes.len();
@@ -241,7 +242,7 @@ fn push_entry(
     [key, value]: [&Value; 2],
     room: &mut NullRoom,
 ) -> Fit<()> {
-    let key = match key {
+    let key = match key.flattened()? {
         Value::Null => refuse(format_args!("an Arrow map cannot have a null key; {USE_JSON}")),
         key => keys.push(key, room),
     };

@@ -77,6 +77,9 @@ fn type_information(node: Node, class: &mut JavaClass) -> Spelt<Code> {
                 vec![names, class.in_pieces("TypeInformation<?>", children)?],
             ))
         }
+        Schema::CaseClass { .. } | Schema::Option(_) | Schema::Traversable { .. } => {
+            lacking("Java", node.schema)
+        }
         other => declare(other, children, JAVA).map_or_else(|| lacking("Flink", other), Ok),
     }
 }

@@ -102,6 +102,7 @@ impl<'a> Module<'a> {
                 self.imports.insert("ferrow::types::Either".to_owned());
                 (format!("Either<{left}, {right}>"), Traits::Hash)
             }
+            (Form::Option(_), _) => return refuse("no Rust type binds to Scala's Option"),
             (Form::Tuple(_), [only]) => (format!("({only},)"), Traits::Hash),
             (Form::Tuple(_), all) => {
                 let most =

@@ -21,9 +21,9 @@ fn by_letter_case(mut cursor: Cursor, java: Schema, sql: Schema) -> Parsed<Schem
     let has_same_bytes = matches!(java, Schema::Primitive(p) if p != Primitive::Character);
     let is_lowercase_sql =
         || words(cursor).all(is_lowercase) && words(cursor).any(java_words::is_borrowed);
-    if words(cursor).all(java_words::is_exact) {
+    if words_outside_rows(cursor).all(java_words::is_exact) {
         Ok(java)
-    } else if words(cursor).all(is_uppercase) {
+    } else if words(cursor).all(is_uppercase) || holds_sql(&java) {
         Ok(sql)
     } else if has_same_bytes {
         Ok(java)
@@ -34,6 +34,10 @@ fn by_letter_case(mut cursor: Cursor, java: Schema, sql: Schema) -> Parsed<Schem
         let problem = "this is both a Java type and a SQL type, and their bytes differ";
         refuse(cursor.offset(), format!("{problem}; write `{java}` for Java or `{sql}` for SQL"))
     }
+}
+
+fn holds_sql(schema: &Schema) -> bool {
+    schema.is_table() || schema.parts().into_iter().any(holds_sql)
 }
 
 /// `Row(name String)` is valid SQL, but far likelier a slip for `Row(name: String)`.
@@ -69,16 +73,30 @@ fn likelier(mut cursor: Cursor, in_java: Mistake, in_sql: Mistake) -> Mistake {
 
 /// The words outside comments, but for the names of a contract's types.
 fn words(mut cursor: Cursor<'_>) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || skip_to_word(&mut cursor).map(|()| cursor.word()))
+}
+
+/// The same, but for those of each `ROW<...>`, which is SQL in either dialect.
+fn words_outside_rows(mut cursor: Cursor<'_>) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
-        while cursor.peek_word().is_empty() {
-            let symbol = cursor.rest().chars().next()?;
-            cursor.take(symbol.len_utf8());
-            if symbol == '@' {
-                cursor.word();
-            }
+        skip_to_word(&mut cursor)?;
+        while sql::is_row_next(cursor) {
+            sql::outermost(&mut cursor).ok()?;
+            skip_to_word(&mut cursor)?;
         }
         Some(cursor.word())
     })
+}
+
+fn skip_to_word(cursor: &mut Cursor) -> Option<()> {
+    while cursor.peek_word().is_empty() {
+        let symbol = cursor.rest().chars().next()?;
+        cursor.take(symbol.len_utf8());
+        if symbol == '@' {
+            cursor.word();
+        }
+    }
+    Some(())
 }
 
 fn is_uppercase(word: &str) -> bool {

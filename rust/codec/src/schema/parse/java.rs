@@ -5,7 +5,7 @@ use super::error::{Mistake, Parsed, refuse};
 use super::fields::{self, Names};
 use super::java_names::name_and_colon;
 use super::java_words::{self, LOCAL_TIMES, Meaning, OR_ALL_IN_SQL, Pair, Wrap, find};
-use super::{Reference, external, sql};
+use super::{Reference, external, scala, sql};
 use crate::schema::{Field, MAX_TUPLE_ARITY, Primitive, Schema, numbered};
 
 pub(super) fn outermost(cursor: &mut Cursor) -> Parsed<Schema> {
@@ -13,7 +13,7 @@ pub(super) fn outermost(cursor: &mut Cursor) -> Parsed<Schema> {
 }
 
 #[derive(Default)]
-struct Java {
+pub(super) struct Java {
     /// Whether an enclosing type has a name that only PyFlink prints.
     is_in_pyflink: bool,
     /// Where the last attempt to read SQL gave up. No SQL type with a suffix begins before there,
@@ -22,10 +22,14 @@ struct Java {
 }
 
 impl Java {
-    /// A type inside another: SQL if a class and a serializer follow it, or else Java's.
-    fn part(&mut self, cursor: &mut Cursor) -> Parsed<Schema> {
+    /// A type inside another: SQL if it is a `ROW<` or has a class and a serializer, or else Java's.
+    pub fn part(&mut self, cursor: &mut Cursor) -> Parsed<Schema> {
         cursor.nested(|cursor| {
-            if cursor.offset() < self.no_sql_before || !sql::is_next(cursor) {
+            if sql::is_row_next(*cursor) {
+                return sql::with_optional_suffix(cursor);
+            }
+            let may_be_sql = cursor.offset() >= self.no_sql_before && sql::is_next(cursor);
+            if !may_be_sql || scala::is_next(*cursor) {
                 return self.schema(cursor);
             }
             let mut as_sql = *cursor;
@@ -59,6 +63,9 @@ impl Java {
         // In PyFlink's spelling, what an array is depends on the type of its elements.
         if !self.is_in_pyflink && Reference::is_next(cursor) {
             return Reference::read(cursor).map(Reference::placeholder);
+        }
+        if let Some(schema) = scala::schema(self, cursor)? {
+            return Ok(schema);
         }
         if tuple_arity(cursor.peek_word()).is_some() {
             return self.tuple(cursor);
@@ -177,7 +184,7 @@ impl Java {
         Ok(Schema::Pojo { class, fields })
     }
 
-    fn fields(&mut self, cursor: &mut Cursor, close: &str) -> Parsed<Vec<Field>> {
+    pub fn fields(&mut self, cursor: &mut Cursor, close: &str) -> Parsed<Vec<Field>> {
         let (mut fields, mut names) = (Vec::new(), Names::default());
         cursor.list(close, |cursor| {
             let name = names.claim(cursor.offset(), name_and_colon(cursor)?)?;

@@ -14,6 +14,8 @@ mod java_names;
 mod java_words;
 mod pyflink_table;
 mod reference;
+mod scala;
+mod sink_error;
 mod source;
 mod sql;
 mod sql_words;
@@ -34,11 +36,21 @@ impl FromStr for Schema {
     type Err = ParseSchemaError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        parse(text, any_spelling)
+        // A type's names and comments may hold the words of the error.
+        parse(text, any_spelling).or_else(|error| match sink_error::is_in(text) {
+            true => parse(text, sink_error::one),
+            false => Err(error),
+        })
     }
 }
 
 impl Schema {
+    /// Parses the query's columns and the sink's, from Flink's error that they do not match.
+    #[doc(hidden)]
+    pub fn parse_query_and_sink(text: &str) -> Result<[Self; 2], ParseSchemaError> {
+        parse(text, sink_error::both)
+    }
+
     /// Parses a type of a contract file, which may hold [`Reference`]s.
     #[doc(hidden)]
     pub fn parse_with_references(text: &str) -> Result<Self, ParseSchemaError> {
@@ -57,7 +69,7 @@ impl SqlType {
     }
 }
 
-fn parse(text: &str, spelling: fn(Cursor) -> Parsed<Schema>) -> Result<Schema, ParseSchemaError> {
+fn parse<T>(text: &str, spelling: fn(Cursor) -> Parsed<T>) -> Result<T, ParseSchemaError> {
     let parsed = match text.len() {
         ..=MAX_TEXT_BYTES => spelling(Cursor::new(text)),
         length => refuse(0, format!("the type text has {length} bytes; the limit is 1 MiB")),
@@ -67,7 +79,9 @@ fn parse(text: &str, spelling: fn(Cursor) -> Parsed<Schema>) -> Result<Schema, P
 
 fn any_spelling(mut cursor: Cursor) -> Parsed<Schema> {
     cursor.skip_blanks();
-    if columns::is_next(cursor) {
+    if scala::is_next(cursor) {
+        cursor.whole(Comments::Java, java::outermost)
+    } else if columns::is_next(cursor) {
         cursor.whole(Comments::Sql, columns::table)
     } else if pyflink_table::is_next(cursor) {
         cursor.whole(Comments::Java, pyflink_table::schema)

@@ -16,6 +16,11 @@ pub(super) fn is_next(cursor: &mut Cursor) -> bool {
     cursor.sees("*") || sql_words::meaning(cursor.peek_word()).is_some()
 }
 
+/// Whether `ROW<` is next in capitals, which no Java type is taken for.
+pub(super) fn is_row_next(mut cursor: Cursor) -> bool {
+    cursor.word() == "ROW" && cursor.sees("<")
+}
+
 /// A type that is not part of another SQL type.
 pub(super) fn outermost(cursor: &mut Cursor) -> Parsed<Schema> {
     schema(cursor, false)
