@@ -34,7 +34,8 @@ pub(super) fn is_in_step(types: Both<&Schema>) -> bool {
     };
     has_same_frame
         && match types.map(items) {
-            [Form::List(written), Form::List(read)] => is_in_step([written, read]),
+            [Form::List(written), Form::List(read)]
+            | [Form::Option(written), Form::Option(read)] => is_in_step([written, read]),
             [Form::Map(a, b), Form::Map(c, d)] | [Form::Either(a, b), Form::Either(c, d)] => {
                 is_in_step([a, c]) && is_in_step([b, d])
             }

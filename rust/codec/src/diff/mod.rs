@@ -76,6 +76,7 @@ impl Differ {
                 self.part(Step::Left, [left, read_left]);
                 self.part(Step::Right, [right, read_right]);
             }
+            [Form::Option(writer), Form::Option(reader)] => self.part(Step::Get, [writer, reader]),
             _ => {
                 if let [Some(writer), Some(reader)] = types.map(Schema::fields) {
                     self.record(types, [&writer, &reader]);

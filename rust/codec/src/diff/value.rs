@@ -48,7 +48,7 @@ pub(super) fn other_type(types: Both<&Schema>) -> Option<Finding> {
         (_, [Form::List(_), Form::List(_)] | [Form::Map(..), Form::Map(..)]) => {
             other_collection(types)
         }
-        (_, [Form::Either(..), Form::Either(..)]) => None,
+        (_, [Form::Either(..), Form::Either(..)] | [Form::Option(_), Form::Option(_)]) => None,
         ([Schema::Table(writer), Schema::Table(reader)], _) => {
             (writer.kind != reader.kind).then(|| other_column(types, [&writer.kind, &reader.kind]))
         }
@@ -130,7 +130,8 @@ fn other_record(types: Both<&Schema>) -> Option<Finding> {
     };
     let [writer, reader] = types.map(Record::of);
     let kind = match [writer, reader] {
-        [Pojo, Pojo] => {
+        [Tuple, Tuple] if matches!(types, [Schema::Tuple(_), Schema::Tuple(_)]) => return None,
+        [Pojo, Pojo] | [Tuple, Tuple] => {
             return (heading(types[0]) != heading(types[1])).then(|| other_class(types));
         }
         _ if writer == reader => return None,
@@ -150,7 +151,10 @@ fn other_class(types: Both<&Schema>) -> Finding {
 }
 
 fn other_collection(types: Both<&Schema>) -> Option<Finding> {
-    let is_set = |schema| matches!(schema, &Schema::Set(_) | &Schema::NullableSet(_));
+    let is_set = |schema: &Schema| match schema {
+        Schema::Traversable { class, .. } => class.ends_with("Set") || class.ends_with("Map"),
+        _ => matches!(schema, Schema::Set(_) | Schema::NullableSet(_)),
+    };
     let [writer, reader] = types;
     if writer.is_table() {
         (heading(writer) != heading(reader)).then(|| other_holder(types))
@@ -160,7 +164,10 @@ fn other_collection(types: Both<&Schema>) -> Option<Finding> {
     } else if is_set(reader) && !is_set(writer) {
         Some(retyped(types).causing(Effect::Silent, "repeated elements become one"))
     } else {
-        (discriminant(writer) != discriminant(reader)).then(|| other_holder(types))
+        let is_other_class =
+            matches!(writer, Schema::Traversable { .. }) && heading(writer) != heading(reader);
+        (discriminant(writer) != discriminant(reader) || is_other_class)
+            .then(|| other_holder(types))
     }
 }
 

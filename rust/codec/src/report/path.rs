@@ -16,6 +16,8 @@ pub enum Step {
     Value,
     Left,
     Right,
+    /// The content of a Scala `Option`.
+    Get,
 }
 
 impl Step {
@@ -46,6 +48,7 @@ pub fn join<'a>(steps: impl IntoIterator<Item = &'a Step>) -> String {
             Step::Value => format!("{dot}value"),
             Step::Left => format!("{dot}left"),
             Step::Right => format!("{dot}right"),
+            Step::Get => format!("{dot}get"),
         };
     }
     path
