@@ -23,8 +23,8 @@ pub(crate) struct Options {
     /// The state's name, as `ferrow savepoint list` shows it
     #[arg(long, value_name = "NAME")]
     state: String,
-    /// The operator's uid or id, if several have a state of that name
-    #[arg(long, value_name = "UID")]
+    /// The operator's uid, id or name, if several have a state of that name
+    #[arg(long, value_name = "OPERATOR")]
     operator: Option<String>,
     /// The value's type, for the field names of its Rows, or @PATH for a file that holds it
     #[arg(long = "type", value_name = "TYPE")]
@@ -76,16 +76,8 @@ fn advise(error: Error) -> anyhow::Error {
 }
 
 fn choose<'a>(operators: &'a [Operator], options: &Options) -> Result<(&'a Operator<'a>, State)> {
-    let is_meant = |operator: &&Operator| {
-        options.operator.as_ref().is_none_or(|called| operator.is_called(called))
-    };
-    if let Some(called) = &options.operator {
-        let advice = "`ferrow savepoint list` shows the ids";
-        let problem = format!("no operator has the uid or id {called:?}; {advice}");
-        ensure!(operators.iter().any(|operator| is_meant(&operator)), WrongCall(problem));
-    }
     let (mut found, mut others) = (Vec::new(), BTreeSet::new());
-    for operator in operators.iter().filter(is_meant) {
+    for operator in meant(operators, options.operator.as_deref())? {
         let states = operator.states().with_context(|| title(operator))?;
         others.extend(states.iter().map(|state| format!("{:?}", state.name)));
         let state = states.into_iter().find(|state| state.name == options.state);
@@ -100,6 +92,19 @@ fn choose<'a>(operators: &'a [Operator], options: &Options) -> Result<(&'a Opera
         )));
     }
     found.pop().ok_or_else(|| no_such_state(&options.state, others).into())
+}
+
+/// Names need not be unique, so a uid or an id comes first.
+fn meant<'a>(operators: &'a [Operator], called: Option<&str>) -> Result<Vec<&'a Operator<'a>>> {
+    let Some(called) = called else { return Ok(operators.iter().collect()) };
+    let mut meant: Vec<_> = operators.iter().filter(|each| each.is_called(called)).collect();
+    if meant.is_empty() {
+        meant.extend(operators.iter().filter(|each| each.name.as_deref() == Some(called)));
+    }
+    let advice = "`ferrow savepoint list` shows the ids";
+    let problem = format!("no operator has the uid, id or name {called:?}; {advice}");
+    ensure!(!meant.is_empty(), WrongCall(problem));
+    Ok(meant)
 }
 
 fn no_such_state(name: &str, others: BTreeSet<String>) -> WrongCall {

@@ -127,7 +127,7 @@ fn a_wrong_call_says_what_to_give() {
     let plain = &data("hashmap-plain");
     assert_says(&list(2, &data("")), &["no savepoint", "_metadata"]);
     assert_says(&dump(2, plain, &["lost"]), &[r#"no state "lost""#, r#""last""#]);
-    assert_says(&dump(2, plain, &["last", "--operator", "till"]), &[r#"uid or id "till""#]);
+    assert_says(&dump(2, plain, &["last", "--operator", "till"]), &[r#"uid, id or name "till""#]);
     assert_says(&dump(2, plain, &["last", "--type", "Row("]), &["cannot read the type"]);
 
     let twice = altered("every-kind", "folders", "history");
@@ -168,4 +168,15 @@ fn names_from_the_file_cannot_steer_a_terminal() {
         let all = listing + &dump(0, folder.path(), &["profile"]) + &dump(2, folder.path(), &["?"]);
         assert!(!all.contains('\x1b'), "{all:?}");
     }
+}
+
+#[test]
+fn a_joins_state_by_the_operators_name_and_a_map_of_sql_rows() {
+    let (folder, map) = (data("two-joins"), "Map<ROW<id BIGINT, city STRING>, Integer>");
+    let lines = dump(0, &folder, &["left-records", "--operator", "Join[10]", "--type", map]);
+    let line = |city| json!({"key": {"f0": city}, "value": [[{"id": 1, "city": city}, 2]]});
+    let lines: Vec<Value> = lines.lines().map(|it| serde_json::from_str(it).unwrap()).collect();
+    assert_eq!(lines, ["Lima", "Oslo"].map(line));
+    let unknown = dump(2, &folder, &["left-records", "--operator", "Join[1]"]);
+    assert_says(&unknown, &["no operator has the uid, id or name \"Join[1]\""]);
 }

@@ -1,9 +1,9 @@
 //! A table's columns: a resolved schema, a `CREATE TABLE`, or the old tree under `root`.
 
-use super::cursor::{Cursor, first_word, is_blank};
+use super::cursor::{Cursor, is_blank};
 use super::error::{PASTE_SCHEMA, Parsed, refuse};
 use super::fields::Names;
-use super::{sql, sql_words};
+use super::sql;
 use crate::schema::{Field, Schema, SqlKind};
 
 const BRANCH: &str = "|--";
@@ -120,6 +120,7 @@ fn skip_clause(cursor: &mut Cursor, ends: &[&str]) -> Parsed<()> {
 fn tree(cursor: &mut Cursor) -> Parsed<Vec<Field>> {
     let (mut columns, mut names) = (Vec::new(), Names::default());
     while cursor.eat(BRANCH) {
+        let at = cursor.offset_verbatim();
         let entry = cursor.verbatim().split(BRANCH).next().unwrap_or_default();
         let indent = entry.len() - entry.trim_start_matches(is_blank).len();
         let line = entry[indent..].split(['\n', '\r']).next().unwrap_or_default();
@@ -129,29 +130,14 @@ fn tree(cursor: &mut Cursor) -> Parsed<Vec<Field>> {
             continue;
         }
         cursor.take(indent);
-        columns.push(unquoted(cursor, &mut names)?);
+        let Some(colon) = line.find(": ").or_else(|| line.find(':')) else {
+            return cursor.expected("a column, as in `name: STRING`");
+        };
+        let name = cursor.take(colon).trim_end_matches(is_blank);
+        let name = names.claim(at + indent, name.to_owned())?;
+        cursor.expect(":")?;
+        columns.push(Field::new(name, sql::part(cursor)?));
         skip_column_options(cursor, BRANCH)?;
     }
     Ok(columns)
-}
-
-/// Reads `name: TYPE`, where the name starts right here and is whatever comes before the colon.
-pub(super) fn unquoted(cursor: &mut Cursor, names: &mut Names) -> Parsed<Field> {
-    let (at, rest) = (cursor.offset_verbatim(), cursor.verbatim());
-    let colons = rest.match_indices([':', '\n', '\r']).take_while(|(_, found)| *found == ":");
-    let mut colons = colons.map(|(colon, _)| colon).peekable();
-    let first = colons.peek().copied();
-    // A name may hold a colon, and Flink prints a space after the one that ends it.
-    let is_last = |colon: &usize| {
-        let after = &rest[colon + 1..];
-        after.starts_with(is_blank)
-            || sql_words::meaning(first_word(after)).is_some()
-                && !after[first_word(after).len()..].starts_with(':')
-    };
-    let Some(colon) = colons.find(is_last).or(first) else {
-        return cursor.expected("a column, as in `name: STRING`");
-    };
-    let name = names.claim(at, cursor.take(colon).trim_end_matches(is_blank).to_owned())?;
-    cursor.expect(":")?;
-    Ok(Field::new(name, sql::part(cursor)?))
 }
