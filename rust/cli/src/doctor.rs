@@ -9,7 +9,7 @@ use ferrow_text::value_text;
 use serde_json::json;
 
 use crate::failure::{Disagreement, WrongCall};
-use crate::records::{Expected, RecordOptions, hint};
+use crate::records::{Expected, RecordOptions, Sample, hint};
 use crate::stream::Output;
 
 /// The most of a value that a line shows.
@@ -28,7 +28,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let mut output = Output::text();
     let mut fits = false;
     options.records.process(output.clone(), |records, input| {
-        let (samples, is_cut) = records.sample(input)?;
+        let Sample { samples, is_cut, wrapping } = records.sample(input)?;
         ensure!(samples.size() > 0, WrongCall("the input has no records to judge by".into()));
         let mut diagnosis = diagnose(records.schema, &samples);
         fits = matches!(diagnosis.verdict, Verdict::Fits);
@@ -46,6 +46,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             ));
         }
         if !fits {
+            diagnosis.notes.splice(..0, wrapping);
             let hint = hint(Expected::Records(records.format), input.head());
             diagnosis.notes.splice(..0, hint.map(|hint| format!("The input looks like {hint}.")));
         }

@@ -1,10 +1,12 @@
-//! Flink's records in a file: back to back, or one on each line as hex or base64.
+//! Flink's records in a file: back to back, or as lines of hex or base64.
 
 mod advice;
 mod options;
 mod pasted;
 mod raw;
 mod sample;
+mod text;
+mod wrapped;
 
 use std::io::Write;
 
@@ -14,8 +16,10 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use ferrow_codec::{Error, ErrorKind, Reader, Schema, Scratch, Value};
 pub(crate) use options::RecordOptions;
+use pasted::Encoding;
+pub(crate) use sample::Sample;
 
-use crate::stream::{Input, Lines};
+use crate::stream::Input;
 
 /// A record of no bytes could be neither counted nor found again.
 const NO_BYTES: &str = "a record of this type takes no bytes, so a file cannot hold one";
@@ -30,15 +34,12 @@ pub(crate) enum Format {
     Base64,
 }
 
-type LineParser = fn(&str) -> Result<Vec<u8>>;
-
 impl Format {
-    /// What turns a line into its record, for a format that has lines.
-    fn line_parser(self) -> Option<LineParser> {
+    fn encoding(self) -> Option<&'static Encoding> {
         match self {
             Self::Raw => None,
-            Self::Hex => Some(pasted::hex),
-            Self::Base64 => Some(pasted::base64),
+            Self::Hex => Some(&pasted::HEX),
+            Self::Base64 => Some(&pasted::BASE_64),
         }
     }
 }
@@ -62,16 +63,12 @@ impl Records<'_> {
     pub fn read_with_bytes(
         self,
         input: &mut Input,
-        mut take: impl FnMut(&[u8], Result<Value, Error>) -> Result<()>,
+        take: impl FnMut(&[u8], Result<Value, Error>) -> Result<()>,
     ) -> Result<()> {
-        let Some(parse) = self.format.line_parser() else { return raw::read(self, input, take) };
-        Lines::new(input, self.max_bytes).for_each(|line| {
-            let bytes = parse(line)?;
-            let scratch = Scratch::new();
-            let mut reader = self.reader(&bytes, &scratch);
-            let value = Value::read_packed(self.schema, &mut reader);
-            take(&bytes, value.and_then(|value| reader.finish().map(|()| value)))
-        })
+        match self.format.encoding() {
+            Some(encoding) => text::read(self, encoding, input, take),
+            None => raw::read(self, input, take),
+        }
     }
 
     fn reader<'a>(self, bytes: &'a [u8], scratch: &'a Scratch) -> Reader<'a> {

@@ -4,8 +4,23 @@ use anyhow::{Result, anyhow, bail, ensure};
 use base64::{DecodeError, Engine};
 use ferrow_text::BASE64;
 
+/// A way to spell bytes as text.
+pub(super) struct Encoding {
+    pub parse: fn(&str) -> Result<Vec<u8>>,
+    /// The widths that the usual tools wrap it at.
+    pub usual_widths: &'static [usize],
+    /// The command that turns it into bytes, whatever its lines.
+    pub undo: &'static str,
+}
+
+/// As `xxd -p` wraps it.
+pub(super) const HEX: Encoding = Encoding { parse: hex, usual_widths: &[60], undo: "xxd -r -p" };
+/// As `base64` and `openssl base64` wrap it.
+pub(super) const BASE_64: Encoding =
+    Encoding { parse: base64, usual_widths: &[76, 64], undo: "base64 -d" };
+
 /// Each run of digits must be whole bytes, so that `0x1 0x2` is not taken for `12`.
-pub(super) fn hex(line: &str) -> Result<Vec<u8>> {
+fn hex(line: &str) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(line.len() / 2);
     let mut rest = line.trim_start_matches(is_separator);
     while !rest.is_empty() {
@@ -44,14 +59,14 @@ fn digit_count(text: &str) -> usize {
     count - usize::from(text[..count].ends_with('0') && text[count..].starts_with(['x', 'X']))
 }
 
-pub(super) fn base64(line: &str) -> Result<Vec<u8>> {
+fn base64(line: &str) -> Result<Vec<u8>> {
     let text = line.trim_start();
     match BASE64.decode(text) {
         Ok(bytes) => Ok(bytes),
         Err(DecodeError::InvalidByte(at, _)) => {
             Err(stray(line, line.len() - text.len() + at, "base64"))
         }
-        Err(_) => bail!("the base64 is cut short; each record must be whole, on one line"),
+        Err(_) => bail!("the base64 is cut short"),
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
@@ -59,6 +59,16 @@ impl Input {
             Err(_) => self.output.flush().map(|()| self.chunks.recv().ok())?,
         };
         chunk.map_or(Ok(false), |chunk| self.append(chunk).map(|()| true))
+    }
+
+    /// As [`read_more`](Self::read_more), but gives nothing if `deadline` comes first.
+    pub fn read_more_before(&mut self, deadline: Instant) -> io::Result<Option<bool>> {
+        self.output.flush()?;
+        match self.chunks.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+            Ok(chunk) => self.append(chunk).map(|()| Some(true)),
+            Err(RecvTimeoutError::Disconnected) => Ok(Some(false)),
+            Err(RecvTimeoutError::Timeout) => Ok(None),
+        }
     }
 
     /// As [`read_more`](Self::read_more), for a caller that then starts over. The pending bytes

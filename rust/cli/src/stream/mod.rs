@@ -6,6 +6,6 @@ mod output;
 mod source;
 
 pub(crate) use input::Input;
-pub(crate) use lines::{Lines, text};
+pub(crate) use lines::{Line, Lines, text};
 pub(crate) use output::Output;
 pub(crate) use source::Source;

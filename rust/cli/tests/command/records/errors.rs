@@ -57,9 +57,9 @@ fn messages_cannot_steer_a_terminal() {
 
 #[test]
 fn another_format_is_pointed_out() {
-    ferrow("decode", USER, USER_HEX).fails(1, &["use --input hex"]);
-    ferrow("decode", USER, "AAAAACoDaGk=\n").fails(1, &["use --input base64"]);
-    ferrow("decode", USER, USER_JSON).fails(1, &["`ferrow encode`"]);
+    ferrow("decode --input raw", USER, USER_HEX).fails(1, &["use --input hex"]);
+    ferrow("decode --input raw", USER, "AAAAACoDaGk=\n").fails(1, &["use --input base64"]);
+    ferrow("decode", USER, USER_JSON).fails(2, &["`ferrow encode`"]);
     ferrow("encode", USER, "{\r\n  \"id\": 42\r\n}").fails(1, &["each record on one line"]);
     let arrow = ferrow("decode --output arrow", USER, USER_BYTES).bytes();
     ferrow("encode", USER, arrow).fails(1, &["use --input arrow"]);
