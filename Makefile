@@ -62,7 +62,7 @@ test-pandas: native $(VENV)/installed
 	FERROW=target/release/ferrow $(VENV)/bin/python tests-interop/pandas/test_pandas.py
 
 test-java: fixtures
-	$(GRADLE) test -Ptag='$(TAG)'
+	$(GRADLE) test scalaTest -Ptag='$(TAG)'
 
 test-sidecar: fixtures
 	$(GRADLE) sidecarTest -Ptag='$(TAG)'

@@ -158,3 +158,19 @@ fn a_restore_is_refused_only_for_what_flink_cannot_see_or_migrate() {
     assert!(!is_refused(&pojo("a: Long, c: Long"), &pojo("b: String, c: Long")));
     assert!(is_refused(&pojo(&format!("c: {row}")), &pojo(&format!("a: Long, c: {swapped}"))));
 }
+
+#[test]
+fn scalas_types_are_compared_by_their_bytes() {
+    let pair = "scala.Tuple2(_1: String, _2: Option[Long])";
+    finds(pair, pair, &[]);
+    finds(pair, "Java Tuple2<String, Option[Long]>", &[": class, Harmless"]);
+    finds(pair, "scala.Tuple2(_1: String, _2: Long)", &["_2: retyped, Unpredictable"]);
+    finds("Option[Long]", "Option[Double]", &["get: retyped, Silent"]);
+    let silent = ["a: moved, Silent", "b: moved, Silent"];
+    finds("p.A(a: Long, b: Long)", "p.A(b: Long, a: Long)", &silent);
+    finds("p.A(a: Long)", "Row(a: Long)", &[": Row against Tuple, Unpredictable"]);
+    let seq = "interface scala.collection.Seq[Long]";
+    finds(seq, "ObjectArrayTypeInfo<Long>", &[": retyped, Harmless"]);
+    finds(seq, "interface scala.collection.Set[Long]", &[": retyped, Silent"]);
+    finds(seq, "List<Long>", &[": retyped, Unpredictable"]);
+}

@@ -3,6 +3,7 @@
 mod java;
 mod limits;
 mod messages;
+mod pasted;
 mod round_trip;
 mod source;
 mod spellings;

@@ -7,6 +7,7 @@ mod errors;
 mod hostile;
 mod layouts;
 mod limits;
+mod scala;
 mod table;
 mod types;
 

@@ -79,6 +79,10 @@ fn a_type_that_a_language_cannot_spell_is_refused_with_its_path() {
     for (language, text, refusal) in [
         ("rust", "Row(m: Map<Double, Long>)", "A.m[].key: a key in Rust cannot hold a float"),
         ("rust", "Row(e: EnumTypeInfo<a.B>)", "A.e: this enum has no constants"),
+        ("rust", "a.B(n: Option[Long])", "A.n: no Rust type binds to Scala's Option"),
+        ("java", "a.B(n: Long)", "A: Java has no way to declare case class a.B"),
+        ("java", "interface scala.collection.Seq[Long]", "A: Java has no way to declare"),
+        ("python", "Row(n: Option[Long])", "A.n: PyFlink has no way to declare Option"),
         ("java", "List<LegacyRow(a: Long)>", "A[]: Flink has no way to declare LegacyRow"),
         ("java", "GenericType<a.int>", "A: Java source cannot name a class a.int"),
         ("java", "ROW<` ` INT>", "A: Flink refuses a ROW that has a blank name"),

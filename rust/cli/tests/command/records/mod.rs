@@ -7,9 +7,11 @@ mod explain;
 mod limits;
 mod memory;
 mod pasted;
+mod scala;
 mod streaming;
 mod terminal;
 mod vectors;
+mod wrapped;
 
 const USER: &str = "Row(id: Integer, name: String)";
 const USER_HEX: &str = "000000002a036869\n";
