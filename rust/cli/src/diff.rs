@@ -14,16 +14,18 @@ use crate::type_text;
 pub(crate) struct Options {
     /// The type that the bytes were written with, or @PATH for a file that holds it
     writer_type: String,
-    /// The type that is to read them, or @PATH
-    reader_type: String,
+    /// The type that is to read them, or @PATH. Leave it out if the first is Flink's error with
+    /// `Query schema:` and `Sink schema:` lines
+    reader_type: Option<String>,
     /// Print the differences and both verdicts as JSON
     #[arg(long)]
     json: bool,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
-    let writer = type_text::read(&options.writer_type, "the writer's type")?;
-    let change = Change::new(&writer, &type_text::read(&options.reader_type, "the reader's type")?);
+    let [writer, reader] =
+        type_text::read_both(&options.writer_type, options.reader_type.as_deref())?;
+    let change = Change::new(&writer, &reader);
     let mut output = Output::text();
     let printed = match (options.json, change.bytes.is_empty()) {
         (true, _) => writeln!(output, "{}", to_json(&change)),

@@ -5,8 +5,8 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use ferrow_codec::Schema;
 use ferrow_codec::internal::MAX_TEXT_BYTES;
+use ferrow_codec::{ParseSchemaError, Schema};
 
 use crate::failure::WrongCall;
 use crate::stream;
@@ -26,16 +26,28 @@ impl TypeOption {
 
 /// The type in `argument`, which a message calls `what`.
 pub(crate) fn read(argument: &str, what: &str) -> Result<Schema> {
-    match argument.strip_prefix('@') {
-        Some(path) => {
-            from_file(path).with_context(|| WrongCall(format!("cannot read {what} in {path:?}")))
-        }
-        None => argument.parse().with_context(|| WrongCall(format!("cannot read {what}"))),
+    parsed(argument, what, str::parse)
+}
+
+/// The writer's type and the reader's. With no second argument, the first is Flink's error that a
+/// query does not fit its sink.
+pub(crate) fn read_both(first: &str, second: Option<&str>) -> Result<[Schema; 2]> {
+    match second {
+        Some(second) => Ok([read(first, "the writer's type")?, read(second, "the reader's type")?]),
+        None => parsed(first, "two types", Schema::parse_query_and_sink),
     }
 }
 
-fn from_file(path: &str) -> Result<Schema> {
-    Ok(file_text(path.as_ref())?.parse()?)
+fn parsed<T>(
+    argument: &str,
+    what: &str,
+    parse: fn(&str) -> Result<T, ParseSchemaError>,
+) -> Result<T> {
+    match argument.strip_prefix('@') {
+        Some(path) => (file_text(path.as_ref()).and_then(|text| Ok(parse(&text)?)))
+            .with_context(|| WrongCall(format!("cannot read {what} in {path:?}"))),
+        None => parse(argument).with_context(|| WrongCall(format!("cannot read {what}"))),
+    }
 }
 
 /// The text of a file that holds types.

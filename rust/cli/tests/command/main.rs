@@ -8,4 +8,5 @@ mod records;
 mod run;
 mod savepoint;
 mod scratch_crate;
+mod sink_error;
 mod verdicts;
