@@ -54,7 +54,8 @@ fn end_of_skip(schema: &Schema, bytes: &[u8]) -> Option<usize> {
 }
 
 fn json_reads_back(schema: &Schema, value: &Value) {
-    const NO_JSON_FORM: [&str; 3] = ["this enum's constants", "taken the key $kind", "digits"];
+    const NO_JSON_FORM: [&str; 4] =
+        ["Some(null)", "this enum's constants", "taken the key $kind", "digits"];
     let mut text = Vec::new();
     match json::write(schema, value, &mut text).map_err(|error| error.to_string()) {
         Ok(()) => assert_same(&json::read(schema, str::from_utf8(&text).unwrap()).unwrap(), value),

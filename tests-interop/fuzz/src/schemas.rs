@@ -34,7 +34,7 @@ fn java(depth: u8, choices: &mut Unstructured<'_>) -> Result<Schema> {
     if depth == 0 {
         return java_leaf(choices);
     }
-    Ok(match choices.int_in_range(0..=8)? {
+    Ok(match choices.int_in_range(0..=9)? {
         0..=2 => {
             let wraps = [BasicArray, ObjectArray, List, Set, Multiset, NullableList, NullableSet];
             choices.choose(&wraps)?(part(java, depth, choices)?)
@@ -45,11 +45,25 @@ fn java(depth: u8, choices: &mut Unstructured<'_>) -> Result<Schema> {
         }
         5 => Tuple(fields(java, depth, choices)?.into_iter().map(|field| field.schema).collect()),
         6 => Pojo { class: "C".into(), fields: fields(java, depth, choices)? },
+        7 => scala(depth, choices)?,
         _ => match fields(java, depth, choices)? {
             fields if !fields.is_empty() && choices.ratio(1, 4)? => LegacyRow(fields),
             fields => Row(fields),
         },
     })
+}
+
+/// An Option comes only in a case class, since JSON does not tell a Java null from `None`.
+fn scala(depth: u8, choices: &mut Unstructured<'_>) -> Result<Schema> {
+    let mut fields = fields(java, depth, choices)?;
+    let Some(first) = fields.first_mut() else {
+        let class = "interface scala.collection.Seq".into();
+        return Ok(Schema::Traversable { class, element: part(java, depth, choices)? });
+    };
+    if choices.arbitrary()? {
+        first.schema = Schema::Option(first.schema.clone().into());
+    }
+    Ok(Schema::CaseClass { class: "p.C".into(), fields })
 }
 
 fn java_leaf(choices: &mut Unstructured<'_>) -> Result<Schema> {

@@ -105,6 +105,8 @@ pub(crate) fn check(schema: &Schema, bytes: &[u8], dynamic: Option<&Decoded>) {
             lossy!(BTreeSet<Option<&str>>);
         }
         Form::Map(..) => lossy!(BTreeMap<Option<&str>, i32>),
+        // No Rust type binds to it.
+        Form::Option(_) => {}
         Form::Tuple(_) => exact!((), (Option<&str>,)),
         Form::Row(_) | Form::Pojo(_) => lossy!(Sample, Change<Option<&str>>),
     }
