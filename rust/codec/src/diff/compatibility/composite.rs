@@ -56,12 +56,29 @@ impl Resolver<'_> {
                     false => self.other_serializer(types),
                 }
             }
+            [CaseClass { class: old, fields: written }, CaseClass { class: new, fields: read }] => {
+                if old != new {
+                    return self.other_class([old, new]);
+                }
+                self.names([written, read]);
+                Compatibility::AsIs
+            }
+            // Its snapshot has source code that names the collection's type and the element's.
+            [
+                Traversable { class: old, element: written },
+                Traversable { class: new, element: read },
+            ] => match old == new && may_share_class([written, read]) {
+                true => Compatibility::AsIs,
+                false => self.other_serializer(types),
+            },
             [External, External] => self.assume(
                 "both sides hold it as Flink's internal data, such as RowData, or neither does",
             ),
             [old, new] if discriminant(&old) == discriminant(&new) => Compatibility::AsIs,
-            // Only these three ask what the old serializer was.
-            [_, Row { .. } | Array { .. } | Nullable] => self.other_serializer(types),
+            // Only these ask what the old serializer was.
+            [_, Row { .. } | Array { .. } | Nullable | CaseClass { .. } | Traversable { .. }] => {
+                self.other_serializer(types)
+            }
             _ => {
                 let outcome = "Flink compares only their parts, so the job gets objects of the old class from the heap, or the old bytes from RocksDB";
                 self.note(Topic::Misread, format!("{}; {outcome}", contrast_in_full(types)));

@@ -33,12 +33,15 @@ pub(super) enum Snapshot<'a> {
 pub(super) enum Outer<'a> {
     Row { has_kind: bool, fields: &'a [Field] },
     Array { component: &'a Schema },
+    CaseClass { class: &'a str, fields: &'a [Field] },
+    Traversable { class: &'a str, element: &'a Schema },
     Nullable,
     Tuple,
     List,
     Set,
     Map,
     Either,
+    Option,
     External,
 }
 
@@ -71,6 +74,13 @@ impl<'a> Serializer<'a> {
             Schema::List(_) => made_of_children(Outer::List),
             Schema::Set(_) => made_of_children(Outer::Set),
             Schema::Either(..) => made_of_children(Outer::Either),
+            Schema::CaseClass { class, fields } => {
+                made_of_children(Outer::CaseClass { class, fields })
+            }
+            Schema::Traversable { class, element } => {
+                made_of_children(Outer::Traversable { class, element })
+            }
+            Schema::Option(_) => made_of_children(Outer::Option),
             Schema::Map(key, value) => map(Self::of(key), value),
             Schema::Multiset(element) => map(Self::of(element), Primitive::Integer.schema()),
             Schema::NullableList(element) => {

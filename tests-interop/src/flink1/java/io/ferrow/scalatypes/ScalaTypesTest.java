@@ -5,6 +5,7 @@ import static io.ferrow.scalatypes.ScalaTypes.list;
 import static io.ferrow.scalatypes.ScalaTypes.option;
 import static io.ferrow.scalatypes.ScalaTypes.traversable;
 import static io.ferrow.testing.Bytes.HEX;
+import static io.ferrow.testing.Bytes.JSON;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -30,6 +31,7 @@ import scala.Option;
 import scala.Product;
 import scala.Some;
 import scala.Tuple2;
+import scala.Tuple3;
 import scala.collection.Seq;
 
 /** The command against the text and the bytes of Flink's Scala types. */
@@ -124,6 +126,46 @@ class ScalaTypesTest {
   }
 
   @Test
+  void diffSaysWhatARestoreDoes() throws Exception {
+    List<String> names = List.of("_1", "_2");
+    List<TypeInformation<?>> types =
+        List.of(
+            PAIR,
+            caseClass(Tuple2.class, names, Types.STRING, Types.LONG),
+            Types.TUPLE(Types.STRING, Types.INT),
+            Types.ROW(Types.STRING, Types.INT),
+            ORDER,
+            caseClass(
+                Tuple3.class,
+                List.of("_1", "_2", "_3"),
+                Types.STRING,
+                Types.LONG,
+                option(Types.INT)),
+            option(Types.LONG),
+            option(Types.STRING),
+            Types.LONG,
+            Types.LIST(Types.LONG),
+            Types.OBJECT_ARRAY(Types.LONG),
+            traversable(Seq.class, Types.LONG),
+            traversable(Seq.class, option(Types.LONG)),
+            traversable(Seq.class, Types.LIST(Types.LONG)),
+            traversable(scala.collection.immutable.List.class, Types.LONG));
+    for (TypeInformation<?> writer : types) {
+      for (TypeInformation<?> reader : types) {
+        var flinks =
+            serializer(reader)
+                .snapshotConfiguration()
+                .resolveSchemaCompatibility(serializer(writer).snapshotConfiguration());
+        String report =
+            Command.ferrow("diff", "--json", writer.toString(), reader.toString()).output();
+        assertThat(JSON.readTree(report).get("restore").asText())
+            .as("%s to %s", writer, reader)
+            .isEqualTo(flinks.isIncompatible() ? "refuses" : "as-is");
+      }
+    }
+  }
+
+  @Test
   void javasCodecRefusesThem() throws Exception {
     byte[] bytes = HEX.parseHex(flinksHex(PAIR, new Tuple2<>("a", 1)).trim());
     assertThatThrownBy(() -> RustCodec.of(PAIR.toString()).toJson(bytes))
@@ -138,10 +180,14 @@ class ScalaTypesTest {
     return Command.ferrow(Stream.concat(words, Stream.of(more)).toArray(String[]::new));
   }
 
-  /** A line of the bytes that Flink writes, and reads back to their end. */
   @SuppressWarnings({"deprecation", "unchecked"})
+  private static TypeSerializer<Object> serializer(TypeInformation<?> type) {
+    return (TypeSerializer<Object>) type.createSerializer(new ExecutionConfig());
+  }
+
+  /** A line of the bytes that Flink writes, and reads back to their end. */
   private static String flinksHex(TypeInformation<?> type, Object value) throws IOException {
-    var serializer = (TypeSerializer<Object>) type.createSerializer(new ExecutionConfig());
+    TypeSerializer<Object> serializer = serializer(type);
     DataOutputSerializer out = new DataOutputSerializer(64);
     serializer.serialize(value, out);
     DataInputDeserializer in = new DataInputDeserializer(out.getCopyOfBuffer());
