@@ -76,11 +76,13 @@ fn nulls_that_would_fill_arrow_columns_past_the_limit() {
 
 #[test]
 fn a_list_in_doctor_and_explain() {
-    let (type_text, record) = (format!("List<{}>", wide_row()), counted(ROWS, &ALL_NULL));
+    // A Tuple adds no bytes, and takes room as a value.
+    let type_text = format!("List<Tuple1<Tuple1<Tuple1<{}>>>>", wide_row());
+    let record = counted(ROWS, &ALL_NULL);
     let diagnosis = under_cap("doctor", &type_text, &record).text();
     assert!(diagnosis.starts_with("All is well: the type fits the record."), "{diagnosis}");
     let explained = under_cap("explain", &type_text, &record).text();
-    assert!(explained.contains("count 100000") && explained.contains("[99999].c53"));
+    assert!(explained.contains("count 100000") && explained.contains("[99999].f0.f0.f0.c53"));
 }
 
 #[test]

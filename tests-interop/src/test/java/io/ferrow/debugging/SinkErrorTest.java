@@ -14,8 +14,8 @@ import org.junit.jupiter.api.Test;
 @Tag("portable")
 class SinkErrorTest {
   private static final String OTHERS =
-      "`unit price` DECIMAL(10, 2) NOT NULL, tags MAP<STRING, ARRAY<INT>>, inner_row ROW<x INT 'a note'>,"
-          + " ts TIMESTAMP(3)";
+      "`unit price` DECIMAL(10, 2) NOT NULL, tags MAP<STRING, ARRAY<INT>>, inner_row ROW<x INT 'a"
+          + " note'>, ts TIMESTAMP(3)";
 
   @Test
   void theWholeErrorAndEachLineAreTheTablesTypes() throws Exception {
@@ -29,7 +29,9 @@ class SinkErrorTest {
         ExceptionUtils.stringifyException(
             catchThrowable(() -> tables.explainSql("INSERT INTO b SELECT * FROM a")));
 
-    Command expected = Command.ferrow("diff", "(" + source + ")", "(" + sink + ")");
+    // The planner leaves a sink's NOT NULL to be checked at run time.
+    String shown = sink.replace(" NOT NULL", "");
+    Command expected = Command.ferrow("diff", "(" + source + ")", "(" + shown + ")");
     assertThat(expected.output()).contains("moved");
     assertThat(Command.ferrow("diff", error)).isEqualTo(expected);
     assertThat(Command.ferrow("diff", line(error, "Query schema"), line(error, "Sink schema")))
