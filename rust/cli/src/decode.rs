@@ -1,18 +1,11 @@
 //! `ferrow decode`: records to JSON Lines or Arrow.
 
-use std::io::{self, Write};
-
 use anyhow::{Result, ensure};
-use ferrow_codec::{Schema, Value};
-use ferrow_text::json;
 
 use crate::arrow::{self, ExtraColumns};
 use crate::failure::WrongCall;
 use crate::records::{RecordOptions, Records};
-use crate::stream::{Input, Output};
-
-/// A line of JSON is held until it is whole, unless it is longer than this.
-const HELD_LINE_BYTES: usize = 16 << 20;
+use crate::stream::{Input, JsonLines, Output};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -50,29 +43,9 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     records.process(output.clone(), |records, input| to_json(records, input, output))
 }
 
-fn to_json(records: Records<'_>, input: &mut Input, mut output: Output) -> Result<()> {
-    let mut line = vec![0; HELD_LINE_BYTES];
-    records.read(input, |value| {
-        let mut room = &mut line[..];
-        match json::stream(records.schema, value, &mut room) {
-            Err(_) if room.is_empty() => write_long_line(records.schema, value, &mut output)?,
-            outcome => {
-                let length = outcome.map(|()| HELD_LINE_BYTES - room.len())?;
-                output.write_all(&line[..length])?;
-            }
-        }
-        Ok(output.write_all(b"\n")?)
-    })
-}
-
-fn write_long_line(schema: &Schema, value: &Value, output: &mut Output) -> Result<()> {
-    // A trial first, so that a record with no JSON form leaves no part of a line.
-    json::stream(schema, value, &mut io::sink())?;
-    json::stream(schema, value, output).or_else(|error| {
-        // Only the output can have failed. It fails again, as an error that tells a closed pipe.
-        output.write_all(b"\n").and_then(|()| output.flush())?;
-        Err(error.into())
-    })
+fn to_json(records: Records<'_>, input: &mut Input, output: Output) -> Result<()> {
+    let mut lines = JsonLines::new(output);
+    records.read(input, |value| lines.write(records.schema, value))
 }
 
 fn to_arrow(

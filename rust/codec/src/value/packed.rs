@@ -53,7 +53,8 @@ impl Value {
             Self::List(held) => (&held[..], Unpacker::EMPTY),
             _ => (&[][..], Unpacker::of(self, schema)),
         };
-        (0..held.len() + packed.count).map(move |index| match (held.get(index), schema.form()) {
+        let form = schema.form();
+        (0..held.len() + packed.count).map(move |index| match (held.get(index), form) {
             (Some(element), _) => Cow::Borrowed(element),
             (None, Form::List(element)) => packed.next(packed.item_flag, element),
             _ => unreachable!("{CHECKED}"),
@@ -70,7 +71,8 @@ impl Value {
             Self::Map(held) => (&held[..], Unpacker::EMPTY),
             _ => (&[][..], Unpacker::of(self, schema)),
         };
-        (0..held.len() + packed.count).map(move |index| match (held.get(index), schema.form()) {
+        let form = schema.form();
+        (0..held.len() + packed.count).map(move |index| match (held.get(index), form) {
             (Some((key, value)), _) => (Cow::Borrowed(key), Cow::Borrowed(value)),
             (None, Form::Map(key, value)) => {
                 (packed.next(packed.item_flag, key), packed.next(Flag::MAP_VALUE, value))
