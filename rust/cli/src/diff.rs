@@ -25,7 +25,14 @@ pub(crate) struct Options {
 pub(crate) fn run(options: &Options) -> Result<()> {
     let [writer, reader] =
         type_text::read_both(&options.writer_type, options.reader_type.as_deref())?;
-    let change = Change::new(&writer, &reader);
+    let mut change = Change::new(&writer, &reader);
+    let externals = [Some(&options.writer_type), options.reader_type.as_ref()]
+        .map(|argument| type_text::is_external(argument?));
+    if matches!(externals, [Some(written), Some(read)] if written != read) && writer.is_table() {
+        change.restore.refuse(
+            "one side holds it as Flink's internal data, such as RowData, and the other does not",
+        );
+    }
     let mut output = Output::text();
     let printed = match (options.json, change.bytes.is_empty()) {
         (true, _) => writeln!(output, "{}", to_json(&change)),

@@ -38,6 +38,15 @@ pub(crate) fn read_both(first: &str, second: Option<&str>) -> Result<[Schema; 2]
     }
 }
 
+/// Whether the argument is a Table stream's type as Flink prints it, with `ExternalSerializer` or with
+/// another. The bytes are the same, so a [`Schema`] does not tell.
+pub(crate) fn is_external(argument: &str) -> Option<bool> {
+    let serializer = |text: &str| {
+        Ok(text.trim_end().strip_suffix("Serializer)").map(|it| it.ends_with(".External")))
+    };
+    parsed(argument, "the type", serializer).ok()?
+}
+
 fn parsed<T>(
     argument: &str,
     what: &str,

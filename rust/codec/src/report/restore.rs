@@ -93,6 +93,13 @@ impl Restore {
         Self { compatibility, notes }
     }
 
+    /// Takes note of a reason to refuse that the types themselves do not show.
+    pub fn refuse(&mut self, reason: &str) {
+        let mut notes = std::mem::take(&mut self.notes);
+        notes.push(Note { topic: Topic::Refused, path: String::new(), text: reason.to_owned() });
+        *self = Self::new(Compatibility::Incompatible, notes);
+    }
+
     /// Whether the state is restored, and holds the right values then.
     pub fn is_fine(&self) -> bool {
         self.compatibility < Compatibility::Unknown && !self.has(Topic::Misread)
