@@ -124,7 +124,7 @@ fn decimals_that_only_java_tells_apart_are_never_merged() {
         ))
         .unwrap()
     };
-    let (map, set, list, scratch) = (two("", "0001"), two("01", ""), two("", ""), Scratch::new());
+    let (map, set, list, scratch) = (two("", "0001"), two("00", ""), two("", ""), Scratch::new());
     let maps =
         Decoder::<BTreeMap<Decimal, bool>>::new(&"Map<BigDecimal, Boolean>".parse().unwrap());
     let sets = |schema: &str| Decoder::<BTreeSet<Decimal>>::new(&schema.parse().unwrap()).unwrap();
