@@ -61,13 +61,14 @@ pub(crate) fn glue(kind: Kind, options: TokenStream, function: &ItemFn) -> Resul
         (argument(input, &format_ident!("__input"), is_batch), is_async.then(|| quote!(.await)));
     let run = run(kind, is_batch, is_async, &outcome(quote!(#ident(#state_argument #input) #wait)));
     let start = if is_async {
-        quote!(__ferrow::async_runner(__opening, #panic_fails, |__state: &#state_type, __driver, __work| { #run }))
+        quote!(__ferrow::async_stage(__opening, #panic_fails, |__state: &#state_type, __executor, __batch| { #run }))
     } else {
-        quote!(__ferrow::runner(__opening, #panic_fails, |__state: &mut #state_type, __work| { #run }))
+        quote!(__ferrow::stateless_stage(__opening, #panic_fails, |__state: &mut #state_type, __batch| { #run }))
     };
 
     let shapes = quote!(__ferrow::Shapes::#describe(|#state_pattern, __input| #output));
-    Ok(Glue { kind: variant, has_setup, shapes, start, beside: quote!() }.around(function))
+    Ok(Glue { kind: variant, has_setup, takes_batches: is_batch, shapes, start, beside: quote!() }
+        .around(function))
 }
 
 /// The code that runs one batch, given the expression for the `result` of `__input`.
@@ -90,22 +91,22 @@ fn run(kind: Kind, is_batch: bool, is_async: bool, result: &TokenStream) -> Toke
     };
     match (is_batch, is_async) {
         (true, true) => quote! {
-            __work.all_at_once(|__input, __pending| {
-                let __results = __driver.whole(async { #result }, __pending)?;
+            __batch.all_at_once(|__input, __pending| {
+                let __results = __executor.whole(async { #result }, __pending)?;
                 #settle
             })
         },
         (true, false) => quote! {
-            __work.all_at_once(|__input, __pending| {
+            __batch.all_at_once(|__input, __pending| {
                 let __results = #result?;
                 #settle
             })
         },
         (false, true) => quote! {
-            __driver.one_by_one(__work, |__input| async move { #result }, |__result, __outputs| { #emit })
+            __executor.one_by_one(__batch, |__input| async move { #result }, |__result, __outputs| { #emit })
         },
         (false, false) => quote! {
-            __work.one_by_one(|__input, __outputs| {
+            __batch.one_by_one(|__input, __outputs| {
                 let __result = #result?;
                 #emit
             })

@@ -16,6 +16,7 @@ use crate::types::{borrows_input, ungrouped};
 pub(crate) struct Glue {
     pub kind: TokenStream,
     pub has_setup: bool,
+    pub takes_batches: bool,
     pub shapes: TokenStream,
     pub start: TokenStream,
     /// Further items.
@@ -38,7 +39,7 @@ impl Glue {
     }
 
     pub fn implement(self, ident: &Ident, name: &str, is_async: bool) -> TokenStream {
-        let Self { kind, has_setup, shapes, start, beside } = self;
+        let Self { kind, has_setup, takes_batches, shapes, start, beside } = self;
         let location =
             quote_spanned!(ident.span()=> ::core::concat!(::core::file!(), ":", ::core::line!()));
         quote! {
@@ -52,12 +53,13 @@ impl Glue {
                     const KIND: __ferrow::Kind = __ferrow::Kind::#kind;
                     const HAS_SETUP: bool = #has_setup;
                     const IS_ASYNC: bool = #is_async;
+                    const TAKES_BATCHES: bool = #takes_batches;
 
                     fn shapes() -> __ferrow::Shapes {
                         #shapes
                     }
 
-                    fn start(__opening: &__ferrow::Opening<'_>) -> ::core::result::Result<__ferrow::Runner, ::ferrow::SetupError> {
+                    fn start(__opening: &__ferrow::Opening<'_>) -> __ferrow::Started {
                         #start
                     }
                 }

@@ -71,8 +71,9 @@ pub(crate) fn glue(options: TokenStream, function: &ItemFn) -> Result<TokenStrea
     let glue = Glue {
         kind: quote!(Process),
         has_setup: setup.is_some(),
+        takes_batches: false,
         shapes: quote!(__ferrow::Shapes::of_process::<Self>()),
-        start: quote!(__ferrow::keyed_runner::<Self>(__opening)),
+        start: quote!(__ferrow::keyed_stage::<Self>(__opening)),
         beside: quote! {
             #[automatically_derived]
             impl __ferrow::Process for #ident {
@@ -86,7 +87,6 @@ pub(crate) fn glue(options: TokenStream, function: &ItemFn) -> Result<TokenStrea
                 const HAS_PREFETCH: bool = #has_prefetch;
 
                 fn process<'__a>(#shared, __input: Self::Input<'__a>) -> #result { #process }
-                fn shorten<'__a>(__key: Self::Key<'static>) -> Self::Key<'__a> { __key }
                 #on_timer
                 #prefetch
             }

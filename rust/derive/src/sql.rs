@@ -137,6 +137,7 @@ pub(crate) fn function(is_table: bool, options: TokenStream, item: &ItemFn) -> R
     let glue = Glue {
         kind,
         has_setup: setup.is_some(),
+        takes_batches: false,
         shapes: quote! {
             __ferrow::Shapes::of_record(|#setup_pattern, #pattern| #result).in_sql(
                 &__ferrow::sql::Declared { #declared, is_table: #is_table, retracts: false, merges: false },
@@ -144,8 +145,8 @@ pub(crate) fn function(is_table: bool, options: TokenStream, item: &ItemFn) -> R
             )
         },
         start: quote! {
-            __ferrow::runner(__opening, __ferrow::recovery::PanicFails::Job, |__setup: &mut #setup_type, __work| {
-                __work.one_by_one(|#pattern, __outputs| { #emit })
+            __ferrow::stateless_stage(__opening, __ferrow::recovery::PanicFails::Job, |__setup: &mut #setup_type, __batch| {
+                __batch.one_by_one(|#pattern, __outputs| { #emit })
             })
         },
         beside: quote!(),
@@ -192,6 +193,7 @@ pub(crate) fn aggregate(options: TokenStream, item: &ItemImpl) -> Result<TokenSt
     let glue = Glue {
         kind: quote!(Aggregate),
         has_setup: false,
+        takes_batches: false,
         shapes: quote! {
             __ferrow::Shapes::of_record(|(), #pattern| {
                 let _ = #ident::accumulate(__ferrow::sql::any(), #passed);
@@ -203,8 +205,8 @@ pub(crate) fn aggregate(options: TokenStream, item: &ItemImpl) -> Result<TokenSt
             )
         },
         start: quote! {
-            __ferrow::runner(__opening, __ferrow::recovery::PanicFails::Job, |_: &mut __ferrow::NoState, __work| {
-                __work.one_by_one(|__turn: __ferrow::sql::Turn<#ident, _>, __outputs| {
+            __ferrow::stateless_stage(__opening, __ferrow::recovery::PanicFails::Job, |_: &mut __ferrow::NoState, __batch| {
+                __batch.one_by_one(|__turn: __ferrow::sql::Turn<#ident, _>, __outputs| {
                     let (mut __accumulator, __step) = __ferrow::sql::Step::of(__turn)?;
                     match __step {
                         __ferrow::sql::Step::Accumulate(#pattern) => #added,

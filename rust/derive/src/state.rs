@@ -46,7 +46,7 @@ pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
         members.push(
             quote_spanned!(ty.span()=> ::ferrow::internal::member::<#ty>(#name, #ttl_millis)),
         );
-        connections.push(quote!(#ident: #handle::connect(__desk, #position, #refresh_on_read)));
+        connections.push(quote!(#ident: #handle::connect(__scope, #position, #refresh_on_read)));
         steps.push(quote!(#handle::step(&mut self.#ident, __step);));
         places.push(quote!(#handle::member(&self.#ident) == #position));
         names.push(name);
@@ -60,7 +60,7 @@ pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
                 ::std::vec![#(#members),*]
             }
 
-            fn connect(__desk: &::std::rc::Rc<::ferrow::internal::Desk>) -> Self {
+            fn connect(__scope: &::std::rc::Rc<::ferrow::internal::Scope>) -> Self {
                 Self { #(#connections),* }
             }
 

@@ -31,6 +31,7 @@ mod export;
 pub mod golden;
 pub mod keyed;
 mod setup;
+mod stage;
 
 pub use ferrow_codec::{
     Decode, Decoder, Encode, Encoder, Error, ErrorKind, Field, Mismatch, ParseSchemaError,
@@ -150,16 +151,18 @@ pub mod internal {
     pub use ferrow_protocol::abi::Host;
     pub use ferrow_protocol::{Kind, Member};
 
-    #[cfg(feature = "async")]
-    pub use crate::engine::concurrent::{async_runner, output_of};
     pub use crate::engine::entry::serve;
     pub use crate::engine::function::{
-        Export, Function, NoState, Opening, Runner, Shapes, item_of, runner, signature,
+        Export, Function, NoState, Opening, Shapes, Started, item_of, signature,
     };
-    pub use crate::engine::keyed::keyed_runner;
-    pub use crate::engine::{outcome, recovery, sql};
-    pub use crate::keyed::desk::Desk;
+    pub use crate::engine::{outcome, recovery};
     pub use crate::keyed::function::{Handle, Process, Step as HandleStep, member};
+    pub use crate::keyed::scope::Scope;
+    #[cfg(feature = "async")]
+    pub use crate::stage::concurrent::{async_stage, output_of};
+    pub use crate::stage::keyed::keyed_stage;
+    pub use crate::stage::sql;
+    pub use crate::stage::stateless::stateless_stage;
 
     /// The result of reading or writing a record.
     pub type Result<T> = std::result::Result<T, crate::Error>;

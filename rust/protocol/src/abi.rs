@@ -5,6 +5,9 @@ use std::ffi::{CStr, c_void};
 /// The entry point's symbol. Its number changes only if the types below do.
 pub const ENTRY_SYMBOL: &CStr = c"ferrow_entry_v1";
 
+/// The stack that a function has on every host: as much as a program's main thread.
+pub const STACK_BYTES: usize = 8 << 20;
+
 /// Handles one request, and sends every reply to `host` before it returns. It never unwinds.
 ///
 /// `*session` starts null. An open request sets it, and a close request frees and clears it. One

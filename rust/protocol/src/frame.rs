@@ -3,19 +3,22 @@
 use bytes::{Buf, BufMut, TryGetError};
 
 /// The version of the message layouts.
-pub const VERSION: u8 = 1;
+pub const VERSION: u8 = 2;
 
 /// A message that cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ProtocolError {
     /// The other side speaks another version.
     #[error(
-        "version mismatch: the message has protocol version {0}, and this side speaks {VERSION}; use one release of Ferrow for both"
+        "version mismatch: the message has protocol version {0}, and this side speaks {VERSION}; use one release of Ferrow for both, and if the function jar is the older, package it again"
     )]
     Version(u8),
     /// The bytes do not follow the layout.
     #[error("malformed message: {0}")]
     Malformed(&'static str),
+    /// A control message lacks the field of this name.
+    #[error("malformed message: it has no field {0:?}")]
+    Missing(&'static str),
     /// A Table's type that this side cannot take; holds the reason.
     #[error("SQL type that cannot be read: {0}")]
     Sql(String),
@@ -23,7 +26,7 @@ pub enum ProtocolError {
 
 pub(crate) type Result<T> = std::result::Result<T, ProtocolError>;
 
-const CUT_SHORT: ProtocolError = ProtocolError::Malformed("it is cut short");
+pub(crate) const CUT_SHORT: ProtocolError = ProtocolError::Malformed("it is cut short");
 
 impl From<TryGetError> for ProtocolError {
     fn from(_: TryGetError) -> Self {
@@ -86,13 +89,6 @@ pub(crate) fn get_list<'a, T>(
     (0..input.try_get_u32()?).map(|_| item(input)).collect()
 }
 
-pub(crate) fn get_option<T>(
-    input: &mut &[u8],
-    value: impl FnOnce(&mut &[u8]) -> Result<T>,
-) -> Result<Option<T>> {
-    get_flag(input)?.then(|| value(input)).transpose()
-}
-
 /// A length as it goes on the wire. Java reads it as an `int`.
 #[inline]
 pub(crate) fn wire_length(length: usize) -> [u8; 4] {
@@ -107,15 +103,4 @@ pub(crate) fn put_bytes(bytes: impl AsRef<[u8]>, out: &mut Vec<u8>) {
 pub(crate) fn put_list<T>(items: &[T], out: &mut Vec<u8>, item: impl Fn(&T, &mut Vec<u8>)) {
     out.put_slice(&wire_length(items.len()));
     items.iter().for_each(|each| item(each, out));
-}
-
-pub(crate) fn put_option<T>(
-    option: Option<&T>,
-    out: &mut Vec<u8>,
-    value: impl FnOnce(&T, &mut Vec<u8>),
-) {
-    out.put_u8(option.is_some().into());
-    if let Some(some) = option {
-        value(some, out);
-    }
 }

@@ -1,15 +1,17 @@
 //! The messages between Java and a function library, and the types of the C entry point.
 //!
-//! Packaged jars speak the version that they were built with for ever, so a change to any layout
-//! needs a new [`VERSION`]. `docs/protocol.md` gives the layouts. This crate is for Ferrow's own
-//! use, and its Rust API may change in any release.
+//! A session is opened with a [`Plan`], and then passes [`Event`]s both ways. `docs/protocol.md`
+//! gives the layouts. This crate is for Ferrow's own use, and its Rust API may change in any release.
 
 pub mod abi;
-mod batch;
-mod chunk;
+mod binding;
+mod event;
+mod event_writer;
+mod fields;
 mod frame;
 mod keyed;
 pub mod link;
+mod plan;
 mod reply;
 mod request;
 mod signature;
@@ -18,14 +20,16 @@ mod state;
 mod stored;
 mod tree;
 
-pub use batch::{Batch, Input, KeyedInput};
-pub use chunk::Chunk;
+pub use binding::{Bound, KeyedBound, PartBound};
+pub use event::{Event, Events, MAIN_PORT, Record, Stamp, Work};
+pub use event_writer::EventWriter;
 pub use frame::{ProtocolError, VERSION};
-pub use keyed::{KeyedBound, KeyedSignature, KeyedWiring, Member, PartBound, Role};
+pub use keyed::{KeyedSignature, Member, Role};
+pub use plan::{Calls, KeyedWiring, OnFailure, Plan, StagePlan, Wiring};
 pub use reply::{Fault, Reply};
-pub use request::{Calls, Open, Request};
-pub use signature::{Bound, Kind, Signature, Wiring};
+pub use request::Request;
+pub use signature::{Kind, Signature};
 pub use sql::SqlSignature;
-pub use state::{Answer, Change, Found, Items, Slot, TimeDomain, Want};
+pub use state::{Answer, Change, Found, Items, Slot, TimeDomain, Want, Wants};
 pub use stored::decode_stored_types;
 pub use tree::{decode_schema, encode_schema};

@@ -17,8 +17,10 @@ pub const MAX_FRAME_BYTES: usize = 1 << 30;
 pub const MAX_IN_FLIGHT: usize = 16;
 /// Says that a request has had all of its replies.
 pub const DONE: [u8; 2] = [VERSION, kind::DONE];
-/// A chunk with no entries, which says only that the function is still at work.
+/// A chunk with no events, which says only that the function is still at work.
 pub const PULSE: [u8; 2] = [VERSION, kind::CHUNK];
+/// A chunk that says only that the function has finished another record.
+pub const PROGRESS: [u8; 3] = [VERSION, kind::CHUNK, crate::event::tag::PROGRESS];
 
 /// A frame that announces more bytes than its reader takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -3,21 +3,20 @@
 use bytes::{Buf, BufMut};
 use ferrow_codec::Schema;
 
-use crate::Signature;
-use crate::frame::{
-    self, ProtocolError, Result, get_flag, get_list, get_str, kind, put_bytes, put_list,
-};
+use crate::fields::{Fields, put_each};
+use crate::frame::{self, ProtocolError, Result, get_flag, get_str, kind, put_bytes};
 use crate::tree::{get_schema, put_schema};
+use crate::{Events, Signature};
 
 /// A message to the host.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reply<'a> {
     /// The library's functions. `ferrow package` stores this message in the jar.
     Catalog(Vec<Signature>),
-    /// The function fits; holds its [`projections`](crate::Bound::projections).
+    /// Every function fits; holds the first one's [`projections`](crate::Bound::projections).
     Bound(Vec<Schema>),
-    /// The entries of a [`Chunk`](crate::Chunk).
-    Chunk(&'a [u8]),
+    /// Some of the events that a batch has led to.
+    Chunk(Events<'a>),
     /// A line for the host's log.
     Log {
         /// From 1 (error) to 5 (trace).
@@ -53,9 +52,9 @@ impl<'a> Reply<'a> {
     pub fn decode(mut message: &'a [u8]) -> Result<Self> {
         let input = &mut message;
         let reply = match frame::get_header(input)? {
-            kind::CATALOG => Self::Catalog(get_list(input, Signature::get)?),
-            kind::BOUND => Self::Bound(get_list(input, get_schema)?),
-            kind::CHUNK => Self::Chunk(std::mem::take(input)),
+            kind::CATALOG => Self::Catalog(Fields::get(input)?.all("function", Signature::get)?),
+            kind::BOUND => Self::Bound(Fields::get(input)?.all("projection", get_schema)?),
+            kind::CHUNK => Self::Chunk(Events(std::mem::take(input))),
             kind::LOG => Self::Log {
                 level: input.try_get_u8()?,
                 target: get_str(input)?,
@@ -86,9 +85,9 @@ impl<'a> Reply<'a> {
             Self::Fault(_) => kind::FAULT,
         });
         match self {
-            Self::Catalog(signatures) => put_list(signatures, &mut out, Signature::put),
-            Self::Bound(projections) => put_list(projections, &mut out, put_schema),
-            Self::Chunk(entries) => out.put_slice(entries),
+            Self::Catalog(signatures) => put_each("function", signatures, &mut out, Signature::put),
+            Self::Bound(projections) => put_each("projection", projections, &mut out, put_schema),
+            Self::Chunk(events) => out.put_slice(events.0),
             Self::Log { level, target, message } => {
                 out.put_u8(*level);
                 put_bytes(target, &mut out);

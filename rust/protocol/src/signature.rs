@@ -1,17 +1,11 @@
-//! A function's types, and their check against a job's.
+//! What a library says about each of its functions.
 
-use bytes::{Buf, BufMut};
-use ferrow_codec::Schema;
-use ferrow_codec::internal::{Layout, Matching, Shape, Usage, bind};
+use ferrow_codec::internal::Shape;
 
-use crate::frame::{
-    ProtocolError, Result, finish, get_bytes, get_flag, get_option, get_str, put_bytes, put_option,
-};
-use crate::tree::{get_schema, get_shape, put_schema, put_shape};
-use crate::{Fault, KeyedBound, KeyedSignature, KeyedWiring, SqlSignature};
-
-const HAS_SETUP: u8 = 1;
-const IS_ASYNC: u8 = 2;
+use crate::fields::{Fields, put_choice, put_each, put_flag, put_text};
+use crate::frame::Result;
+use crate::tree::{get_shape, put_schema, put_shape};
+use crate::{KeyedSignature, SqlSignature};
 
 /// What a function does with a record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,13 +26,18 @@ pub enum Kind {
     Aggregate,
 }
 
-impl Kind {
-    const ALL: [Self; 7] = {
-        use Kind::*;
-        [Map, FlatMap, Filter, Process, Scalar, Table, Aggregate]
-    };
+const KINDS: &[(Kind, &str)] = &[
+    (Kind::Map, "map"),
+    (Kind::FlatMap, "flat_map"),
+    (Kind::Filter, "filter"),
+    (Kind::Process, "process"),
+    (Kind::Scalar, "scalar"),
+    (Kind::Table, "table"),
+    (Kind::Aggregate, "aggregate"),
+];
 
-    fn is_sql(self) -> bool {
+impl Kind {
+    pub(crate) fn is_sql(self) -> bool {
         matches!(self, Self::Scalar | Self::Table | Self::Aggregate)
     }
 }
@@ -54,6 +53,8 @@ pub struct Signature {
     pub has_setup: bool,
     /// Whether it is an `async fn`.
     pub is_async: bool,
+    /// Whether it has the option `batch`.
+    pub takes_batches: bool,
     /// The type of one input.
     pub input: Shape,
     /// The type of one output; a filter has none.
@@ -64,144 +65,37 @@ pub struct Signature {
     pub sql: Option<SqlSignature>,
 }
 
-/// The Flink types on each side of a function in a job.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Wiring {
-    /// Whether the job asked for binding by position.
-    pub matching: Matching,
-    /// The stream's type.
-    pub input: Schema,
-    /// Whether the records come as Flink's own bytes that the host has checked, and not as a projection.
-    pub is_input_whole: bool,
-    /// The result's type; a filter has none.
-    pub output: Option<Schema>,
-    /// Only a keyed function gets these.
-    pub keyed: Option<KeyedWiring>,
-}
-
-/// A function that fits its job.
-#[derive(Clone, Debug)]
-pub struct Bound {
-    /// The part of each type that the function reads, which is what the host must send: of the
-    /// input, then of a keyed function's key and of its states' parts.
-    pub projections: Vec<Schema>,
-    /// Where the input type lies in its projection.
-    pub input: Layout,
-    /// Where the output type lies in the result's type.
-    pub output: Option<Layout>,
-    /// The same for a keyed function's other types.
-    pub keyed: Option<KeyedBound>,
-}
-
 impl Signature {
-    /// As [`Self::bind`], but a keyed function's key and state count only if `wiring` has them: a
-    /// contract, or a check with no job, names none.
-    pub fn check(mut self, wiring: &Wiring) -> std::result::Result<Bound, Fault> {
-        self.keyed.take_if(|_| wiring.keyed.is_none());
-        self.bind(wiring)
-    }
-
-    /// Checks the function against a job: first while the job is built, and again on open.
-    pub fn bind(&self, wiring: &Wiring) -> std::result::Result<Bound, Fault> {
-        let refuse =
-            |problem: &str| Fault::Mismatch(format!("Rust function {} {problem}", self.name));
-        let subject = if self.kind.is_sql() { "arguments" } else { "input stream" };
-        let usage = if wiring.is_input_whole { Usage::Read } else { Usage::ReadProjection };
-        let (projection, mut input) = bind(&wiring.input, &self.input, usage, wiring.matching)
-            .map_err(|mismatch| refuse(&format!("does not fit its {subject}.\n\n{mismatch}")))?;
-        if wiring.is_input_whole {
-            input.ignore_rest();
-        }
-        let output = match (&self.output, &wiring.output) {
-            (None, None) => None,
-            (Some(shape), Some(schema)) => {
-                let (_, layout) = bind(schema, shape, Usage::WriteResults, wiring.matching)
-                    .map_err(|mismatch| {
-                        refuse(&format!("does not fit its output type.\n\n{mismatch}"))
-                    })?;
-                Some(layout)
-            }
-            (None, Some(_)) => {
-                return Err(refuse(
-                    "is a filter, so its output has the type of its input; remove .returning(...)",
-                ));
-            }
-            (Some(_), None) => {
-                return Err(refuse(
-                    "is not the filter that the job was built with; build the job again",
-                ));
-            }
-        };
-        let mut projections = vec![projection];
-        let keyed = match (&self.keyed, &wiring.keyed) {
-            (None, None) => Ok(None),
-            (Some(own), Some(keyed)) => {
-                own.bind(keyed, wiring.matching, &mut projections).map(Some)
-            }
-            _ => Err("is of another kind than the job was built with; build the job again".into()),
-        };
-        Ok(Bound { projections, input, output, keyed: keyed.map_err(|problem| refuse(&problem))? })
-    }
-
     pub(crate) fn get(input: &mut &[u8]) -> Result<Self> {
-        let input = &mut get_bytes(input)?;
-        let name = get_str(input)?.to_owned();
-        let kind = *Kind::ALL
-            .get(usize::from(input.try_get_u8()?))
-            .ok_or(ProtocolError::Malformed("unknown kind of function"))?;
-        let traits = input.try_get_u8()?;
-        get_option(input, get_schema)?;
-        finish(
-            Self {
-                name,
-                kind,
-                has_setup: traits & HAS_SETUP != 0,
-                is_async: traits & IS_ASYNC != 0,
-                keyed: (kind == Kind::Process).then(|| KeyedSignature::get(input)).transpose()?,
-                sql: kind.is_sql().then(|| SqlSignature::get(input)).transpose()?,
-                input: get_shape(input)?,
-                output: get_option(input, get_shape)?,
-            },
-            input,
-        )
-    }
-
-    pub(crate) fn put(&self, out: &mut Vec<u8>) {
-        let mut body = Vec::new();
-        put_bytes(&self.name, &mut body);
-        body.put_u8(self.kind as u8);
-        body.put_u8((HAS_SETUP * u8::from(self.has_setup)) | (IS_ASYNC * u8::from(self.is_async)));
-        // Java reads the default types, so that it knows them even with no bridge.
-        put_option(self.output.as_ref().map(Shape::default_schema).as_ref(), &mut body, put_schema);
-        if let Some(keyed) = &self.keyed {
-            keyed.put(&mut body);
-        }
-        if let Some(sql) = &self.sql {
-            sql.put(&mut body);
-        }
-        put_shape(&self.input, &mut body);
-        put_option(self.output.as_ref(), &mut body, put_shape);
-        put_bytes(body, out);
-    }
-}
-
-impl Wiring {
-    pub(crate) fn get(input: &mut &[u8]) -> Result<Self> {
-        let matching = if get_flag(input)? { Matching::ByPosition } else { Matching::ByName };
+        let fields = Fields::get(input)?;
         Ok(Self {
-            matching,
-            input: get_schema(input)?,
-            is_input_whole: get_flag(input)?,
-            output: get_option(input, get_schema)?,
-            keyed: get_option(input, KeyedWiring::get)?,
+            name: fields.text("name")?.to_owned(),
+            kind: fields.choice("kind", KINDS)?,
+            has_setup: fields.has("setup"),
+            is_async: fields.has("async"),
+            takes_batches: fields.has("batch"),
+            input: fields.one("input", get_shape)?,
+            output: fields.optional("output", get_shape)?,
+            keyed: fields.optional("keyed", KeyedSignature::get)?,
+            sql: fields.optional("sql", SqlSignature::get)?,
         })
     }
 
     pub(crate) fn put(&self, out: &mut Vec<u8>) {
-        out.put_u8((self.matching == Matching::ByPosition).into());
-        put_schema(&self.input, out);
-        out.put_u8(self.is_input_whole.into());
-        put_option(self.output.as_ref(), out, put_schema);
-        put_option(self.keyed.as_ref(), out, KeyedWiring::put);
+        put_text("name", &self.name, out);
+        put_choice("kind", self.kind, KINDS, out);
+        put_flag("setup", self.has_setup, out);
+        put_flag("async", self.is_async, out);
+        put_flag("batch", self.takes_batches, out);
+        put_each("input", [&self.input], out, put_shape);
+        put_each("output", &self.output, out, put_shape);
+        put_each("default_output", &self.output, out, put_default_type);
+        put_each("keyed", &self.keyed, out, KeyedSignature::put);
+        put_each("sql", &self.sql, out, SqlSignature::put);
     }
+}
+
+/// Java reads the default types and no shapes, so that it knows them even with no bridge.
+pub(crate) fn put_default_type(shape: &Shape, out: &mut Vec<u8>) {
+    put_schema(&shape.default_schema(), out);
 }

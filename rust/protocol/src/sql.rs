@@ -1,13 +1,7 @@
 //! What Flink's planner needs to know about a SQL function.
 
-use bytes::{Buf, BufMut};
-
-use crate::frame::{Result, get_list, get_option, get_str, put_bytes, put_list, put_option};
-
-const FOLDS: u8 = 1;
-const RETRACTS: u8 = 2;
-const MERGES: u8 = 4;
-const DETERMINISTIC: u8 = 8;
+use crate::fields::{Fields, put_each, put_flag, put_text, text};
+use crate::frame::Result;
 
 /// The part of a [`Signature`](crate::Signature) that only a SQL function has. Types are in SQL.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -30,32 +24,32 @@ pub struct SqlSignature {
 
 impl SqlSignature {
     pub(crate) fn get(input: &mut &[u8]) -> Result<Self> {
-        let text = |input: &mut &[u8]| get_str(input).map(str::to_owned);
-        let abilities = input.try_get_u8()?;
+        let parameter = |input: &mut &[u8]| {
+            let fields = Fields::get(input)?;
+            Ok((fields.text("name")?.to_owned(), fields.text("type")?.to_owned()))
+        };
+        let fields = Fields::get(input)?;
         Ok(Self {
-            parameters: get_list(input, |input| Ok((text(input)?, text(input)?)))?,
-            result: text(input)?,
-            accumulator: get_option(input, text)?,
-            is_deterministic: abilities & DETERMINISTIC != 0,
-            folds: abilities & FOLDS != 0,
-            retracts: abilities & RETRACTS != 0,
-            merges: abilities & MERGES != 0,
+            parameters: fields.all("parameter", parameter)?,
+            result: fields.text("result")?.to_owned(),
+            accumulator: fields.optional("accumulator", text)?.map(str::to_owned),
+            is_deterministic: fields.has("deterministic"),
+            folds: fields.has("folds"),
+            retracts: fields.has("retracts"),
+            merges: fields.has("merges"),
         })
     }
 
     pub(crate) fn put(&self, out: &mut Vec<u8>) {
-        let abilities = [
-            (self.folds, FOLDS),
-            (self.retracts, RETRACTS),
-            (self.merges, MERGES),
-            (self.is_deterministic, DETERMINISTIC),
-        ];
-        out.put_u8(abilities.iter().map(|(has, bit)| u8::from(*has) * bit).sum());
-        put_list(&self.parameters, out, |(name, sql), out| {
-            put_bytes(name, out);
-            put_bytes(sql, out);
+        put_each("parameter", &self.parameters, out, |(name, sql), out| {
+            put_text("name", name, out);
+            put_text("type", sql, out);
         });
-        put_bytes(&self.result, out);
-        put_option(self.accumulator.as_ref(), out, |sql, out| put_bytes(sql, out));
+        put_text("result", &self.result, out);
+        put_each("accumulator", &self.accumulator, out, |sql, out| out.extend(sql.as_bytes()));
+        put_flag("deterministic", self.is_deterministic, out);
+        put_flag("folds", self.folds, out);
+        put_flag("retracts", self.retracts, out);
+        put_flag("merges", self.merges, out);
     }
 }

@@ -38,6 +38,38 @@ impl Want {
     pub const ALL: Self = Self::Items(i32::MAX as u32);
 }
 
+/// The wants of a fetch that are still to be read, each with its key's slot.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Wants<'a>(pub &'a [u8]);
+
+impl Wants<'_> {
+    /// Stands for the count of items in a [`Want::Entry`].
+    const ENTRY: u32 = u32::MAX;
+
+    /// Appends these.
+    pub fn put(wants: &[(Slot, Want)], out: &mut Vec<u8>) {
+        for (slot, want) in wants {
+            out.put_u32(*slot);
+            match want {
+                Want::Items(most) => out.put_u32(*most),
+                Want::Entry(key) => {
+                    out.put_u32(Self::ENTRY);
+                    frame::put_bytes(key, out);
+                }
+            }
+        }
+    }
+
+    /// Reads the next want. A fetch has at least one.
+    pub fn next_want(&mut self) -> Result<(Slot, Want)> {
+        let input = &mut self.0;
+        Ok(match (input.try_get_u32()?, input.try_get_u32()?) {
+            (slot, Self::ENTRY) => (slot, Want::Entry(get_bytes(input)?.to_vec())),
+            (slot, most) => (slot, Want::Items(most)),
+        })
+    }
+}
+
 /// What a write does with its items. A map's items are keys and values in turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {

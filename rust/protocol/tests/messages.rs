@@ -1,12 +1,13 @@
-//! Version 1 of each message, as literal bytes. Packaged jars hold these, so they never change.
+//! Each message, as literal bytes. Java writes and reads these with code of its own.
 
 use std::time::Duration;
 
 use ferrow_codec::internal::{Matching, Shape, StructShape};
 use ferrow_codec::{Primitive, Schema};
 use ferrow_protocol::{
-    Answer, Batch, Change, Chunk, Fault, Input, Items, KeyedInput, KeyedSignature, Kind, Member,
-    Open, Reply, Request, Role, Signature, SqlSignature, TimeDomain, Want, Wiring,
+    Answer, Calls, Change, Event, EventWriter, Events, Fault, Items, KeyedSignature, Kind, Member,
+    OnFailure, Plan, Record, Reply, Request, Role, Signature, SqlSignature, StagePlan, Stamp,
+    TimeDomain, Want, Wants, Wiring, Work,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -17,128 +18,163 @@ fn bytes(hex: &str) -> Vec<u8> {
     hex::decode(hex.replace(' ', "")).unwrap()
 }
 
+/// Each name and its value's hex, both after their lengths.
+fn fields(all: &[(&str, &str)]) -> String {
+    let field = |(name, value): &(&str, &str)| {
+        format!("{:08x}{}{:08x}{value}", name.len(), hex::encode(name), bytes(value).len())
+    };
+    all.iter().map(field).collect()
+}
+
+fn text(text: &str) -> String {
+    hex::encode(text)
+}
+
+fn long() -> Shape {
+    Shape::Primitive(Primitive::Long)
+}
+
+fn signature(kind: Kind) -> Signature {
+    Signature {
+        name: "f".into(),
+        kind,
+        has_setup: false,
+        is_async: false,
+        takes_batches: false,
+        input: long(),
+        output: None,
+        keyed: None,
+        sql: None,
+    }
+}
+
 fn catalog() -> Reply<'static> {
     let fields = vec![("a".to_owned(), Shape::Option(Shape::String.into()))];
     let input = Shape::Struct(StructShape { name: "S".into(), fields, has_kind: true });
-    let output = Some(Shape::Primitive(Primitive::Long));
+    let output = Some(long());
     Reply::Catalog(vec![Signature {
-        name: "f".into(),
-        kind: Kind::FlatMap,
         has_setup: true,
-        is_async: false,
+        takes_batches: true,
         input,
         output,
-        keyed: None,
-        sql: None,
+        ..signature(Kind::FlatMap)
     }])
 }
 
-fn open() -> Request<'static> {
-    let wiring = Wiring {
+fn wiring() -> Wiring {
+    let input = long().default_schema();
+    Wiring {
         matching: Matching::ByPosition,
-        is_input_whole: false,
-        input: "List<Long>".parse().unwrap(),
+        is_input_whole: true,
+        input,
         output: None,
         keyed: None,
-    };
-    Request::Open(Open {
+    }
+}
+
+fn open() -> Request<'static> {
+    let stage = StagePlan {
         function: "f",
-        wiring,
-        log_level: 3,
-        chunk_bytes: 256,
+        wiring: wiring(),
         parameters: vec![("k", b"v")],
-        calls: None,
-    })
+        calls: Some(Calls { concurrency: 2, timeout: Duration::from_millis(5) }),
+        on_failure: OnFailure::Divert,
+    };
+    Request::Open(Plan { stages: vec![stage.clone(), stage], log_level: 3, chunk_bytes: 256 })
+}
+
+fn open_hex() -> String {
+    let stage = fields(&[
+        ("function", "66"),
+        ("wiring", &fields(&[("by_position", ""), ("input", LONG), ("whole", "")])),
+        ("parameter", &fields(&[("name", "6b"), ("value", "76")])),
+        ("calls", &fields(&[("concurrency", "00000002"), ("timeout", "00000005")])),
+        ("on_failure", &text("divert")),
+    ]);
+    let plan =
+        [("stage", &*stage), ("stage", &stage), ("log_level", "03"), ("chunk_bytes", "00000100")];
+    format!("0203 {}", fields(&plan))
+}
+
+fn assert_request(request: Request<'_>, hex: &str) {
+    assert_eq!(hex::encode(request.encode()), hex.replace(' ', ""));
+    assert_eq!(Request::decode(&bytes(hex)), Ok(request));
+}
+
+fn assert_reply(reply: Reply<'_>, hex: &str) {
+    assert_eq!(hex::encode(reply.encode()), hex.replace(' ', ""));
+    assert_eq!(Reply::decode(&bytes(hex)), Ok(reply));
+}
+
+fn bound_hex(projection: &str) -> String {
+    format!("0282 {}", fields(&[("projection", projection)]))
 }
 
 #[test]
 fn requests() {
-    let open_hex = format!(
-        "0103 0000000166 01 0c 00000000 00000001 00000000 {LONG} 00 00 00 03 00000100 00000001 000000016b 0000000176"
-    );
-    for (request, hex) in
-        [(Request::Describe, "0101"), (open(), &open_hex), (Request::Close, "0105")]
-    {
-        assert_eq!(request.encode(), bytes(hex));
-        assert_eq!(Request::decode(&bytes(hex)), Ok(request));
-    }
+    assert_eq!(fields(&[("a", "07")]), "00000001610000000107");
+    assert_request(Request::Describe, "0201");
+    assert_request(open(), &open_hex());
+    assert_request(Request::Close, "0205");
+}
+
+#[test]
+fn a_field_that_is_not_known_is_stepped_over_and_one_that_is_missing_is_named() {
+    let grown = format!("{} {}", open_hex(), fields(&[("windows", "ffff")]));
+    assert_eq!(Request::decode(&bytes(&grown)), Ok(open()));
+    let refusal = Request::decode(&bytes("0203")).unwrap_err();
+    assert_eq!(refusal.to_string(), "malformed message: it has no field \"log_level\"");
 }
 
 #[test]
 fn replies() {
     let shape =
         "82 0000000153 00000001 0000000161 81 00000000 00000001 00000000 08 00000000 00000000";
-    let cases = [
-        (catalog(), format!("0181 00000001 00000040 0000000166 01 01 01 {LONG} {shape} 01 {LONG}")),
-        (Reply::Bound(vec![Schema::Primitive(Primitive::Long)]), format!("0182 00000001 {LONG}")),
-        (
-            Reply::Log { level: 2, target: "t", message: "é" },
-            "0184 02 0000000174 00000002c3a9".into(),
-        ),
-        (Reply::Fault(Fault::Mismatch("x".into())), "0185 01 0000000178".into()),
-    ];
-    for (reply, hex) in cases {
-        assert_eq!(hex::encode(reply.encode()), hex.replace(' ', ""));
-        assert_eq!(Reply::decode(&bytes(&hex)), Ok(reply));
-    }
-}
-
-#[test]
-fn batch_entries() {
-    let entries = bytes("00 00000001aa  01 0000000000000005 00000001bb  02 0000000000000032");
-    let mut batch = Batch(&entries);
-    let inputs: Vec<_> = std::iter::from_fn(|| batch.next_input().unwrap()).collect();
-    let record = |timestamp, bytes| Input::Record { timestamp, bytes };
-    assert_eq!(inputs, [record(None, &[0xaa]), record(Some(5), &[0xbb]), Input::Watermark(50)]);
-}
-
-#[test]
-fn chunk_entries() {
-    let mut chunk = Chunk::default();
-    for outcome in [Ok(()), Err(())] {
-        let write = |out: &mut Vec<u8>| {
-            out.push(0xaa);
-            outcome
-        };
-        assert_eq!(chunk.output(0, 1, write).map(drop), outcome);
-    }
-    chunk.forward(2);
-    chunk.failure(3, "x");
-    chunk.watermark(4);
-    chunk.end(Duration::from_nanos(5));
-    let expected = "0183 0000 00000001 00000001aa  0100 00000002  02 00000003 0000000178  03 0000000000000004  04 0000000000000005";
-    assert_eq!(chunk.message(), bytes(expected));
+    let function = fields(&[
+        ("name", "66"),
+        ("kind", &text("flat_map")),
+        ("setup", ""),
+        ("batch", ""),
+        ("input", shape),
+        ("output", LONG),
+        ("default_output", LONG),
+    ]);
+    assert_reply(catalog(), &format!("0281 {}", fields(&[("function", &function)])));
+    assert_reply(Reply::Bound(vec![Schema::Primitive(Primitive::Long)]), &bound_hex(LONG));
+    assert_reply(
+        Reply::Log { level: 2, target: "t", message: "é" },
+        "0284 02 0000000174 00000002c3a9",
+    );
+    assert_reply(Reply::Fault(Fault::Mismatch("x".into())), "0285 01 0000000178");
 }
 
 #[test]
 fn a_keyed_function() {
-    let long = || Shape::Primitive(Primitive::Long);
     let member = Member { name: "s".into(), role: Role::List, ttl_millis: 5, parts: vec![long()] };
     let keyed = KeyedSignature { key: long(), members: vec![member] };
-    let wiring = Wiring {
-        matching: Matching::ByName,
-        is_input_whole: false,
-        input: long().default_schema(),
-        output: None,
-        keyed: Some(keyed.default_wiring()),
-    };
-    let signature = Signature {
-        name: "f".into(),
-        kind: Kind::Process,
-        has_setup: false,
-        is_async: false,
-        input: long(),
-        output: None,
-        keyed: Some(keyed),
-        sql: None,
-    };
-    let member = format!("0000000173 01 0000000000000005 00000001 {LONG} 00000009 {LONG}");
-    let hex = format!(
-        "0102 00000047 0000000166 03 00 00 00000001 {member} {LONG} {LONG} 00  00 {LONG} 00 00 01 {LONG} 00000001 0000000173 00000001 {LONG}"
-    );
-    let request = Request::Bind(signature.into(), wiring);
-    assert_eq!(hex::encode(request.encode()), hex.replace(' ', ""));
-    assert_eq!(Request::decode(&bytes(&hex)), Ok(request));
+    let wiring = Wiring { keyed: Some(keyed.default_wiring()), ..wiring() };
+    let signature = Signature { keyed: Some(keyed), ..signature(Kind::Process) };
+
+    let member = fields(&[
+        ("name", "73"),
+        ("role", &text("list")),
+        ("ttl", "0000000000000005"),
+        ("part", LONG),
+        ("default_part", LONG),
+    ]);
+    let keyed = fields(&[("key", LONG), ("member", &member)]);
+    let function =
+        fields(&[("name", "66"), ("kind", &text("process")), ("input", LONG), ("keyed", &keyed)]);
+    let member = fields(&[("name", "73"), ("part", LONG)]);
+    let wired = fields(&[
+        ("by_position", ""),
+        ("input", LONG),
+        ("whole", ""),
+        ("key", LONG),
+        ("member", &member),
+    ]);
+    let hex = format!("0202 {}", fields(&[("function", &function), ("wiring", &wired)]));
+    assert_request(Request::Bind(signature.into(), wiring), &hex);
 }
 
 #[test]
@@ -150,53 +186,90 @@ fn a_sql_function() {
         retracts: true,
         ..SqlSignature::default()
     };
-    let reply = Reply::Catalog(vec![Signature {
-        name: "f".into(),
-        kind: Kind::Aggregate,
-        has_setup: false,
-        is_async: false,
-        input: Shape::Primitive(Primitive::Long),
-        output: None,
-        keyed: None,
-        sql: Some(sql),
-    }]);
-    let hex = format!(
-        "0181 00000001 0000002c 0000000166 06 00 00 02 00000001 0000000161 0000000142 0000000143 01 0000000144 {LONG} 00"
-    );
-    assert_eq!(hex::encode(reply.encode()), hex.replace(' ', ""));
-    assert_eq!(Reply::decode(&bytes(&hex)), Ok(reply));
+    let reply = Reply::Catalog(vec![Signature { sql: Some(sql), ..signature(Kind::Aggregate) }]);
+    let parameter = fields(&[("name", "61"), ("type", "42")]);
+    let sql = fields(&[
+        ("parameter", &parameter),
+        ("result", "43"),
+        ("accumulator", "44"),
+        ("retracts", ""),
+    ]);
+    let function =
+        fields(&[("name", "66"), ("kind", &text("aggregate")), ("input", LONG), ("sql", &sql)]);
+    assert_reply(reply, &format!("0281 {}", fields(&[("function", &function)])));
 }
 
 #[test]
-fn keyed_batch_entries() {
-    let entries = bytes(
-        "03 0000000000000009 00 01  04 00000001aa  05 00000002  06 0000000000000003  07 01 0000000000000004  08  02 0000000000000005",
-    );
-    let mut batch = Batch(&entries);
-    let inputs: Vec<_> = std::iter::from_fn(|| batch.next_keyed().unwrap()).collect();
-    let expected = [
-        KeyedInput::Start { now: 9, is_sorted: false, is_far: true },
-        KeyedInput::NewKey(&[0xaa]),
-        KeyedInput::Key(2),
-        KeyedInput::Clock(3),
-        KeyedInput::Timer(TimeDomain::ProcessingTime, 4),
-        KeyedInput::KeyEnd,
-        KeyedInput::Plain(Input::Watermark(5)),
+fn events() {
+    use TimeDomain::{EventTime, ProcessingTime};
+    let (untimed, timed) =
+        (Stamp { origin: 1, timestamp: None }, Stamp { origin: 2, timestamp: Some(5) });
+    let cases = [
+        (
+            Event::Record(Record { port: 0, stamp: untimed, bytes: &[0xaa] }),
+            "00 00 00000001 00 00000001aa",
+        ),
+        (
+            Event::Record(Record { port: 3, stamp: timed, bytes: &[] }),
+            "00 03 00000002 01 0000000000000005 00000000",
+        ),
+        (Event::Watermark(50), "01 0000000000000032"),
+        (Event::Start { now: 9, is_sorted: false, is_remote: true }, "02 0000000000000009 00 01"),
+        (Event::NewKey(&[0xaa]), "03 00000001aa"),
+        (Event::Key(2), "04 00000002"),
+        (Event::Clock(3), "05 0000000000000003"),
+        (Event::TimerDue(ProcessingTime, 4), "06 01 0000000000000004"),
+        (Event::KeyEnd, "07"),
+        (Event::Kept(timed), "08 00000002 01 0000000000000005"),
+        (
+            Event::Failure { stage: 1, stamp: untimed, message: "x", bytes: &[0xbb] },
+            "09 01 00000001 00 0000000178 00000001bb",
+        ),
+        (Event::SetTimer(2, ProcessingTime, 3), "0a 00000002 01 0000000000000003"),
+        (Event::DeleteTimer(2, EventTime, 3), "0b 00000002 00 0000000000000003"),
+        (Event::Write(4, 5, Change::Replace, Items(&[])), "0c 04 00000005 00000000"),
+        (Event::Write(4, 5, Change::Add, Items(&[0xaa])), "0d 04 00000005 00000001aa"),
+        (Event::Write(4, 5, Change::Remove, Items(&[0xaa])), "0e 04 00000005 00000001aa"),
+        (Event::Fetch(6, Wants(&[0xcc])), "0f 06 cc"),
+        (Event::Progress, "10"),
+        (
+            Event::Work(1, Work { rows_in: 2, rows_out: 3, nanos: 4 }),
+            "11 01 0000000000000002 0000000000000003 0000000000000004",
+        ),
+        (Event::End, "12"),
     ];
-    assert_eq!(inputs, expected);
+    for (event, hex) in cases {
+        let (mut written, expected) = (EventWriter::new(), bytes(hex));
+        written.put(&event);
+        assert_eq!(written.message(), bytes(&format!("0283 {hex}")));
+        assert_eq!(Events(&expected).next_unread(), Ok(Some(Events(&expected))));
+        assert_eq!(Events(&expected).next_event(), Ok(Some(event)));
+    }
 }
 
 #[test]
-fn keyed_chunk_entries_and_their_answer() {
-    let mut chunk = Chunk::default();
-    chunk.firing(TimeDomain::EventTime, 1);
-    chunk.timer(2, TimeDomain::ProcessingTime, 3, true);
-    chunk.write(4, 5, Change::Remove, &Items(&bytes("00000001aa")));
-    chunk.fetch(6, &[(7, Want::Items(8)), (9, Want::Entry(vec![0xbb]))]);
-    let expected = "0183 05 00 0000000000000001  06 01 01 00000002 0000000000000003  07 04 02 00000005 00000005 00000001aa  08 06 00000007 00000008 00000009 ffffffff 00000001bb";
-    assert_eq!(chunk.message(), bytes(expected));
+fn a_record_is_written_in_place_or_not_at_all() {
+    let mut written = EventWriter::new();
+    for (timestamp, outcome) in [(None, Ok(())), (None, Err(())), (Some(5), Ok(()))] {
+        let write = |out: &mut Vec<u8>| {
+            out.push(0xaa);
+            outcome
+        };
+        assert_eq!(written.record(0, Stamp { origin: 1, timestamp }, write).map(drop), outcome);
+    }
+    let expected = "0283 0000 00000001 00 00000001aa  0000 00000001 01 0000000000000005 00000001aa";
+    assert_eq!(written.message(), bytes(expected));
+}
 
-    let message = bytes("0107 00000009 00000001aa ffffffff 01");
+#[test]
+fn a_fetch_and_its_answer() {
+    let (wants, mut written) = ([(7, Want::Items(8)), (9, Want::Entry(vec![0xbb]))], Vec::new());
+    Wants::put(&wants, &mut written);
+    assert_eq!(written, bytes("00000007 00000008 00000009 ffffffff 00000001bb"));
+    let mut read = Wants(&written);
+    assert_eq!([read.next_want(), read.next_want()], wants.map(Ok));
+
+    let message = bytes("0207 00000009 00000001aa ffffffff 01");
     let mut answer = Answer::decode(&message).unwrap();
     let mut found = answer.next_found().unwrap().unwrap();
     assert_eq!(Answer::encode([found.clone()]), message);
@@ -207,14 +280,13 @@ fn keyed_chunk_entries_and_their_answer() {
 
 #[test]
 fn a_tag_from_a_later_release_is_an_unsupported_type() {
-    let message = bytes(&format!("0182 00000001 40 0000000154 00000001 00000000 {LONG}"));
+    let message = bytes(&bound_hex(&format!("40 0000000154 00000001 00000000 {LONG}")));
     assert_eq!(Reply::decode(&message), Ok(Reply::Bound(vec![Schema::Unsupported("T".into())])));
 }
 
 #[test]
 fn a_type_that_nests_without_end_is_refused() {
-    let message =
-        bytes(&format!("0182 00000001{}", "0c 00000000 00000001 00000000".repeat(10_000)));
+    let message = bytes(&bound_hex(&"0c 00000000 00000001 00000000".repeat(10_000)));
     assert_eq!(
         Reply::decode(&message).unwrap_err().to_string(),
         "malformed message: a type nests deeper than the limit of 100 levels"
@@ -228,7 +300,7 @@ proptest! {
     fn a_damaged_message_is_refused_or_reads_consistently(at in any::<prop::sample::Index>(), byte: u8) {
         let (mut request, mut reply) = (open().encode(), catalog().encode());
         prop_assert!(Request::decode(&request[..at.index(request.len())]).is_err());
-        prop_assert!(Reply::decode(&reply[..at.index(reply.len())]).is_err());
+        prop_assert_ne!(Reply::decode(&reply[..at.index(reply.len())]), Ok(catalog()));
         *at.get_mut(&mut request) = byte;
         *at.get_mut(&mut reply) = byte;
         if let Ok(read) = Request::decode(&request) {

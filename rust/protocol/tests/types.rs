@@ -1,4 +1,4 @@
-//! The tag of each Flink type and Rust shape, as literal bytes. Packaged jars hold these.
+//! The tag of each Flink type and Rust shape, as literal bytes. Savepoints hold the types.
 
 use ferrow_codec::internal::{EnumShape, Shape};
 use ferrow_codec::{Scalar, Schema};
@@ -18,6 +18,15 @@ const DECIMAL: &str = "0000000d 444543494d414c28392c203229 00000000";
 
 fn bytes(hex: &str) -> Vec<u8> {
     hex::decode(hex.replace(' ', "")).unwrap()
+}
+
+fn field(name: &str, value: &str) -> String {
+    format!("{:08x} {} {:08x} {value}", name.len(), hex::encode(name), bytes(value).len())
+}
+
+/// A message that holds one type.
+fn bound(schema: &str) -> Vec<u8> {
+    bytes(&format!("0282 {}", field("projection", schema)))
 }
 
 #[test]
@@ -44,7 +53,7 @@ fn flink_types() {
         ("LegacyRow(``: Long)", "26", OF_LONG),
     ] {
         let reply = Reply::Bound(vec![text.parse().unwrap()]);
-        let message = bytes(&format!("0182 00000001 {tag} {rest}"));
+        let message = bound(&format!("{tag} {rest}"));
         assert_eq!(reply.encode(), message, "{text}");
         assert_eq!(Reply::decode(&message), Ok(reply));
     }
@@ -63,6 +72,7 @@ fn rust_shapes() {
     ] {
         let (name, kind) = ("f".into(), Kind::Filter);
         let reply = Reply::Catalog(vec![Signature {
+            takes_batches: false,
             keyed: None,
             sql: None,
             name,
@@ -72,8 +82,10 @@ fn rust_shapes() {
             input,
             output: None,
         }]);
-        let body = format!("0000000166 02 00 00 {tag} {rest} 00");
-        let message = bytes(&format!("0181 00000001 {:08x} {body}", bytes(&body).len()));
+        let fields =
+            [("name", "66"), ("kind", "66696c746572"), ("input", &format!("{tag} {rest}"))];
+        let function = fields.map(|(name, value)| field(name, value)).concat();
+        let message = bytes(&format!("0281 {}", field("function", &function)));
         assert_eq!(reply.encode(), message, "{tag}");
         assert_eq!(Reply::decode(&message), Ok(reply));
     }
@@ -81,10 +93,8 @@ fn rust_shapes() {
 
 #[test]
 fn a_table_type_is_always_sql() {
-    let labelled = |label: &str| {
-        let hex = format!("0182 00000001 25 {:08x} {} 00000000", label.len(), hex::encode(label));
-        bytes(&hex)
-    };
+    let labelled =
+        |label: &str| bound(&format!("25 {:08x} {} 00000000", label.len(), hex::encode(label)));
     let string: Schema = "STRING".parse().unwrap();
     assert_eq!(Reply::decode(&labelled("String")), Ok(Reply::Bound(vec![string])));
     let error = Reply::decode(&labelled("DECIMAL(39, 0)")).unwrap_err().to_string();

@@ -6,14 +6,13 @@ use std::{io, thread};
 use bytes::Bytes;
 use ferrow_host::{Library, Peer, Session};
 use ferrow_protocol::Reply;
-use ferrow_protocol::link::{DONE, MAX_IN_FLIGHT, PULSE, framed};
+use ferrow_protocol::abi::STACK_BYTES;
+use ferrow_protocol::link::{DONE, MAX_IN_FLIGHT, PROGRESS, PULSE, framed};
 use tokio::sync::mpsc::{Receiver, Sender, channel};
 
 /// With no room for another reply the function waits, which is how back-pressure reaches it.
 const WAITING_REPLIES: usize = 8;
 const MAX_HELD_LINES: usize = 1024;
-/// As much as a program's main thread has.
-const STACK_BYTES: usize = 8 << 20;
 
 /// Gives the way in for messages, and the way out for frames. The thread ends when either is
 /// dropped, and drops `place` once the function's state is gone.
@@ -77,7 +76,7 @@ impl Outbox {
     /// Pulses and log lines do not wait for room: that would stall an async function's calls, whose
     /// timeouts run on.
     fn send(&mut self, message: &[u8]) -> bool {
-        let is_pulse = message == PULSE;
+        let is_pulse = message == PULSE || message == PROGRESS;
         let may_wait = !is_pulse && !matches!(Reply::decode(message), Ok(Reply::Log { .. }));
         if !is_pulse || self.frames.capacity() > 0 {
             self.held.push_back(framed(message));

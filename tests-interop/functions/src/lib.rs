@@ -8,6 +8,7 @@ mod keyed;
 mod kinds;
 mod script;
 mod sql;
+mod steps;
 mod types;
 
 ferrow::export!(
@@ -86,6 +87,10 @@ ferrow::export!(
     sql::twice,
     sql::Mean,
     sql::boxed,
+    steps::linger,
+    steps::has_odd_id,
+    steps::running_sum,
+    steps::describe_spend,
     types::echo_rich,
     types::next_color,
     types::echo_stamp,

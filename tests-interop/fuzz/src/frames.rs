@@ -3,7 +3,10 @@
 use bytes::{Bytes, BytesMut};
 use ferrow::Schema;
 use ferrow_protocol::link::{FrameTooLarge, Hello, framed, take_frame};
-use ferrow_protocol::{Calls, Open, Request, Wiring};
+use ferrow_protocol::{
+    Calls, Event, EventWriter, MAIN_PORT, OnFailure, Plan, Record, Request, StagePlan, Stamp,
+    Wiring,
+};
 
 const LIMIT: usize = 2048;
 
@@ -12,7 +15,7 @@ pub fn frame_seed() -> Vec<u8> {
     let input: Schema =
         "Row(a: List<Long>, b: Map<String, byte[]>)".parse().expect("it is type text");
     let output = "ROW<a DECIMAL(9, 2), b MAP<STRING, DATE>>".parse().ok();
-    let open = Open {
+    let stage = StagePlan {
         function: "f",
         wiring: Wiring {
             matching: ferrow::internal::Matching::ByName,
@@ -21,13 +24,16 @@ pub fn frame_seed() -> Vec<u8> {
             output,
             keyed: None,
         },
-        log_level: 3,
-        chunk_bytes: 64,
         parameters: vec![("k", b"v")],
         calls: Some(Calls::default()),
+        on_failure: OnFailure::Divert,
     };
+    let open = Plan { stages: vec![stage], log_level: 3, chunk_bytes: 64 };
     let hello = Hello { token: b"token", library: "l", builds: vec!["00"] };
-    let batch = b"\x01\x04\0\0\0\0\x01a\x02\0\0\0\0\0\0\0\x07".to_vec();
+    let mut events = EventWriter::new();
+    events.put(&Event::Record(Record { port: MAIN_PORT, stamp: Stamp::default(), bytes: b"a" }));
+    events.put(&Event::Watermark(7));
+    let batch = Request::Batch(events.events()).encode();
     let messages = [hello.encode(), Request::Open(open).encode(), batch, Request::Close.encode()];
     messages.iter().flat_map(|message| framed(message)).collect()
 }
@@ -43,7 +49,7 @@ pub fn check_frames(stream: &[u8]) {
             assert_eq!(hello.encode(), *message);
         }
         match Request::decode(message) {
-            Ok(Request::Batch(mut batch)) => while let Ok(Some(_)) = batch.next_keyed() {},
+            Ok(Request::Batch(mut batch)) => while let Ok(Some(_)) = batch.next_event() {},
             Ok(Request::Bind(signature, wiring)) => drop(signature.bind(&wiring)),
             Ok(_) => {}
             Err(error) => assert!(!error.to_string().is_empty()),

@@ -90,7 +90,7 @@ impl Folder<'_> {
         Ok(bytes)
     }
 
-    /// Refuses versions that this release does not know.
+    /// Refuses versions other than this release's.
     fn load_properties(&mut self) -> Result<()> {
         self.properties =
             String::from_utf8_lossy(&self.unpack(PROPERTIES, MAX_ENTRY_BYTES)?).into();
@@ -100,6 +100,10 @@ impl Folder<'_> {
             ensure!(
                 version <= newest,
                 "it has {key} version {version}, and this ferrow reads up to {newest}; upgrade ferrow"
+            );
+            ensure!(
+                version == newest,
+                "it has {key} version {version}, and this ferrow reads only {newest}; package it again"
             );
         }
         Ok(())

@@ -37,7 +37,10 @@ impl Binder {
                 let offered = rust.iter().filter_map(|(name, _)| *name);
                 let fault = is_needed.then(|| advice::missing(&field.name, false, offered));
                 self.unpaired(&field.name, [heading(&field.schema), ABSENT.into()], fault);
-                wire.push((field.clone(), Source::Unread(Unread::of(&field.schema))));
+                wire.push((
+                    field.clone(),
+                    Source::Unread(Unread::of(&field.schema, self.usage.is_in_job())),
+                ));
                 continue;
             };
             let (schema, layout) =

@@ -17,9 +17,11 @@ pub enum Usage {
     Read,
     /// Reads a job's batches, which will hold only the fields it needs, in its order.
     ReadProjection,
+    /// Reads a job's records with all their fields, as one stage gives them to the next.
+    ReadWhole,
     /// Writes them.
     Write,
-    /// Writes a job's results, which only Ferrow's Java reads.
+    /// Writes a job's results, which only Ferrow reads.
     WriteResults,
 }
 
@@ -29,7 +31,7 @@ impl Usage {
     }
 
     pub(super) fn is_in_job(self) -> bool {
-        matches!(self, Self::ReadProjection | Self::WriteResults)
+        matches!(self, Self::ReadProjection | Self::ReadWhole | Self::WriteResults)
     }
 }
 

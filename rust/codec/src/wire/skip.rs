@@ -20,15 +20,15 @@ pub(crate) struct Unread {
 enum Way {
     Fixed(usize),
     Text,
-    Other,
+    Other { is_in_job: bool },
 }
 
 impl Unread {
-    pub(crate) fn of(schema: &Schema) -> Self {
+    pub(crate) fn of(schema: &Schema, is_in_job: bool) -> Self {
         let way = match schema {
             Schema::Primitive(primitive) => Way::Fixed(primitive.width()),
             Schema::String => Way::Text,
-            _ => Way::Other,
+            _ => Way::Other { is_in_job },
         };
         Self { schema: schema.clone(), way }
     }
@@ -38,12 +38,26 @@ impl Unread {
         match self.way {
             Way::Fixed(width) => reader.take(width).map(drop),
             Way::Text => string::skip(reader),
-            Way::Other => reader.out_of_line(|reader| skip(&self.schema, reader)),
+            Way::Other { is_in_job } => {
+                reader.out_of_line(|reader| skip(&self.schema, is_in_job, reader))
+            }
         }
     }
 }
 
-fn skip(schema: &Schema, reader: &mut Reader<'_>) -> Result<()> {
+fn skip(schema: &Schema, is_in_job: bool, reader: &mut Reader<'_>) -> Result<()> {
+    let skip = |schema: &Schema, reader: &mut Reader<'_>| skip(schema, is_in_job, reader);
+    let skip_unless = |is_null, schema: &Schema, reader: &mut Reader<'_>| {
+        if is_null { Ok(()) } else { skip(schema, reader) }
+    };
+    // In a job, bytes that only Java can read follow their length.
+    if is_in_job && !schema.is_table() && schema.is_opaque() {
+        return if BareNull::OPAQUE.take(reader) {
+            Ok(())
+        } else {
+            read_packed(reader, 1).map(drop)
+        };
+    }
     if BareNull::of(schema).take(reader) {
         return Ok(());
     }
@@ -97,8 +111,4 @@ fn skip(schema: &Schema, reader: &mut Reader<'_>) -> Result<()> {
         }
         (_, Form::Unreadable) => Err(reader.error(ErrorKind::Unsupported(schema.to_string()))),
     }
-}
-
-fn skip_unless(is_null: bool, schema: &Schema, reader: &mut Reader<'_>) -> Result<()> {
-    if is_null { Ok(()) } else { skip(schema, reader) }
 }

@@ -38,7 +38,7 @@ pub unsafe fn serve(
     let outer = HOST.replace(Some(host));
     panic::install_hook();
     logger::install();
-    session::handle(exports, &mut session, request, &send);
+    session::handle(exports, &mut session, request, Caller);
     HOST.set(outer);
 
     *slot = session.map_or(ptr::null_mut(), |session| Box::into_raw(session).cast());
@@ -49,22 +49,27 @@ pub(super) fn is_serving() -> bool {
     HOST.get().is_some()
 }
 
-/// Sends a message to the host that this thread is serving.
-pub(super) fn send(message: &[u8]) -> bool {
-    // SAFETY: `HOST` holds a host only during its call of `serve` on this thread, since `handle`
-    // catches every panic.
-    HOST.get()
-        .is_some_and(|host| unsafe { (host.reply)(host.context, message.as_ptr(), message.len()) })
-}
+/// The host that this thread is serving.
+#[derive(Clone, Copy)]
+pub(super) struct Caller;
 
-/// Waits for the host's answer to the fetch that was just sent, and copies it to `out`.
-pub(super) fn receive(out: &mut Vec<u8>) -> bool {
-    let (Some(host), mut length) = (HOST.get(), 0) else { return false };
-    // SAFETY: as in `send`.
-    let answer = unsafe { (host.answer)(host.context, &raw mut length) };
-    if !answer.is_null() {
-        // SAFETY: the host lends these bytes until it is next called.
-        unsafe { slice::from_raw_parts(answer, length) }.clone_into(out);
+impl super::Host for Caller {
+    fn send(&self, message: &[u8]) -> bool {
+        // SAFETY: `HOST` holds a host only during its call of `serve` on this thread, since `handle`
+        // catches every panic.
+        HOST.get().is_some_and(|host| unsafe {
+            (host.reply)(host.context, message.as_ptr(), message.len())
+        })
     }
-    !answer.is_null()
+
+    fn receive(&self, out: &mut Vec<u8>) -> bool {
+        let (Some(host), mut length) = (HOST.get(), 0) else { return false };
+        // SAFETY: as in `send`.
+        let answer = unsafe { (host.answer)(host.context, &raw mut length) };
+        if !answer.is_null() {
+            // SAFETY: the host lends these bytes until it is next called.
+            unsafe { slice::from_raw_parts(answer, length) }.clone_into(out);
+        }
+        !answer.is_null()
+    }
 }

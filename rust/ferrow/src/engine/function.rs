@@ -2,14 +2,12 @@
 
 use ferrow_codec::Typed;
 use ferrow_codec::internal::Shape;
-use ferrow_protocol::{Batch, Bound, Calls, Fault, KeyedSignature, Kind, Signature, SqlSignature};
+use ferrow_protocol::{Bound, Calls, Fault, KeyedSignature, Kind, Signature, SqlSignature};
 
-use super::Sink;
 use super::outcome::Stop;
-use super::recovery::PanicFails;
-use super::work::{Work, Workplace};
 use crate::keyed::State;
 use crate::keyed::function::{Process, unusable};
+use crate::stage::Stage;
 use crate::{Params, Setup, SetupError};
 
 /// A user's function.
@@ -28,37 +26,27 @@ pub trait Function {
     const HAS_SETUP: bool;
     /// Whether it is an `async fn`.
     const IS_ASYNC: bool;
+    /// Whether it has the option `batch`.
+    const TAKES_BATCHES: bool;
 
     /// Its input and output types.
     fn shapes() -> Shapes;
 
     /// Sets it up for one subtask.
-    fn start(opening: &Opening<'_>) -> Result<Runner, SetupError>;
+    fn start(opening: &Opening<'_>) -> Started;
 }
 
-/// What a job has settled for one subtask.
+/// What a job has settled for one stage of one subtask.
 pub struct Opening<'a> {
-    pub(super) export: Export,
-    pub(super) signature: &'a Signature,
-    pub(super) bound: &'a Bound,
-    pub(super) params: &'a Params,
+    pub(crate) signature: &'a Signature,
+    pub(crate) bound: &'a Bound,
+    pub(crate) params: &'a Params,
     #[cfg_attr(not(feature = "async"), expect(dead_code))]
-    pub(super) calls: Calls,
-    pub(super) chunk_bytes: usize,
+    pub(crate) calls: Calls,
 }
 
-/// A function with its state, ready for batches.
-pub type Runner = Box<dyn FnMut(Batch<'_>, Sink<'_>) -> Result<(), Stop> + Send>;
-
-/// Makes the state `S`, and pairs it with the code that runs a batch.
-pub fn runner<S: Setup>(
-    opening: &Opening<'_>,
-    panic_fails: PanicFails,
-    run: fn(&mut S, Work<'_>) -> Result<(), Stop>,
-) -> Result<Runner, SetupError> {
-    let (mut state, mut place) = (S::setup(opening.params)?, Workplace::new(opening, panic_fails));
-    Ok(Box::new(move |batch, sink| run(&mut state, place.work(batch, sink))))
-}
+/// A stage, or why it could not be set up.
+pub type Started = Result<Box<dyn Stage>, SetupError>;
 
 /// The state of a function that has none.
 pub struct NoState;
@@ -71,11 +59,11 @@ impl Setup for NoState {
 
 /// The shapes of one input and one output, inferred from a closure that is never called.
 pub struct Shapes {
-    pub(super) input: Shape,
-    pub(super) output: Shape,
-    pub(super) keyed: Option<KeyedSignature>,
+    pub(crate) input: Shape,
+    pub(crate) output: Shape,
+    pub(crate) keyed: Option<KeyedSignature>,
     /// An error follows the function's name.
-    pub(super) sql: Option<Result<SqlSignature, String>>,
+    pub(crate) sql: Option<Result<SqlSignature, String>>,
 }
 
 impl Shapes {
@@ -113,7 +101,7 @@ pub struct Export {
     pub(super) name: &'static str,
     location: &'static str,
     signature: fn() -> Result<Signature, String>,
-    pub(super) start: fn(&Opening<'_>) -> Result<Runner, SetupError>,
+    pub(super) start: fn(&Opening<'_>) -> Started,
 }
 
 impl Export {
@@ -135,6 +123,15 @@ impl Export {
     /// Its signature, unless that is one that no job could run.
     pub(crate) fn checked_signature(&self) -> Result<Signature, Fault> {
         (self.signature)().map_err(|problem| Fault::Failed(self.report(&problem)))
+    }
+
+    /// The job's error for a stop of the plan that starts with this function.
+    pub(crate) fn explain(&self, stop: Stop) -> String {
+        match stop {
+            Stop::Named(message) => message,
+            Stop::Record(problem) | Stop::Batch(problem) => self.report(&problem),
+            Stop::Host => self.report("was stopped by its host"),
+        }
     }
 
     /// A sentence about this function, for the job's error.
@@ -175,6 +172,7 @@ pub fn signature<F: Function>() -> Result<Signature, String> {
         kind: F::KIND,
         has_setup: F::HAS_SETUP,
         is_async: F::IS_ASYNC,
+        takes_batches: F::TAKES_BATCHES,
         input,
         output: (F::KIND != Kind::Filter).then_some(output),
         keyed,

@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use ferrow_protocol::Reply;
 use log::{Level, LevelFilter, Log, Metadata, Record};
 
-use super::{Sink, entry};
+use super::{Host, entry};
 
 /// The most lines from a function's own threads that wait for the next request.
 const MAX_WAITING: usize = 1024;
@@ -35,7 +35,7 @@ impl Log for HostLogger {
     fn log(&self, record: &Record<'_>) {
         let line = line(record.level(), record.target(), &record.args().to_string());
         if entry::is_serving() {
-            entry::send(&line);
+            entry::Caller.send(&line);
             return;
         }
         let mut waiting = waiting();
@@ -67,7 +67,7 @@ pub(super) fn raise_level(level: u8) {
 }
 
 /// Sends what other threads have logged since the last request.
-pub(super) fn send_waiting(sink: Sink<'_>) {
+pub(super) fn send_waiting(host: &impl Host) {
     if !IS_ANY_WAITING.load(Ordering::Relaxed) {
         return;
     }
@@ -84,6 +84,6 @@ pub(super) fn send_waiting(sink: Sink<'_>) {
         ));
     }
     for line in lines {
-        sink(&line);
+        host.send(&line);
     }
 }

@@ -1,21 +1,23 @@
-//! Runs a library's functions for a host. A request goes from [`entry`] to [`session`], and a
-//! batch on to [`work`], which calls the user's function and hands its results to [`outputs`].
-//! A keyed function's batch goes to [`keyed`] instead.
+//! Runs a library's functions for a host.
+//!
+//! A request goes from [`entry`] to [`session`]. A session's [`driver`] gives a batch to the first
+//! [stage](crate::stage), whose [`output`] leads to the next stage's driver, and at last to the host.
 
-#[cfg(feature = "async")]
-pub mod concurrent;
-mod courier;
+pub mod driver;
 pub mod entry;
 pub mod function;
-pub mod keyed;
 mod logger;
 pub mod outcome;
-mod outputs;
+pub mod output;
 mod panic;
 pub mod recovery;
 mod session;
-pub mod sql;
-mod work;
 
-/// Sends one message to the host. False means that the host wants the work to stop.
-type Sink<'a> = &'a dyn Fn(&[u8]) -> bool;
+/// Where a session's replies go: a job, or a test's harness.
+pub(crate) trait Host: Send {
+    /// Takes one message. False means that the host wants the work to stop.
+    fn send(&self, message: &[u8]) -> bool;
+
+    /// Waits for the answer to the fetch that was just sent. False means the same.
+    fn receive(&self, answer: &mut Vec<u8>) -> bool;
+}

@@ -21,8 +21,8 @@ pub enum Stop {
     Record(String),
     /// The batch cannot go on. The text follows the function's name.
     Batch(String),
-    /// The session cannot go on, since a panic may have left its state half changed.
-    Panic(String),
+    /// A stage has stopped. The text names its function already.
+    Named(String),
     /// The host asked to stop, and knows why.
     Host,
 }

@@ -20,14 +20,14 @@ pub enum PanicFails {
 impl PanicFails {
     /// Runs the user's code.
     #[inline(always)]
-    pub(super) fn run<T>(self, work: impl FnOnce() -> Result<T, Stop>) -> Result<T, Stop> {
+    pub(crate) fn run<T>(self, work: impl FnOnce() -> Result<T, Stop>) -> Result<T, Stop> {
         panic::catch(work).unwrap_or_else(|panicked| Err(self.stop(panicked)))
     }
 
     #[cold]
     fn stop(self, panicked: String) -> Stop {
         if self == Self::Job || tells_of_poison(&panicked) {
-            Stop::Panic(panicked)
+            Stop::Batch(panicked)
         } else {
             Stop::Record(panicked)
         }

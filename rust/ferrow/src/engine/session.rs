@@ -1,18 +1,21 @@
 //! Answers the host's requests. Every error and panic in a library ends up in [`handle`].
 
-use ferrow_protocol::{Batch, Fault, Open, Reply, Request};
+use ferrow_codec::Schema;
+use ferrow_protocol::{Events, Fault, Kind, Plan, Reply, Request, StagePlan};
 
-use super::function::{Export, Opening, Runner};
+use super::driver::Driver;
+use super::function::{Export, Opening};
 use super::outcome::{Stop, with_causes};
-use super::{Sink, logger, panic};
+use super::output::{Next, Output, Place};
+use super::{Host, logger, panic};
 use crate::Params;
+use crate::stage::Stage;
 
-/// One function, open for one subtask. All that a job keeps is here, since statics outlive jobs.
+/// One plan, open for one subtask. All that a job keeps is here, since statics outlive jobs.
 pub(super) struct Session {
-    runner: Runner,
-    export: Export,
-    /// A panic may have left the function's state half changed.
-    has_panicked: bool,
+    driver: Driver,
+    /// A batch that was left half done may have left a function's state half changed.
+    has_stopped: bool,
 }
 
 /// Handles one request. It never panics.
@@ -20,41 +23,31 @@ pub(super) fn handle(
     exports: &[Export],
     session: &mut Option<Box<Session>>,
     request: &[u8],
-    sink: Sink<'_>,
+    host: impl Host + Clone + 'static,
 ) {
-    let mut function = session.as_ref().map(|session| session.export);
     let outcome = panic::catch(|| match (Request::decode(request)?, session.as_mut()) {
-        (Request::Describe, _) => describe(exports, sink),
-        (Request::Open(open), None) => {
-            let export = *function.insert(find(exports, open.function)?);
-            *session = Some(Box::new(Session::open(export, &open, sink)?));
+        (Request::Describe, _) => describe(exports, &host),
+        (Request::Open(plan), None) => {
+            *session = Some(Box::new(Session::open(exports, &plan, host.clone())?));
             Ok(())
         }
-        (Request::Batch(batch), Some(session)) => session.run(batch, sink),
+        (Request::Batch(events), Some(session)) => session.run(events),
         (Request::Close, _) => {
-            drop(session.take());
-            Ok(())
+            session.take().map_or(Ok(()), |session| session.driver.close().map_err(Fault::Failed))
         }
         _ => Err(Fault::Failed("the Rust library got a request out of turn".to_owned())),
     });
-    let outcome = outcome.unwrap_or_else(|panicked| {
-        if let Some(session) = session {
-            session.has_panicked = true;
-        }
-        Err(Fault::Failed(function.map_or_else(
-            || format!("the Rust library {panicked}"),
-            |export| export.report(&panicked),
-        )))
-    });
-    logger::send_waiting(sink);
+    let outcome = outcome
+        .unwrap_or_else(|panicked| Err(Fault::Failed(format!("the Rust library {panicked}"))));
+    logger::send_waiting(&host);
     if let Err(fault) = outcome {
-        sink(&Reply::Fault(fault).encode());
+        host.send(&Reply::Fault(fault).encode());
     }
 }
 
-fn describe(exports: &[Export], sink: Sink<'_>) -> Result<(), Fault> {
+fn describe(exports: &[Export], host: &impl Host) -> Result<(), Fault> {
     let catalog = exports.iter().map(Export::checked_signature).collect::<Result<_, _>>()?;
-    sink(&Reply::Catalog(catalog).encode());
+    host.send(&Reply::Catalog(catalog).encode());
     Ok(())
 }
 
@@ -68,50 +61,82 @@ fn find(exports: &[Export], name: &str) -> Result<Export, Fault> {
     })
 }
 
+/// A stage that has been set up, and is not yet linked to the next.
+struct Opened {
+    stage: Box<dyn Stage>,
+    kind: Kind,
+    is_sql: bool,
+    projections: Vec<Schema>,
+}
+
+fn open_stage(export: Export, plan: &StagePlan<'_>) -> Result<Opened, Fault> {
+    let signature = export.checked_signature()?;
+    let bound = signature.bind(&plan.wiring)?;
+    let params = plan
+        .parameters
+        .iter()
+        .fold(Params::new(), |params, (name, value)| params.with(*name, *value));
+    let calls = plan.calls.unwrap_or_default();
+    let opening = Opening { signature: &signature, bound: &bound, params: &params, calls };
+    let stage = panic::catch(|| (export.start)(&opening))
+        .and_then(|stage| {
+            stage.map_err(|error| format!("could not be set up: {}", with_causes(&*error)))
+        })
+        .map_err(|problem| Fault::Failed(export.report(&problem)))?;
+    for name in params.unread() {
+        log::warn!(target: "ferrow", "{}", export.report(&format!("did not read its parameter {name:?}")));
+    }
+    let (kind, is_sql) = (signature.kind, signature.sql.is_some());
+    Ok(Opened { stage, kind, is_sql, projections: bound.projections })
+}
+
 impl Session {
-    fn open(export: Export, open: &Open<'_>, sink: Sink<'_>) -> Result<Self, Fault> {
-        logger::raise_level(open.log_level);
-        let signature = export.checked_signature()?;
-        let bound = signature.bind(&open.wiring)?;
-
-        let params = open
-            .parameters
-            .iter()
-            .fold(Params::new(), |params, (name, value)| params.with(*name, *value));
-        let opening = Opening {
-            export,
-            signature: &signature,
-            bound: &bound,
-            params: &params,
-            calls: open.calls.unwrap_or_default(),
-            chunk_bytes: open.chunk_bytes as usize,
-        };
-        let runner = (export.start)(&opening).map_err(|error| {
-            Fault::Failed(export.report(&format!("could not be set up: {}", with_causes(&*error))))
-        })?;
-        for name in params.unread() {
-            log::warn!(target: "ferrow", "{}", export.report(&format!("did not read its parameter {name:?}")));
+    fn open(
+        exports: &[Export],
+        plan: &Plan<'_>,
+        host: impl Host + Clone + 'static,
+    ) -> Result<Self, Fault> {
+        logger::raise_level(plan.log_level);
+        let malformed = || Fault::Failed("a plan has 1 to 256 stages".to_owned());
+        let (mut stages, mut projections, mut reads_originals) = (Vec::new(), None, true);
+        for (position, stage) in plan.stages.iter().enumerate() {
+            let export = find(exports, stage.function)?;
+            let opened = open_stage(export, stage)?;
+            let place = Place {
+                export,
+                position: position.try_into().map_err(|_| malformed())?,
+                on_failure: stage.on_failure,
+                reads_originals,
+                chunk_bytes: plan.chunk_bytes as usize,
+                is_measured: !opened.is_sql,
+            };
+            reads_originals &= opened.kind == Kind::Filter;
+            projections.get_or_insert(opened.projections);
+            stages.push((opened.stage, place));
         }
-
-        sink(&Reply::Bound(bound.projections).encode());
-        Ok(Self { runner, export, has_panicked: false })
+        let last = Next::Host(Box::new(host.clone()));
+        let first = stages.into_iter().rfold(last, |next, (stage, place)| {
+            Next::Stage(Box::new(Driver { stage, output: Output::new(place, next) }))
+        });
+        let (Next::Stage(driver), Some(projections)) = (first, projections) else {
+            return Err(malformed());
+        };
+        host.send(&Reply::Bound(projections).encode());
+        Ok(Self { driver: *driver, has_stopped: false })
     }
 
-    fn run(&mut self, batch: Batch<'_>, sink: Sink<'_>) -> Result<(), Fault> {
-        if self.has_panicked {
-            return Err(Fault::Failed(
-                self.export.report("has panicked, and takes no more records"),
-            ));
+    fn run(&mut self, events: Events<'_>) -> Result<(), Fault> {
+        let first = self.driver.output.place.export;
+        if self.has_stopped {
+            return Err(Fault::Failed(first.report("has failed, and takes no more records")));
         }
-        match (self.runner)(batch, sink) {
+        // Only a keyed stage lets a panic through, and that is always the first.
+        let outcome = panic::catch(|| self.driver.run_batch(events))
+            .unwrap_or_else(|panicked| Err(Stop::Batch(panicked)));
+        self.has_stopped = outcome.is_err();
+        match outcome {
             Ok(()) | Err(Stop::Host) => Ok(()),
-            Err(Stop::Panic(panicked)) => {
-                self.has_panicked = true;
-                Err(Fault::Failed(self.export.report(&panicked)))
-            }
-            Err(Stop::Record(problem) | Stop::Batch(problem)) => {
-                Err(Fault::Failed(self.export.report(&problem)))
-            }
+            Err(stop) => Err(Fault::Failed(first.explain(stop))),
         }
     }
 }

@@ -5,26 +5,26 @@ use std::rc::Rc;
 
 use ferrow_codec::Encode;
 use ferrow_codec::internal::Shape;
-use ferrow_protocol::{Chunk, Role};
+use ferrow_protocol::{MAIN_PORT, Role};
 
 use super::Timer;
-use super::desk::Desk;
 use super::function::{Handle, Step};
+use super::scope::Scope;
 use crate::engine::outcome::Stop;
 
 /// The surroundings of one record or timer, whose key is a `K`, in a function that emits `O`.
 ///
 /// Times are in milliseconds since 1970.
 pub struct Context<K, O> {
-    desk: Rc<Desk>,
+    scope: Rc<Scope>,
     key: K,
     // Covariant, so that an output may borrow from anything.
     output: PhantomData<fn() -> O>,
 }
 
 impl<K, O: Encode> Context<K, O> {
-    pub(crate) fn new(desk: &Rc<Desk>, key: K) -> Self {
-        Self { desk: Rc::clone(desk), key, output: PhantomData }
+    pub(crate) fn new(scope: &Rc<Scope>, key: K) -> Self {
+        Self { scope: Rc::clone(scope), key, output: PhantomData }
     }
 
     /// The current key.
@@ -34,41 +34,41 @@ impl<K, O: Encode> Context<K, O> {
 
     /// The record's event time, if it has one, or the timer's time.
     pub fn timestamp(&self) -> Option<i64> {
-        self.desk.at.get().timestamp
+        self.scope.at.get().timestamp
     }
 
     /// The last watermark, or `i64::MIN` before the first. A record at or before it is late.
     pub fn watermark(&self) -> i64 {
-        self.desk.watermark.get()
+        self.scope.watermark.get()
     }
 
     /// The TaskManager's clock, which is read once for each batch.
     pub fn processing_time(&self) -> i64 {
-        self.desk.now.get()
+        self.scope.now
     }
 
     /// Adds a result, with the timestamp of the record or of an event-time timer.
     pub fn emit(&self, output: O) {
-        self.desk.emit(Chunk::MAIN_OUTPUT, &self.desk.types.output, &output);
+        self.scope.emit(MAIN_PORT, &self.scope.types.output, &output);
     }
 
     /// Has the `on_timer` function called for the current key. Setting a timer twice sets it once.
     pub fn set_timer(&self, timer: Timer) {
-        if !self.desk.has_on_timer {
+        if !self.scope.has_on_timer {
             let advice = "name the function for it, as in #[ferrow::process(on_timer = expire)]";
-            self.desk.stop(Stop::Batch(format!("set a timer that nothing would take; {advice}")));
+            self.scope.stop(Stop::Batch(format!("set a timer that nothing would take; {advice}")));
         }
-        if self.desk.has_key_ended.get() {
+        if self.scope.has_key_ended.get() {
             let time = timer.time();
             log::warn!(target: "ferrow", "BATCH mode ignores the timer for {time} that a timer set");
         } else {
-            self.desk.timers.borrow_mut().set(self.desk.at.get().slot, timer);
+            self.scope.timers.borrow_mut().set(self.scope.at.get().slot, timer);
         }
     }
 
     /// Deletes a timer of the current key, if it is set.
     pub fn delete_timer(&self, timer: Timer) {
-        self.desk.timers.borrow_mut().delete(self.desk.at.get().slot, timer);
+        self.scope.timers.borrow_mut().delete(self.scope.at.get().slot, timer);
     }
 }
 
@@ -76,13 +76,13 @@ impl<K, O: Encode> Context<K, O> {
 ///
 /// For a type that borrows, declare `SideOutput<Click<'static>>`; it takes any `Click<'_>`.
 pub struct SideOutput<T> {
-    desk: Rc<Desk>,
+    scope: Rc<Scope>,
     member: u8,
     output: PhantomData<fn() -> T>,
 }
 
 impl<T> SideOutput<T> {
-    pub(super) fn tag(&self) -> u8 {
+    pub(super) fn port(&self) -> u8 {
         self.member + 1
     }
 }
@@ -91,8 +91,8 @@ impl<T: Encode> SideOutput<T> {
     /// Adds a result, with the timestamp of the record or timer.
     pub fn emit(&self, output: T) {
         // It has no part if the job does not read it.
-        if let [part] = &self.desk.types.bound.members[usize::from(self.member)][..] {
-            self.desk.emit(self.tag(), &part.write, &output);
+        if let [part] = &self.scope.types.bound.members[usize::from(self.member)][..] {
+            self.scope.emit(self.port(), &part.write, &output);
         }
     }
 }
@@ -104,8 +104,8 @@ impl<T: Encode> Handle for SideOutput<T> {
         vec![T::shape()]
     }
 
-    fn connect(desk: &Rc<Desk>, member: u8, _: bool) -> Self {
-        Self { desk: Rc::clone(desk), member, output: PhantomData }
+    fn connect(scope: &Rc<Scope>, member: u8, _: bool) -> Self {
+        Self { scope: Rc::clone(scope), member, output: PhantomData }
     }
 
     fn member(&self) -> u8 {

@@ -6,7 +6,7 @@ use ferrow_codec::internal::Shape;
 use ferrow_codec::{Decode, Encode};
 use ferrow_protocol::{Member, Role, Slot};
 
-use super::desk::Desk;
+use super::scope::Scope;
 use super::{Context, Timer};
 use crate::Setup;
 use crate::engine::function::Function;
@@ -42,9 +42,6 @@ pub trait Process: Function + 'static {
         input: Self::Input<'a>,
     ) -> Result<(), Stop>;
 
-    /// Does nothing, but only code that knows the key's type can tell the compiler so.
-    fn shorten<'a>(key: Self::Key<'static>) -> Self::Key<'a>;
-
     /// Takes a timer.
     fn on_timer<'a>(
         _: &mut Self::Setup,
@@ -69,7 +66,7 @@ pub trait State: 'static {
     fn members() -> Vec<Member>;
 
     #[doc(hidden)]
-    fn connect(desk: &Rc<Desk>) -> Self;
+    fn connect(scope: &Rc<Scope>) -> Self;
 
     #[doc(hidden)]
     fn each(&mut self, step: Step);
@@ -83,7 +80,7 @@ impl State for () {
         Vec::new()
     }
 
-    fn connect(_: &Rc<Desk>) -> Self {}
+    fn connect(_: &Rc<Scope>) -> Self {}
 
     fn each(&mut self, _: Step) {}
 
@@ -116,7 +113,7 @@ pub trait Handle {
     fn parts() -> Vec<Shape>;
 
     /// The handle for the member at this position.
-    fn connect(desk: &Rc<Desk>, member: u8, refresh_on_read: bool) -> Self;
+    fn connect(scope: &Rc<Scope>, member: u8, refresh_on_read: bool) -> Self;
 
     /// The position that it was connected to.
     fn member(&self) -> u8;

@@ -6,17 +6,17 @@ use std::{iter, mem};
 use ferrow_codec::internal::Shape;
 use ferrow_protocol::{Change, Found, Role, Slot, Want};
 
-use super::desk::Desk;
+use super::access::{Access, Stored};
+use super::cache::{self, Cache};
 use super::function::{Handle, Step};
-use super::link::{Link, Stored};
-use super::shelf::{self, Shelf};
+use super::scope::Scope;
 use crate::engine::outcome::Stop;
 
 /// A longer list is not sent in advance, and ends the fetch.
 const FETCHED_AHEAD: Want = Want::Items(1024);
 
 /// The current key's list, as Java's `ListState` holds it. Appending never reads it.
-pub struct ListState<T>(Shelf<Cell<T>>);
+pub struct ListState<T>(Cache<Cell<T>>);
 
 struct Cell<T> {
     /// The whole list if it is known, and otherwise what has been appended.
@@ -29,7 +29,7 @@ struct Cell<T> {
 impl<T: Stored> ListState<T> {
     /// The elements, oldest first.
     pub fn get(&mut self) -> &[T] {
-        let is_refreshed = self.0.link.refresh_on_read;
+        let is_refreshed = self.0.access.refresh_on_read;
         self.read(is_refreshed)
     }
 
@@ -77,10 +77,10 @@ impl<T> Default for Cell<T> {
     }
 }
 
-impl<T: Stored> shelf::Cell for Cell<T> {
-    fn absorb(&mut self, mut found: Found<'_>, link: &Link) -> Result<(), Stop> {
+impl<T: Stored> cache::Cell for Cell<T> {
+    fn absorb(&mut self, mut found: Found<'_>, access: &Access) -> Result<(), Stop> {
         if found.is_whole && !self.is_known {
-            let stored = iter::from_fn(|| link.read(0, &mut found.items).transpose());
+            let stored = iter::from_fn(|| access.read(0, &mut found.items).transpose());
             let mut items = stored.collect::<Result<Vec<T>, Stop>>()?;
             let kept = Some(items.len());
             items.append(&mut self.items);
@@ -89,11 +89,13 @@ impl<T: Stored> shelf::Cell for Cell<T> {
         Ok(())
     }
 
-    fn save(&self, slot: Slot, link: &mut Link) -> Result<(), Stop> {
+    fn save(&self, slot: Slot, access: &mut Access) -> Result<(), Stop> {
         // An append leaves the TTL of the older elements as it is.
         let change = if self.kept.is_some() { Change::Add } else { Change::Replace };
-        link.write(slot, change, |link, out| {
-            self.items[self.kept.unwrap_or(0)..].iter().try_for_each(|item| link.put(0, item, out))
+        access.write(slot, change, |access, out| {
+            self.items[self.kept.unwrap_or(0)..]
+                .iter()
+                .try_for_each(|item| access.put(0, item, out))
         })
     }
 }
@@ -105,12 +107,12 @@ impl<T: Stored> Handle for ListState<T> {
         vec![T::shape()]
     }
 
-    fn connect(desk: &Rc<Desk>, member: u8, refresh_on_read: bool) -> Self {
-        Self(Shelf::new(desk, member, refresh_on_read))
+    fn connect(scope: &Rc<Scope>, member: u8, refresh_on_read: bool) -> Self {
+        Self(Cache::new(scope, member, refresh_on_read))
     }
 
     fn member(&self) -> u8 {
-        self.0.link.member
+        self.0.access.member
     }
 
     fn step(&mut self, step: Step) {

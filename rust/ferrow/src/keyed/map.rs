@@ -7,11 +7,11 @@ use std::rc::Rc;
 use ferrow_codec::internal::Shape;
 use ferrow_protocol::{Change, Found, Items, Role, Slot, Want};
 
-use super::desk::{Cause, Desk};
+use super::access::{Access, Stored};
+use super::cache::{self, Cache};
 use super::function::{Handle, Step};
-use super::link::{Link, Stored};
 use super::map_keys::{Entries, Spelling, needs_bytes};
-use super::shelf::{self, Shelf};
+use super::scope::{Cause, Scope};
 use crate::engine::outcome::Stop;
 
 /// Another process fetches maps of up to this size whole, which spares it a trip for each entry.
@@ -24,7 +24,7 @@ const VALUE: usize = 1;
 /// As in Java, two keys are the same if their bytes are, so the decimals 1.0 and 1.00 are two.
 /// Java may store a null value, which needs an `Option` for `V`.
 pub struct MapState<K, V> {
-    shelf: Shelf<Cell<K, V>>,
+    cache: Cache<Cell<K, V>>,
     hinted: RefCell<Vec<(Slot, K)>>,
 }
 
@@ -47,7 +47,7 @@ impl<K: Stored + Ord, V: Stored> MapState<K, V> {
     where
         K: Borrow<Q>,
     {
-        let is_refreshed = self.shelf.link.refresh_on_read;
+        let is_refreshed = self.cache.access.refresh_on_read;
         self.read(key, is_refreshed).map(|value| &*value)
     }
 
@@ -91,28 +91,28 @@ impl<K: Stored + Ord, V: Stored> MapState<K, V> {
 
     /// Removes every entry, without reading any.
     pub fn clear(&mut self) {
-        *self.shelf.cell() = Cell { entries: Entries::default(), is_whole: true, is_cleared: true };
+        *self.cache.cell() = Cell { entries: Entries::default(), is_whole: true, is_cleared: true };
     }
 
     /// Whether there is no entry.
     pub fn is_empty(&mut self) -> bool {
         let has_none = |cell: &Cell<K, V>| cell.entries.iter().all(|(_, it)| it.value.is_none());
-        let cell = self.shelf.cell();
+        let cell = self.cache.cell();
         if !cell.is_whole && has_none(cell) {
             // One more than may have been removed here.
             let enough = Want::Items(cell.entries.len() as u32 + 1);
-            self.shelf.fetch_items(enough, self.likely());
+            self.cache.fetch_items(enough, self.likely());
         }
-        has_none(self.shelf.cell())
+        has_none(self.cache.cell())
     }
 
     /// Every entry, in the order of the keys. This loads the whole map.
     pub fn iter(&mut self) -> impl Iterator<Item = (&K, &V)> {
-        if !self.shelf.cell().is_whole {
-            self.shelf.fetch_items(Want::ALL, self.likely());
+        if !self.cache.cell().is_whole {
+            self.cache.fetch_items(Want::ALL, self.likely());
         }
-        let is_refreshed = self.shelf.link.refresh_on_read;
-        self.shelf.cell().entries.iter_mut().filter_map(move |(key, entry)| {
+        let is_refreshed = self.cache.access.refresh_on_read;
+        self.cache.cell().entries.iter_mut().filter_map(move |(key, entry)| {
             let value = entry.value.as_ref()?;
             entry.is_changed |= is_refreshed;
             Some((key, value))
@@ -122,16 +122,16 @@ impl<K: Stored + Ord, V: Stored> MapState<K, V> {
     /// In a `prefetch` function, names an entry that the record will need. All that a batch names
     /// are fetched together. This changes no result, and anywhere else it does nothing.
     pub fn prefetch(&self, key: K) {
-        let at = self.shelf.link.desk.at.get();
+        let at = self.cache.access.scope.at.get();
         if matches!(at.cause, Cause::Looking) {
             self.hinted.borrow_mut().push((at.slot, key));
         }
     }
 
     fn set(&mut self, key: K, value: Option<V>) {
-        let link = &self.shelf.link;
-        let spelling = link.desk.or_stop(spelling(&key, link));
-        self.shelf.cell().entries.insert(key, spelling, Entry { value, is_changed: true });
+        let access = &self.cache.access;
+        let spelling = access.scope.or_stop(spelling(&key, access));
+        self.cache.cell().entries.insert(key, spelling, Entry { value, is_changed: true });
     }
 
     fn read<Q: Ord + ToOwned<Owned = K> + ?Sized>(
@@ -142,32 +142,33 @@ impl<K: Stored + Ord, V: Stored> MapState<K, V> {
     where
         K: Borrow<Q>,
     {
-        let link = &self.shelf.link;
-        let spelling = link.spells_keys.then(|| link.desk.or_stop(bytes_of(&key.to_owned(), link)));
-        let cell = self.shelf.cell();
+        let access = &self.cache.access;
+        let spelling =
+            access.spells_keys.then(|| access.scope.or_stop(bytes_of(&key.to_owned(), access)));
+        let cell = self.cache.cell();
         if !cell.is_whole && cell.entries.get_mut(key, &spelling).is_none() {
             self.fetch_entry(key.to_owned());
         }
-        let entry = self.shelf.cell().entries.get_mut(key, &spelling)?;
+        let entry = self.cache.cell().entries.get_mut(key, &spelling)?;
         entry.is_changed |= is_rewritten && entry.value.is_some();
         entry.value.as_mut()
     }
 
     fn likely(&self) -> Option<Want> {
-        self.shelf.link.desk.is_far.then_some(SMALL)
+        self.cache.access.scope.is_remote.then_some(SMALL)
     }
 
     fn want(&self, key: &K) -> Result<Want, Stop> {
-        bytes_of(key, &self.shelf.link).map(Want::Entry)
+        bytes_of(key, &self.cache.access).map(Want::Entry)
     }
 
     #[cold]
     fn fetch_entry(&mut self, key: K) {
-        let link = &self.shelf.link;
-        let wants = vec![(link.slot(), link.desk.or_stop(self.want(&key)))];
+        let access = &self.cache.access;
+        let wants = vec![(access.slot(), access.scope.or_stop(self.want(&key)))];
         let mut key = Some(key);
-        self.shelf.fetch(wants, self.likely(), |cell, mut found, link| {
-            cell.learn(key.take().expect("one entry was wanted"), &mut found.items, link)
+        self.cache.fetch(wants, self.likely(), |cell, mut found, access| {
+            cell.learn(key.take().expect("one entry was wanted"), &mut found.items, access)
         });
     }
 
@@ -182,27 +183,31 @@ impl<K: Stored + Ord, V: Stored> MapState<K, V> {
             .unzip();
         let mut keys = keys.into_iter();
         if !wants.is_empty() {
-            self.shelf.fetch(wants, None, |cell, mut found, link| {
-                drop(cell.learn(keys.next().expect("each want has a key"), &mut found.items, link));
+            self.cache.fetch(wants, None, |cell, mut found, access| {
+                drop(cell.learn(
+                    keys.next().expect("each want has a key"),
+                    &mut found.items,
+                    access,
+                ));
                 Ok(())
             });
         }
     }
 }
 
-fn bytes_of(key: &impl Stored, link: &Link) -> Result<Vec<u8>, Stop> {
+fn bytes_of(key: &impl Stored, access: &Access) -> Result<Vec<u8>, Stop> {
     let mut bytes = Vec::new();
-    link.encode(KEY, key, &mut bytes).map(|()| bytes)
+    access.encode(KEY, key, &mut bytes).map(|()| bytes)
 }
 
-fn spelling(key: &impl Stored, link: &Link) -> Result<Spelling, Stop> {
-    link.spells_keys.then(|| bytes_of(key, link)).transpose()
+fn spelling(key: &impl Stored, access: &Access) -> Result<Spelling, Stop> {
+    access.spells_keys.then(|| bytes_of(key, access)).transpose()
 }
 
 impl<K: Stored + Ord, V: Stored> Cell<K, V> {
     /// Takes in the next item as this key's value in Flink.
-    fn learn(&mut self, key: K, items: &mut Items<'_>, link: &Link) -> Result<(), Stop> {
-        let (value, spelling) = (link.read(VALUE, items)?, spelling(&key, link)?);
+    fn learn(&mut self, key: K, items: &mut Items<'_>, access: &Access) -> Result<(), Stop> {
+        let (value, spelling) = (access.read(VALUE, items)?, spelling(&key, access)?);
         self.entries.insert_if_new(key, spelling, Entry { value, is_changed: false });
         Ok(())
     }
@@ -218,29 +223,29 @@ impl<K, V> Default for Cell<K, V> {
     }
 }
 
-impl<K: Stored + Ord, V: Stored> shelf::Cell for Cell<K, V> {
-    fn absorb(&mut self, mut found: Found<'_>, link: &Link) -> Result<(), Stop> {
+impl<K: Stored + Ord, V: Stored> cache::Cell for Cell<K, V> {
+    fn absorb(&mut self, mut found: Found<'_>, access: &Access) -> Result<(), Stop> {
         while !self.is_whole
-            && let Some(key) = link.read(KEY, &mut found.items)?
+            && let Some(key) = access.read(KEY, &mut found.items)?
         {
-            self.learn(key, &mut found.items, link)?;
+            self.learn(key, &mut found.items, access)?;
         }
         self.is_whole |= found.is_whole;
         Ok(())
     }
 
-    fn save(&self, slot: Slot, link: &mut Link) -> Result<(), Stop> {
+    fn save(&self, slot: Slot, access: &mut Access) -> Result<(), Stop> {
         if self.is_cleared {
-            link.write(slot, Change::Replace, |_, _| Ok(()))?;
+            access.write(slot, Change::Replace, |_, _| Ok(()))?;
         }
-        link.write(slot, Change::Remove, |link, out| {
+        access.write(slot, Change::Remove, |access, out| {
             let mut removed = self.changed().filter(|(_, value)| value.is_none());
-            removed.try_for_each(|(key, _)| link.put(KEY, key, out))
+            removed.try_for_each(|(key, _)| access.put(KEY, key, out))
         })?;
-        link.write(slot, Change::Add, |link, out| {
+        access.write(slot, Change::Add, |access, out| {
             let mut added = self.changed().filter_map(|(key, value)| Some((key, value.as_ref()?)));
             added.try_for_each(|(key, value)| {
-                link.put(KEY, key, out).and_then(|()| link.put(VALUE, value, out))
+                access.put(KEY, key, out).and_then(|()| access.put(VALUE, value, out))
             })
         })
     }
@@ -253,20 +258,20 @@ impl<K: Stored + Ord, V: Stored> Handle for MapState<K, V> {
         vec![K::shape(), V::shape()]
     }
 
-    fn connect(desk: &Rc<Desk>, member: u8, refresh_on_read: bool) -> Self {
-        let mut shelf = Shelf::new(desk, member, refresh_on_read);
-        shelf.link.spells_keys = needs_bytes(&K::shape());
-        Self { shelf, hinted: RefCell::default() }
+    fn connect(scope: &Rc<Scope>, member: u8, refresh_on_read: bool) -> Self {
+        let mut cache = Cache::new(scope, member, refresh_on_read);
+        cache.access.spells_keys = needs_bytes(&K::shape());
+        Self { cache, hinted: RefCell::default() }
     }
 
     fn member(&self) -> u8 {
-        self.shelf.link.member
+        self.cache.access.member
     }
 
     fn step(&mut self, step: Step) {
         match step {
             Step::FetchHinted => self.fetch_hinted(),
-            other => self.shelf.step(other),
+            other => self.cache.step(other),
         }
     }
 }

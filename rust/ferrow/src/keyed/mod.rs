@@ -28,19 +28,20 @@
 //! # Ok::<(), ferrow::SetupError>(())
 //! ```
 
-// The handles in a state struct share one `Desk`, whose `Backend` is a job or a harness.
+// The handles in a state struct share one `Scope`, which lasts for one batch.
+mod access;
+mod cache;
 mod context;
-pub(crate) mod desk;
 pub(crate) mod function;
 mod harness;
-mod link;
 mod list;
 mod map;
 mod map_keys;
-mod shelf;
+pub(crate) mod scope;
 pub(crate) mod timers;
 mod value;
 
+pub use access::Stored;
 pub use context::{Context, SideOutput};
 /// Each field is a [`ValueState`], [`ListState`], [`MapState`] or [`SideOutput`], and has the
 /// field's name in Flink.
@@ -61,7 +62,6 @@ pub use ferrow_derive::State;
 pub use ferrow_protocol::TimeDomain;
 pub use function::State;
 pub use harness::{Harness, Output};
-pub use link::Stored;
 pub use list::ListState;
 pub use map::MapState;
 pub use timers::Timer;

@@ -5,14 +5,14 @@ use std::rc::Rc;
 use ferrow_codec::internal::Shape;
 use ferrow_protocol::{Change, Found, Role, Slot, Want};
 
-use super::desk::Desk;
+use super::access::{Access, Stored};
+use super::cache::{self, Cache};
 use super::function::{Handle, Step};
-use super::link::{Link, Stored};
-use super::shelf::{self, Shelf};
+use super::scope::Scope;
 use crate::engine::outcome::Stop;
 
 /// The current key's value, as Java's `ValueState` holds it.
-pub struct ValueState<T>(Shelf<Cell<T>>);
+pub struct ValueState<T>(Cache<Cell<T>>);
 
 struct Cell<T> {
     value: Option<T>,
@@ -23,7 +23,7 @@ struct Cell<T> {
 impl<T: Stored> ValueState<T> {
     /// The value, if there is one.
     pub fn get(&mut self) -> Option<&T> {
-        let is_refreshed = self.0.link.refresh_on_read;
+        let is_refreshed = self.0.access.refresh_on_read;
         self.read(is_refreshed).as_ref()
     }
 
@@ -75,20 +75,20 @@ impl<T> Default for Cell<T> {
     }
 }
 
-impl<T: Stored> shelf::Cell for Cell<T> {
-    fn absorb(&mut self, mut found: Found<'_>, link: &Link) -> Result<(), Stop> {
+impl<T: Stored> cache::Cell for Cell<T> {
+    fn absorb(&mut self, mut found: Found<'_>, access: &Access) -> Result<(), Stop> {
         if !self.is_known {
-            (self.value, self.is_known) = (link.read(0, &mut found.items)?, true);
+            (self.value, self.is_known) = (access.read(0, &mut found.items)?, true);
         }
         Ok(())
     }
 
-    fn save(&self, slot: Slot, link: &mut Link) -> Result<(), Stop> {
+    fn save(&self, slot: Slot, access: &mut Access) -> Result<(), Stop> {
         if !self.is_changed {
             return Ok(());
         }
-        link.write(slot, Change::Replace, |link, out| {
-            self.value.iter().try_for_each(|value| link.put(0, value, out))
+        access.write(slot, Change::Replace, |access, out| {
+            self.value.iter().try_for_each(|value| access.put(0, value, out))
         })
     }
 }
@@ -100,12 +100,12 @@ impl<T: Stored> Handle for ValueState<T> {
         vec![T::shape()]
     }
 
-    fn connect(desk: &Rc<Desk>, member: u8, refresh_on_read: bool) -> Self {
-        Self(Shelf::new(desk, member, refresh_on_read))
+    fn connect(scope: &Rc<Scope>, member: u8, refresh_on_read: bool) -> Self {
+        Self(Cache::new(scope, member, refresh_on_read))
     }
 
     fn member(&self) -> u8 {
-        self.0.link.member
+        self.0.access.member
     }
 
     fn step(&mut self, step: Step) {

@@ -1,93 +1,130 @@
 //! What a host cannot see from Java: the engine's memory, and its answers to a confused host.
 
-use std::cell::{Cell, RefCell};
+use std::sync::{Arc, Mutex};
 
 use ferrow_codec::internal::Matching;
-use ferrow_protocol::Wiring;
+use ferrow_protocol::{Event, EventWriter, MAIN_PORT, OnFailure, Record, Stamp, Wiring};
 
 use super::*;
 use crate::Typed;
 
 #[crate::flat_map]
-fn count_to(_: &mut crate::internal::NoState, last: i64) -> std::ops::Range<i64> {
+fn count_to(last: i64) -> std::ops::Range<i64> {
     assert!(last >= 0, "negative");
     0..last
 }
 
-const EXPORTS: &[Export] = &[Export::of::<count_to>()];
+#[crate::map]
+fn same(number: i64) -> i64 {
+    number
+}
+
+const EXPORTS: &[Export] = &[Export::of::<count_to>(), Export::of::<same>()];
 const CHUNK_BYTES: u32 = 4096;
 
-fn open() -> Option<Box<Session>> {
-    let wiring = Wiring {
-        matching: Matching::ByName,
-        is_input_whole: false,
-        input: i64::schema(),
-        output: Some(i64::schema()),
-        keyed: None,
-    };
-    let open = Open {
-        function: "count_to",
-        wiring,
-        log_level: 0,
-        chunk_bytes: CHUNK_BYTES,
+#[derive(Default)]
+struct Seen {
+    chunks: usize,
+    bytes: usize,
+    fault: String,
+    /// The host asks to stop at the chunk of this number.
+    last_chunk: Option<usize>,
+}
+
+#[derive(Clone, Default)]
+struct Job(Arc<Mutex<Seen>>);
+
+impl Host for Job {
+    fn send(&self, message: &[u8]) -> bool {
+        let mut seen = self.0.lock().unwrap();
+        match Reply::decode(message).unwrap() {
+            Reply::Chunk(_) => {
+                (seen.chunks, seen.bytes) = (seen.chunks + 1, seen.bytes + message.len())
+            }
+            Reply::Fault(fault) => seen.fault = fault.to_string(),
+            _ => {}
+        }
+        seen.last_chunk != Some(seen.chunks)
+    }
+
+    fn receive(&self, _: &mut Vec<u8>) -> bool {
+        false
+    }
+}
+
+fn plan_of(functions: &[&str]) -> Vec<u8> {
+    let stage = |function| StagePlan {
+        function,
+        wiring: Wiring {
+            matching: Matching::ByName,
+            is_input_whole: false,
+            input: i64::schema(),
+            output: Some(i64::schema()),
+            keyed: None,
+        },
         parameters: Vec::new(),
         calls: None,
+        on_failure: OnFailure::Fail,
     };
+    let stages = functions.iter().copied().map(stage).collect();
+    Request::Open(Plan { stages, log_level: 0, chunk_bytes: CHUNK_BYTES }).encode()
+}
+
+fn open(job: &Job) -> Option<Box<Session>> {
     let mut session = None;
-    handle(EXPORTS, &mut session, &Request::Open(open).encode(), &|_| true);
+    handle(EXPORTS, &mut session, &plan_of(&["same", "count_to", "same"]), job.clone());
     session
 }
 
 fn batch_of(number: i64) -> Vec<u8> {
-    Request::Batch(Batch(&[&[0, 0, 0, 0, 8], &number.to_be_bytes()[..]].concat())).encode()
+    let (mut events, bytes) = (EventWriter::new(), &number.to_be_bytes());
+    events.put(&Event::Record(Record { port: MAIN_PORT, stamp: Stamp::default(), bytes }));
+    Request::Batch(events.events()).encode()
 }
 
 fn fault(exports: &[Export], session: &mut Option<Box<Session>>, request: &[u8]) -> String {
-    let text = RefCell::new(String::new());
-    handle(exports, session, request, &|message| {
-        if let Ok(Reply::Fault(fault)) = Reply::decode(message) {
-            text.replace(fault.to_string());
-        }
-        true
-    });
-    text.take()
+    let job = Job::default();
+    handle(exports, session, request, job.clone());
+    job.0.lock().unwrap().fault.clone()
 }
 
 #[test]
-fn a_million_outputs_take_the_memory_of_one_chunk() {
-    let (mut session, request, sent) = (open(), batch_of(1_000_000), Cell::new(0));
-    let usage = allocation_counter::measure(|| {
-        handle(EXPORTS, &mut session, &request, &|chunk| {
-            sent.set(sent.get() + chunk.len());
-            true
-        });
-    });
-    assert!(sent.get() > 18_000_000);
-    assert!(usage.bytes_max <= 4 * u64::from(CHUNK_BYTES), "{usage:?}");
+fn a_million_outputs_take_the_memory_of_a_chunk_for_each_stage() {
+    let job = Job::default();
+    let (mut session, request) = (open(&job), batch_of(1_000_000));
+    let usage =
+        allocation_counter::measure(|| handle(EXPORTS, &mut session, &request, job.clone()));
+    assert!(job.0.lock().unwrap().bytes > 19_000_000);
+    assert!(usage.bytes_max <= 6 * u64::from(CHUNK_BYTES), "{usage:?}");
 }
 
 #[test]
 fn the_host_can_stop_an_endless_function() {
-    let chunks = Cell::new(0);
-    handle(EXPORTS, &mut open(), &batch_of(i64::MAX), &|_| chunks.replace(chunks.get() + 1) < 2);
-    assert_eq!(chunks.get(), 3);
+    let job = Job::default();
+    let mut session = open(&job);
+    job.0.lock().unwrap().last_chunk = Some(3);
+    handle(EXPORTS, &mut session, &batch_of(i64::MAX), job.clone());
+    assert_eq!(job.0.lock().unwrap().chunks, 3);
 }
 
 #[test]
-fn nothing_runs_after_a_panic() {
-    let mut session = open();
-    assert!(fault(EXPORTS, &mut session, &batch_of(-1)).ends_with("panicked: negative"));
+fn nothing_runs_after_a_failure() {
+    let mut session = open(&Job::default());
+    let first = fault(EXPORTS, &mut session, &batch_of(-1));
+    assert!(first.starts_with("Rust function count_to (") && first.ends_with("panicked: negative"));
     assert!(
         fault(EXPORTS, &mut session, &batch_of(1))
-            .ends_with("has panicked, and takes no more records")
+            .ends_with("has failed, and takes no more records")
     );
 }
 
 #[test]
 fn bad_requests_get_faults() {
     assert!(fault(EXPORTS, &mut None, &batch_of(1)).contains("out of turn"));
-    assert!(fault(EXPORTS, &mut None, &[2, 1]).starts_with("version mismatch"));
-    assert!(fault(EXPORTS, &mut open(), &batch_of(1)[..9]).ends_with("cut short"));
+    assert!(fault(EXPORTS, &mut None, &[1, 1]).starts_with("version mismatch"));
+    assert!(fault(EXPORTS, &mut None, &plan_of(&[])).contains("1 to 256 stages"));
+    assert!(fault(EXPORTS, &mut None, &plan_of(&["same"; 257])).contains("1 to 256 stages"));
+    assert!(fault(EXPORTS, &mut open(&Job::default()), &batch_of(1)[..9]).ends_with("cut short"));
 }
 
 #[test]

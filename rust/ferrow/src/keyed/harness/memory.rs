@@ -1,48 +1,105 @@
-//! The harness's stand-in for a state backend.
+//! The harness's stand-in for a job: it keeps the state, the timers and the results.
 
-use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::convert::Infallible;
-use std::iter;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{iter, mem};
 
-use ferrow_protocol::{Answer, Change, Chunk, Found, Items, Role, Slot, TimeDomain, Want};
+use ferrow_protocol::{
+    Answer, Change, Event, Found, Items, Member, ProtocolError, Record, Reply, Role, Slot, Want,
+};
 
 use super::Output;
-use crate::engine::outcome::Stop;
-use crate::keyed::desk::{Backend, Cause, Moment, Types, Write};
+use crate::engine::Host;
+use crate::keyed::Timer;
 
 /// One key's state, by a map's key or by a list's serial number: each item, and when it was written.
 type Held = BTreeMap<Vec<u8>, (Option<Vec<u8>>, i64)>;
 
+/// A key's number, counted in order of first appearance.
+pub(super) type KeyId = usize;
+
+#[derive(Default)]
 pub(super) struct Memory {
-    pub now: Cell<i64>,
-    types: Arc<Types>,
-    states: RefCell<HashMap<(u8, Slot), Held>>,
-    serial: Cell<u64>,
-    outputs: RefCell<HashMap<u8, Vec<Output<Vec<u8>>>>>,
+    pub now: i64,
+    /// The key in each slot of the batch at hand.
+    pub slots: Vec<KeyId>,
+    pub timers: BTreeSet<(Timer, KeyId)>,
+    /// By port.
+    pub outputs: HashMap<u8, Vec<Output<Vec<u8>>>>,
+    /// The error of a record in the batch at hand.
+    pub failure: Option<String>,
+    members: Vec<Member>,
+    states: HashMap<(u8, KeyId), Held>,
+    serial: u64,
+    answer: Vec<u8>,
+}
+
+#[derive(Clone)]
+pub(super) struct SharedMemory(Arc<Mutex<Memory>>);
+
+impl SharedMemory {
+    pub fn new(members: Vec<Member>) -> Self {
+        Self(Arc::new(Mutex::new(Memory { members, ..Memory::default() })))
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, Memory> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Host for SharedMemory {
+    fn send(&self, message: &[u8]) -> bool {
+        self.lock().take_in(message).expect("the engine writes what it can read");
+        true
+    }
+
+    fn receive(&self, answer: &mut Vec<u8>) -> bool {
+        *answer = mem::take(&mut self.lock().answer);
+        true
+    }
 }
 
 impl Memory {
-    pub fn new(types: Arc<Types>) -> Self {
-        let (now, states, serial, outputs) = Default::default();
-        Self { now, types, states, serial, outputs }
+    fn take_in(&mut self, message: &[u8]) -> Result<(), ProtocolError> {
+        let Reply::Chunk(mut events) = Reply::decode(message)? else { return Ok(()) };
+        while let Some(event) = events.next_event()? {
+            match event {
+                Event::Record(Record { port, stamp, bytes }) => {
+                    let output = Output { value: bytes.to_vec(), timestamp: stamp.timestamp };
+                    self.outputs.entry(port).or_default().push(output);
+                }
+                Event::Failure { message, .. } => self.failure = Some(message.to_owned()),
+                Event::SetTimer(slot, domain, time) => {
+                    self.timers.insert((Timer::new(domain, time), self.key_in(slot)));
+                }
+                Event::DeleteTimer(slot, domain, time) => {
+                    self.timers.remove(&(Timer::new(domain, time), self.key_in(slot)));
+                }
+                Event::Write(member, slot, change, items) => {
+                    self.write(member, slot, change, items)?
+                }
+                // Only the first want is answered, since nothing is gained here by fetching ahead.
+                Event::Fetch(member, mut wants) => {
+                    let (slot, want) = wants.next_want()?;
+                    let items = self.find(member, slot, &want);
+                    self.answer = Answer::encode([Found { is_whole: true, items: Items(&items) }]);
+                }
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
-    pub fn take_outputs(&self, tag: u8) -> Vec<Output<Vec<u8>>> {
-        self.outputs.borrow_mut().remove(&tag).unwrap_or_default()
-    }
-
-    fn is_map(&self, member: u8) -> bool {
-        self.types.members[usize::from(member)].role == Role::Map
+    fn key_in(&self, slot: Slot) -> KeyId {
+        self.slots[slot as usize]
     }
 
     /// The items, which are never fewer than all that are wanted.
-    fn find(&self, member: u8, slot: Slot, want: &Want) -> Vec<u8> {
-        let mut states = self.states.borrow_mut();
-        let held = states.entry((member, slot)).or_default();
-        let ttl = self.types.members[usize::from(member)].ttl_millis;
-        held.retain(|_, (_, written)| ttl == 0 || written.saturating_add(ttl) > self.now.get());
+    fn find(&mut self, member: u8, slot: Slot, want: &Want) -> Vec<u8> {
+        let Member { role, ttl_millis: ttl, .. } = self.members[usize::from(member)];
+        let held = self.states.entry((member, self.key_in(slot))).or_default();
+        held.retain(|_, (_, written)| ttl == 0 || written.saturating_add(ttl) > self.now);
 
         let mut items = Vec::new();
         let mut put = |item: Option<&Vec<u8>>| {
@@ -53,7 +110,7 @@ impl Memory {
         for (key, (item, _)) in &*held {
             let Ok(()) = match want {
                 Want::Entry(wanted) if wanted != key => continue,
-                Want::Items(_) if self.is_map(member) => {
+                Want::Items(_) if role == Role::Map => {
                     put(Some(key)).and_then(|()| put(item.as_ref()))
                 }
                 _ => put(item.as_ref()),
@@ -61,35 +118,15 @@ impl Memory {
         }
         items
     }
-}
-
-impl Backend for Memory {
-    fn output(&self, tag: u8, at: Moment, write: Write<'_>) -> Result<(), Stop> {
-        let mut value = Vec::new();
-        write(&mut value)?;
-        let is_untimed = tag == Chunk::MAIN_OUTPUT
-            && matches!(at.cause, Cause::Timer(timer) if timer.domain() == TimeDomain::ProcessingTime);
-        let output = Output { value, timestamp: at.timestamp.filter(|_| !is_untimed) };
-        self.outputs.borrow_mut().entry(tag).or_default().push(output);
-        Ok(())
-    }
-
-    /// Only the first want is answered, since nothing is gained here by fetching ahead.
-    fn fetch(&self, member: u8, wants: &[(Slot, Want)], answer: &mut Vec<u8>) -> Result<(), Stop> {
-        let items = self.find(member, wants[0].0, &wants[0].1);
-        *answer = Answer::encode([Found { is_whole: true, items: Items(&items) }]);
-        Ok(())
-    }
 
     fn write(
-        &self,
+        &mut self,
         member: u8,
         slot: Slot,
         change: Change,
         mut items: Items<'_>,
-    ) -> Result<(), Stop> {
-        let mut states = self.states.borrow_mut();
-        let held = states.entry((member, slot)).or_default();
+    ) -> Result<(), ProtocolError> {
+        let held = self.states.entry((member, self.key_in(slot))).or_default();
         if change == Change::Replace {
             held.clear();
         }
@@ -99,11 +136,11 @@ impl Backend for Memory {
         while let Some(first) = items.next() {
             if change == Change::Remove {
                 held.remove(&first.unwrap_or_default());
-            } else if self.is_map(member) {
-                held.insert(first.unwrap_or_default(), (items.next().flatten(), self.now.get()));
+            } else if self.members[usize::from(member)].role == Role::Map {
+                held.insert(first.unwrap_or_default(), (items.next().flatten(), self.now));
             } else {
-                let serial = self.serial.replace(self.serial.get() + 1);
-                held.insert(serial.to_be_bytes().into(), (first, self.now.get()));
+                self.serial += 1;
+                held.insert(self.serial.to_be_bytes().into(), (first, self.now));
             }
         }
         Ok(())

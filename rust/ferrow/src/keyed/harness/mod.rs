@@ -1,36 +1,34 @@
-//! Runs a keyed function in a plain Rust test.
+//! Runs a keyed function in a plain Rust test. It sends the engine the batches that a job would.
 
 mod memory;
 
 use std::collections::HashMap;
-use std::hash::Hash;
-use std::rc::Rc;
-use std::sync::Arc;
 
-use ferrow_codec::internal::{Matching, Usage, bind, decode_record};
-use ferrow_codec::{Decode, Scratch};
-use ferrow_protocol::{Chunk, Slot, Wiring};
+use ferrow_codec::internal::{Matching, Usage, bind, decode_record, encode_record};
+use ferrow_codec::{Decode, Encode, Scratch};
+use ferrow_protocol::{Calls, Event, EventWriter, MAIN_PORT, OnFailure, Record, Stamp, Wiring};
 
-use self::memory::Memory;
-use super::desk::{Cause, Desk, Moment, Types};
-use super::function::{Process, Step};
-use super::timers::Timers;
-use super::{Context, SideOutput, State, Timer};
-use crate::engine::function::Export;
+use self::memory::{KeyId, SharedMemory};
+use super::function::Process;
+use super::{SideOutput, Timer};
+use crate::engine::driver::Driver;
+use crate::engine::function::{Export, Opening};
 use crate::engine::outcome::Stop;
-use crate::{Params, Setup, SetupError};
+use crate::engine::output::{self, Next, Place};
+use crate::stage::keyed::Keyed;
+use crate::{Params, SetupError};
 
 /// The function `F` with state in memory, and clocks that the test moves, as in STREAMING mode.
 ///
 /// After each call the state goes through Flink's bytes, under its default types. What would fail
 /// a job is an `Err`. Results may borrow, so their bytes are never freed.
 pub struct Harness<F: Process> {
-    setup: F::Setup,
-    state: F::State,
-    desk: Rc<Desk>,
-    memory: Rc<Memory>,
-    keys: Vec<F::Key<'static>>,
-    slots: HashMap<F::Key<'static>, Slot>,
+    driver: Driver<Keyed<F>>,
+    memory: SharedMemory,
+    /// The bytes of each key that has come, and its number.
+    keys: Vec<Vec<u8>>,
+    ids: HashMap<Vec<u8>, KeyId>,
+    watermark: i64,
 }
 
 /// A result with the timestamp that Flink would give it.
@@ -44,7 +42,7 @@ pub struct Output<T> {
 
 impl<F: Process> Harness<F>
 where
-    F::Key<'static>: Clone + Eq + Hash,
+    F::Key<'static>: Encode,
 {
     /// Sets the function up with no parameters. Processing time starts at 0.
     pub fn new() -> Result<Self, SetupError> {
@@ -53,7 +51,8 @@ where
 
     /// Sets the function up as `withParameter` would.
     pub fn with_params(params: &Params) -> Result<Self, SetupError> {
-        let signature = Export::of::<F>().checked_signature()?;
+        let export = Export::of::<F>();
+        let signature = export.checked_signature()?;
         let keyed = signature.keyed.as_ref().expect("the function is keyed");
         let bound = signature.bind(&Wiring {
             matching: Matching::ByName,
@@ -62,12 +61,22 @@ where
             output: signature.output.as_ref().map(|shape| shape.default_schema()),
             keyed: Some(keyed.default_wiring()),
         })?;
-        let types = Arc::new(Types::of::<F>(&bound));
-        let memory = Rc::new(Memory::new(Arc::clone(&types)));
-        let desk = Rc::new(Desk::new(memory.clone(), types, F::HAS_ON_TIMER));
-        desk.timers.replace(Timers::all_own());
-        let (setup, state) = (F::Setup::setup(params)?, F::State::connect(&desk));
-        Ok(Self { setup, state, desk, memory, keys: Vec::new(), slots: HashMap::new() })
+        let opening =
+            Opening { signature: &signature, bound: &bound, params, calls: Calls::default() };
+        let place = Place {
+            export,
+            position: 0,
+            // What a failed call has changed is kept, as with `withFailuresTo`.
+            on_failure: OnFailure::Discard,
+            reads_originals: true,
+            // Each result is kept at once, whatever comes after it.
+            chunk_bytes: 0,
+            is_measured: false,
+        };
+        let memory = SharedMemory::new(keyed.members.clone());
+        let output = output::Output::new(place, Next::Host(Box::new(memory.clone())));
+        let driver = Driver { stage: Box::new(Keyed::new(&opening)?), output };
+        Ok(Self { driver, memory, keys: Vec::new(), ids: HashMap::new(), watermark: i64::MIN })
     }
 
     /// Gives the function a record of this key and event time.
@@ -76,23 +85,38 @@ where
         key: F::Key<'static>,
         timestamp: Option<i64>,
         input: F::Input<'a>,
-    ) -> Result<(), SetupError> {
-        let at = Moment { slot: self.slot(&key), timestamp, cause: Cause::Record(0) };
-        let context = Context::new(&self.desk, F::shorten(key));
-        self.call(at, |setup, state| F::process(setup, state, &context, input))
+    ) -> Result<(), SetupError>
+    where
+        F::Input<'a>: Encode,
+    {
+        let (key, bytes) = (self.id_of(&key)?, &bytes_of(&input)?);
+        let mut batch = self.batch();
+        self.select(key, &mut batch);
+        let stamp = Stamp { origin: 0, timestamp };
+        batch.put(&Event::Record(Record { port: MAIN_PORT, stamp, bytes }));
+        self.run(&batch)
     }
 
     /// Moves the watermark, and fires the event-time timers that are due.
     pub fn advance_watermark(&mut self, watermark: i64) -> Result<(), SetupError> {
-        self.desk.watermark.set(watermark);
-        self.fire(Timer::event_time(watermark))
+        self.watermark = watermark;
+        let mut batch = self.batch();
+        self.add_due_timers(Timer::event_time(watermark), &mut batch);
+        batch.put(&Event::Watermark(watermark));
+        self.run(&batch)
     }
 
     /// Moves the clock, which TTL follows too, and fires the processing-time timers that are due.
     pub fn advance_processing_time(&mut self, now: i64) -> Result<(), SetupError> {
-        self.desk.now.set(now);
-        self.memory.now.set(now);
-        self.fire(Timer::processing_time(now))
+        self.memory.lock().now = now;
+        // A timer may set another that is due.
+        loop {
+            let mut batch = self.batch();
+            if !self.add_due_timers(Timer::processing_time(now), &mut batch) {
+                return Ok(());
+            }
+            self.run(&batch)?;
+        }
     }
 
     /// Reads or changes a key's state, as the function could.
@@ -101,8 +125,9 @@ where
         key: F::Key<'static>,
         access: impl FnOnce(&mut F::State) -> T,
     ) -> Result<T, SetupError> {
-        let at = Moment { slot: self.slot(&key), ..Moment::default() };
-        self.call(at, |_, state| Ok(access(state)))
+        let key = self.id_of(&key)?;
+        self.memory.lock().slots = vec![key];
+        self.driver.with_stage(|stage, output| stage.inspect(output, access)).map_err(error::<F>)
     }
 
     /// The results since the last time that they were taken.
@@ -118,7 +143,7 @@ where
     where
         F::Output<'static>: Decode<'static>,
     {
-        self.take(Chunk::MAIN_OUTPUT)
+        self.take(MAIN_PORT)
     }
 
     /// The same for a side output, as in `take_side_output(|state| &state.late)`.
@@ -126,11 +151,16 @@ where
         &mut self,
         choose: impl FnOnce(&F::State) -> &SideOutput<T>,
     ) -> Vec<T> {
-        let tag = choose(&self.state).tag();
-        self.take(tag).into_iter().map(|output| output.value).collect()
+        let port = self
+            .driver
+            .with_stage(|stage, output| stage.inspect(output, |state| choose(state).port()));
+        self.take(port.expect("choosing reads no state"))
+            .into_iter()
+            .map(|output| output.value)
+            .collect()
     }
 
-    fn take<T: Decode<'static>>(&self, tag: u8) -> Vec<Output<T>> {
+    fn take<T: Decode<'static>>(&self, port: u8) -> Vec<Output<T>> {
         const WRITTEN: &str = "a type reads what it has written";
         let (_, layout) = bind(&T::schema(), &T::shape(), Usage::ReadProjection, Matching::ByName)
             .expect(WRITTEN);
@@ -139,38 +169,61 @@ where
             value: decode_record(value.leak(), scratch, &layout).expect(WRITTEN),
             timestamp,
         };
-        self.memory.take_outputs(tag).into_iter().map(decode).collect()
+        self.memory.lock().outputs.remove(&port).into_iter().flatten().map(decode).collect()
     }
 
-    fn slot(&mut self, key: &F::Key<'static>) -> Slot {
-        *self.slots.entry(key.clone()).or_insert_with(|| {
-            self.keys.push(key.clone());
-            self.keys.len() as Slot - 1
-        })
+    fn id_of(&mut self, key: &F::Key<'static>) -> Result<KeyId, SetupError> {
+        Ok(*self.ids.entry(bytes_of(key)?).or_insert_with_key(|bytes| {
+            self.keys.push(bytes.clone());
+            self.keys.len() - 1
+        }))
     }
 
-    fn fire(&mut self, limit: Timer) -> Result<(), SetupError> {
-        while let Some((at, timer)) = self.desk.next_due(limit) {
-            let context = Context::new(&self.desk, self.keys[at.slot as usize].clone());
-            self.call(at, |setup, state| F::on_timer(setup, state, &context, timer))?;
-        }
-        Ok(())
+    fn batch(&self) -> EventWriter {
+        let (mut memory, mut batch) = (self.memory.lock(), EventWriter::new());
+        memory.slots.clear();
+        batch.put(&Event::Start { now: memory.now, is_sorted: false, is_remote: false });
+        batch.put(&Event::Clock(self.watermark));
+        batch
     }
 
-    /// What a failed call has changed is kept, as with `withFailuresTo`.
-    fn call<T>(
-        &mut self,
-        at: Moment,
-        work: impl FnOnce(&mut F::Setup, &mut F::State) -> Result<T, Stop>,
-    ) -> Result<T, SetupError> {
-        let outcome =
-            self.desk.call_user(at, &mut self.state, |state| work(&mut self.setup, state));
-        let saved = self.desk.step(&mut self.state, Step::Save);
-        saved.and(outcome).map_err(|stop| match stop {
-            Stop::Record(problem) | Stop::Batch(problem) | Stop::Panic(problem) => {
-                Export::of::<F>().report(&problem).into()
+    fn select(&self, key: KeyId, batch: &mut EventWriter) {
+        let slots = &mut self.memory.lock().slots;
+        match slots.iter().position(|known| *known == key) {
+            Some(slot) => batch.put(&Event::Key(slot as u32)),
+            None => {
+                slots.push(key);
+                batch.put(&Event::NewKey(&self.keys[key]));
             }
-            Stop::Host => unreachable!("the harness never asks to stop"),
-        })
+        }
     }
+
+    /// Hands over the timers of `limit`'s clock that are due by then, and says whether there are any.
+    fn add_due_timers(&self, limit: Timer, batch: &mut EventWriter) -> bool {
+        let range = (Timer::new(limit.domain(), i64::MIN), 0)..=(limit, KeyId::MAX);
+        let due: Vec<_> = self.memory.lock().timers.range(range).copied().collect();
+        for &(timer, key) in &due {
+            self.memory.lock().timers.remove(&(timer, key));
+            self.select(key, batch);
+            batch.put(&Event::TimerDue(timer.domain(), timer.time()));
+        }
+        !due.is_empty()
+    }
+
+    fn run(&mut self, batch: &EventWriter) -> Result<(), SetupError> {
+        self.driver.run_batch(batch.events()).map_err(error::<F>)?;
+        self.memory.lock().failure.take().map_or(Ok(()), |message| Err(message.into()))
+    }
+}
+
+fn error<F: Process>(stop: Stop) -> SetupError {
+    Export::of::<F>().explain(stop).into()
+}
+
+/// A value under its default type.
+fn bytes_of<T: Encode>(value: &T) -> Result<Vec<u8>, SetupError> {
+    let (_, layout) = bind(&T::schema(), &T::shape(), Usage::WriteResults, Matching::ByName)?;
+    let mut bytes = Vec::new();
+    encode_record(value, &mut bytes, &layout)?;
+    Ok(bytes)
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.ferrow.internal.loading.Bridge;
 import io.ferrow.internal.loading.Bridge.Conversion;
-import io.ferrow.internal.operator.Settings;
+import io.ferrow.internal.plan.Settings;
 import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.types.Descriptions;
 import java.io.Serializable;

@@ -3,10 +3,13 @@ package io.ferrow;
 import static java.util.Objects.requireNonNull;
 import static org.apache.flink.util.Preconditions.checkArgument;
 
+import io.ferrow.internal.loading.Bridge;
+import io.ferrow.internal.loading.NativeDirectory;
 import io.ferrow.internal.loading.PackagedLibrary;
-import io.ferrow.internal.operator.Attachment;
-import io.ferrow.internal.operator.Host;
-import io.ferrow.internal.operator.Settings;
+import io.ferrow.internal.plan.Host;
+import io.ferrow.internal.plan.Planner;
+import io.ferrow.internal.plan.Settings;
+import io.ferrow.internal.plan.Use;
 import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.protocol.Calls;
 import io.ferrow.internal.protocol.Member;
@@ -67,7 +70,27 @@ public final class RustFunction {
    * @throws SchemaMismatchException if the function does not fit the stream
    */
   public <R> SingleOutputStreamOperator<R> applyTo(DataStream<?> input) {
-    return Attachment.attach(input, library.name(), signature, settings);
+    return new RustPipeline(this).applyTo(input);
+  }
+
+  /** A pipeline in which {@code next} takes this function's results, in the same operator. */
+  public RustPipeline then(RustFunction next) {
+    return new RustPipeline(this).then(next);
+  }
+
+  /**
+   * Starts a pipeline that shuffles this function's results, as {@link RustPipeline#keyBy} does.
+   */
+  public RustPipeline.Keyed keyBy(String... fields) {
+    return new RustPipeline(this).keyBy(fields);
+  }
+
+  /**
+   * Sets the uid of the operator that runs this function. In a pipeline, that keeps a keyed
+   * function's state under one uid, whatever steps come after it.
+   */
+  public RustFunction withUid(String uid) {
+    return with(copy -> copy.uid = requireNonNull(uid));
   }
 
   /** Whether it has keyed state, and so needs the result of {@code keyBy}. */
@@ -236,8 +259,8 @@ public final class RustFunction {
   }
 
   /**
-   * Fails the task if its sidecar or worker keeps it waiting this long for a result. The default is
-   * five minutes. Under JNI it does nothing, since a thread cannot be stopped.
+   * Fails the task if its sidecar or worker takes this long over one record. The default is five
+   * minutes. Under JNI it does nothing, since a thread cannot be stopped.
    */
   public RustFunction withHangTimeout(Duration timeout) {
     return with(copy -> copy.hangTimeout = checkTimeout(timeout));
@@ -287,8 +310,9 @@ public final class RustFunction {
   }
 
   /**
-   * Sends a batch to Rust once it has this many records. The default is 256, which for a keyed
-   * function or in another process grows up to 4,096 while batches come back quickly.
+   * Sends a batch to Rust once it has this many records. By default batches start at one record,
+   * and grow while they come back quickly: to 256, or for a keyed function or in another process to
+   * 4,096.
    */
   public RustFunction withBatchRows(int rows) {
     checkArgument(
@@ -331,11 +355,19 @@ public final class RustFunction {
 
   /** Makes the checks of {@link #applyTo} with no job. */
   void check(TypeInformation<?> input) {
-    Attachment.check(input, library.name(), signature, settings);
+    new Planner(NativeDirectory.from()).plan(List.of(use()), input, null);
+    if (!Bridge.isAvailable()) {
+      throw new FerrowException(
+          "ferrow.jar has no bridge for this platform, so the function cannot be checked here");
+    }
+  }
+
+  Use use() {
+    return new Use(library.name(), signature, settings);
   }
 
   Definition inSql() {
-    return new Definition(library.name(), signature, settings);
+    return new Definition(withMaxRecordBytes(Settings.MAX_RECORD_BYTES).use());
   }
 
   private RustFunction with(Consumer<Settings> change) {

@@ -16,6 +16,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -223,7 +224,7 @@ class JobTest {
     assertThat(counts.remove("rustNanos")).isPositive();
     assertThat(counts.remove("batchesInFlight")).isZero();
     assertThat(counts.remove("stateFetches")).isZero();
-    // Three records of 2 bytes with 13 of timestamp and framing, and the last watermark's 9.
+    // Three records of 2 bytes with 19 of timestamp and framing, and the last watermark's 9.
     assertThat(counts)
         .isEqualTo(
             Map.of(
@@ -234,11 +235,38 @@ class JobTest {
                 "rowsOut",
                 2L,
                 "bytesIn",
-                54L,
+                72L,
                 "bytesOut",
                 16L,
                 "errors",
                 1L));
+  }
+
+  @Test
+  void eachStepOfAPipelineHasItsOwnMetrics() throws Exception {
+    StreamExecutionEnvironment env = environment();
+    function("check")
+        .withFailuresDiscarded()
+        .then(function("count_to"))
+        .then(function("count_to"))
+        .applyTo(env.fromData("1", "x", "3"))
+        .sinkTo(new DiscardingSink<>());
+    JobID job = env.execute().getJobID();
+
+    Map<String, Long> counts =
+        METRICS.findJobMetricGroups(job, "").stream()
+            .map(metric -> Map.entry(metric.f0.getMetricIdentifier(metric.f1), metric.f2))
+            .filter(metric -> metric.getKey().contains(".ferrow."))
+            .collect(
+                Collectors.toMap(
+                    it -> it.getKey().split(".ferrow.")[1], it -> valueOf(it.getValue())));
+    assertThat(List.of("", "step.check.", "step.count_to.", "step.count_to-2."))
+        .allMatch(group -> counts.get(group + "rustNanos") > 0)
+        .map(
+            group ->
+                Stream.of("rowsIn", "rowsOut", "errors").map(it -> counts.get(group + it)).toList())
+        .containsExactly(
+            List.of(3L, 7L, 1L), List.of(3L, 2L, 1L), List.of(2L, 4L, 0L), List.of(4L, 7L, 0L));
   }
 
   private static long valueOf(Metric metric) {

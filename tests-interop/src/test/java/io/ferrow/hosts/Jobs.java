@@ -27,6 +27,6 @@ final class Jobs {
   private static boolean isWaitingForABatch() {
     return Thread.getAllStackTraces().values().stream()
         .flatMap(Arrays::stream)
-        .anyMatch(frame -> frame.toString().contains("Batcher.guarded"));
+        .anyMatch(frame -> frame.toString().contains("Driver.guarded"));
   }
 }

@@ -1,6 +1,7 @@
 package io.ferrow.testing;
 
 import io.ferrow.RustFunction;
+import io.ferrow.RustPipeline;
 import io.ferrow.internal.operator.InFlight;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,12 +31,21 @@ public final class Harness<T> extends OneInputStreamOperatorTestHarness<T, Objec
     return open(function, input, Map.of());
   }
 
-  /** Applies the function as a job would, ships the operator as Flink would, and opens it. */
-  @SuppressWarnings("unchecked")
   public static <T> Harness<T> open(
       RustFunction function, TypeInformation<T> input, Map<String, String> configuration)
       throws Exception {
-    DataStream<Object> result = function.applyTo(Fixtures.streamOf(input));
+    return open(function.applyTo(Fixtures.streamOf(input)), configuration);
+  }
+
+  public static <T> Harness<T> open(RustPipeline pipeline, TypeInformation<T> input)
+      throws Exception {
+    return open(pipeline.applyTo(Fixtures.streamOf(input)), Map.of());
+  }
+
+  /** Ships the operator that gives this result as Flink would, and opens it. */
+  @SuppressWarnings("unchecked")
+  private static <T> Harness<T> open(DataStream<Object> result, Map<String, String> configuration)
+      throws Exception {
     OneInputStreamOperator<T, Object> operator =
         ((OneInputTransformation<T, Object>) result.getTransformation()).getOperator();
     Harness<T> harness = new Harness<>(InstantiationUtil.clone(operator));

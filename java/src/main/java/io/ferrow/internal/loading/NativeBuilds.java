@@ -51,12 +51,12 @@ final class NativeBuilds {
     }
   }
 
-  private void checkVersion(Properties manifest, String key, int newestKnown) {
+  private void checkVersion(Properties manifest, String key, int spoken) {
     String subject =
         String.format(
             "%s was packaged by Ferrow %s with %s version",
             description, manifest.getProperty("ferrow"), key);
-    Versions.check(subject, Integer.parseInt(manifest.getProperty(key)), newestKnown);
+    Versions.checkBuilt(subject, Integer.parseInt(manifest.getProperty(key)), spoken);
   }
 
   String description() {

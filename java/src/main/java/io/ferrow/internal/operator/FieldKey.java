@@ -9,17 +9,19 @@ import io.ferrow.internal.protocol.WireType.Tag;
 import io.ferrow.internal.rows.RowPositions;
 import io.ferrow.internal.table.TableTypes;
 import io.ferrow.internal.types.FlinkTypes;
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.api.java.tuple.Tuple;
+import org.apache.flink.api.java.typeutils.PojoTypeInfo;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.types.Row;
 
-/** Keys a stream by named fields, for wire rows and for PyFlink. */
+/** Keys a stream by named fields, for pipelines, wire rows and PyFlink. */
 public final class FieldKey<T> implements KeySelector<T, Object> {
   private static final long serialVersionUID = 1L;
 
@@ -27,7 +29,11 @@ public final class FieldKey<T> implements KeySelector<T, Object> {
   private final int[] positions;
   private transient RowPositions order;
 
-  private FieldKey(List<String> names, int[] positions) {
+  /** Null unless the records are POJOs. */
+  private final PojoTypeInfo<?> pojo;
+
+  private FieldKey(List<String> names, int[] positions, PojoTypeInfo<?> pojo) {
+    this.pojo = pojo;
     this.names = names.toArray(new String[0]);
     this.positions = positions;
   }
@@ -40,9 +46,9 @@ public final class FieldKey<T> implements KeySelector<T, Object> {
   public static <T> KeyedStream<T, Object> keyBy(DataStream<T> stream, List<String> fields) {
     TypeInformation<?> type = FlinkTypes.contentOf(stream.getType());
     Tag tag = FlinkTypes.tagOf(type);
-    if (tag != Tag.ROW && tag != Tag.TUPLE && type.getTypeClass() != Row.class) {
+    if (tag != Tag.ROW && tag != Tag.TUPLE && tag != Tag.POJO && type.getTypeClass() != Row.class) {
       throw new SchemaMismatchException(
-          "key= needs a stream of Rows or Tuples, not "
+          "A key by name needs a stream of Rows or Tuples, or in Java of POJOs, not "
               + type
               + "; first map it to those, with output_type=Types.ROW_NAMED(...)");
     }
@@ -66,7 +72,9 @@ public final class FieldKey<T> implements KeySelector<T, Object> {
             + " a text made of it",
         fields.get(0));
     int[] positions = fields.stream().mapToInt(names::indexOf).toArray();
-    return stream.keyBy(new FieldKey<>(names, positions), (TypeInformation<Object>) key);
+    return stream.keyBy(
+        new FieldKey<>(names, positions, tag == Tag.POJO ? (PojoTypeInfo<?>) type : null),
+        (TypeInformation<Object>) key);
   }
 
   @Override
@@ -95,6 +103,15 @@ public final class FieldKey<T> implements KeySelector<T, Object> {
     }
     if (record instanceof Tuple) {
       return ((Tuple) record).getField(position);
+    }
+    if (pojo != null) {
+      try {
+        Field field = pojo.getPojoFieldAt(position).getField();
+        field.setAccessible(true);
+        return field.get(record);
+      } catch (IllegalAccessException e) {
+        throw new IllegalStateException("The field has been made accessible", e);
+      }
     }
     if (order == null) {
       order = new RowPositions(List.of(names));

@@ -1,9 +1,11 @@
 package io.ferrow.internal.operator;
 
 import io.ferrow.FerrowException;
+import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.protocol.Batch;
 import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.rows.Codec;
+import io.ferrow.internal.runtime.Driver;
 import io.ferrow.internal.state.Keys;
 import java.io.IOException;
 import java.util.function.BiConsumer;
@@ -11,8 +13,8 @@ import org.apache.flink.streaming.api.operators.InternalTimerService;
 
 /** Adds to a batch what a keyed function needs besides records: keys, timers and the clocks. */
 final class KeyedBatcher {
-  private final Plan<?> plan;
-  private final Batcher<?, ?> batcher;
+  private final Plan plan;
+  private final Driver driver;
   private final Keys keys;
   private final BiConsumer<Object, ByteSink> keyWriter;
   private final InternalTimerService<?> timers;
@@ -26,13 +28,9 @@ final class KeyedBatcher {
   private Object unfinished;
 
   KeyedBatcher(
-      Plan<?> plan,
-      Batcher<?, ?> batcher,
-      Keys keys,
-      Codec keyCodec,
-      InternalTimerService<?> timers) {
+      Plan plan, Driver driver, Keys keys, Codec keyCodec, InternalTimerService<?> timers) {
     this.plan = plan;
-    this.batcher = batcher;
+    this.driver = driver;
     this.keys = keys;
     this.timers = timers;
     keyWriter = keyCodec::write;
@@ -44,9 +42,9 @@ final class KeyedBatcher {
       endKey();
       unfinished = key;
     }
-    Batch batch = batcher.filling();
-    if (batcher.isEmpty()) {
-      batch.start(timers::currentProcessingTime, keys.isSorted(), plan.isFar());
+    Batch batch = driver.filling();
+    if (driver.isEmpty()) {
+      batch.start(timers::currentProcessingTime, keys.isSorted(), plan.settings.host.isRemote);
       keys.clear();
       watermark = Long.MIN_VALUE;
     }
@@ -68,22 +66,22 @@ final class KeyedBatcher {
     try {
       batch.addNewKey(key, keyWriter);
     } catch (RuntimeException e) {
-      throw batcher.broken(
-          new FerrowException(plan.report("cannot take a key: " + e.getMessage()), e));
+      throw driver.broken(
+          new FerrowException(plan.first().report("cannot take a key: " + e.getMessage()), e));
     }
   }
 
   void addTimer(Object key, boolean isEventTime, long time) throws IOException {
     select(key);
-    batcher.filling().addTimer(isEventTime, time);
-    batcher.sendIfFull();
+    driver.filling().addTimer(isEventTime, time);
+    driver.sendIfFull();
   }
 
   /** In BATCH mode, has Rust fire the last key's timers and forget its state. */
   void endKey() throws IOException {
     if (unfinished != null) {
       select(unfinished);
-      batcher.filling().addKeyEnd();
+      driver.filling().addKeyEnd();
       unfinished = null;
     }
   }

@@ -2,9 +2,9 @@ package io.ferrow.internal.operator;
 
 import io.ferrow.SchemaMismatchException;
 import io.ferrow.internal.loading.NativeDirectory;
-import io.ferrow.internal.protocol.Session;
+import io.ferrow.internal.plan.Plan;
+import io.ferrow.internal.plan.Step;
 import io.ferrow.internal.protocol.WireType;
-import io.ferrow.internal.rows.Codecs;
 import io.ferrow.internal.state.BackendStore;
 import io.ferrow.internal.state.Fetches;
 import io.ferrow.internal.state.FieldNames;
@@ -27,7 +27,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs a keyed function. Timers that come due join the batch, in their place among the records.
+ * Runs a plan whose first step is keyed. Timers that come due join the batch, in their place among
+ * the records.
  *
  * <p>A batch is written back before the next one starts, and so before any barrier passes.
  */
@@ -39,20 +40,22 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
   /** The name under which a {@code KeyedProcessFunction} has its timers. */
   private static final String TIMERS = "user-timers";
 
+  private final Step step;
+
   private transient FieldNames names;
   private transient KeyedBatcher keyed;
   private transient InternalTimerService<VoidNamespace> timers;
   private transient Object key;
   private transient boolean isKeyOfRecord;
-  private transient boolean willSendTimers;
 
-  KeyedOperator(Plan<T> plan) {
+  KeyedOperator(Plan plan) {
     super(plan);
+    step = plan.first();
   }
 
   @Override
   public void initializeState(StateInitializationContext context) throws Exception {
-    names = new FieldNames(plan.keyType, plan.members);
+    names = new FieldNames(step.keyType, step.members);
     timers = getInternalTimerService(TIMERS, VoidNamespaceSerializer.INSTANCE, this);
     if (!context.isRestored()) {
       return;
@@ -60,11 +63,11 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
     try {
       names.restore(
           context.getRawOperatorStateInputs(),
-          plan.settings.wrongTypes,
+          step.settings.wrongTypes,
           NativeDirectory.from(configurations()),
-          plan::report);
-      new UnnamedState(getKeyedStateBackend(), timers, plan::report)
-          .check(plan.keyType, plan.members, names);
+          step::report);
+      new UnnamedState(getKeyedStateBackend(), timers, step::report)
+          .check(step.keyType, step.members, names);
     } catch (SchemaMismatchException e) {
       throw new SuppressRestartsException(e);
     }
@@ -73,7 +76,7 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
       LOG.info(
           "Rust function {} restores state that has no field names, as a Java operator's has none."
               + " The fields of each declared Row type are taken by position.",
-          plan.function);
+          step.function);
     }
   }
 
@@ -91,14 +94,17 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
   }
 
   @Override
-  void opened(Session session, Codecs codecs, Iterator<WireType> projections) {
-    Keys keys = new Keys(getKeyedStateBackend(), plan.keyType);
+  public void open() throws Exception {
+    super.open();
+    Iterator<WireType> projections = driver.keyedProjections().iterator();
+    Keys keys = new Keys(getKeyedStateBackend(), step.keyType);
     keyed =
-        new KeyedBatcher(plan, batcher, keys, codecs.of(plan.keyType, projections.next()), timers);
-    Fetches fetches = new Fetches(metrics.stateFetches, plan.function, plan.isFar());
-    session.serve(
+        new KeyedBatcher(plan, driver, keys, codecs().of(step.keyType, projections.next()), timers);
+    Fetches fetches =
+        new Fetches(driver.metrics.stateFetches, step.function, plan.settings.host.isRemote);
+    driver.serve(
         new BackendStore(
-            getRuntimeContext(), plan.members, projections, keys, timers, fetches, plan::report));
+            getRuntimeContext(), step.members, projections, keys, timers, fetches, step::report));
   }
 
   @Override
@@ -148,15 +154,6 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
   @Override
   public void onProcessingTime(InternalTimer<Object, VoidNamespace> timer) throws IOException {
     keyed.addTimer(timer.getKey(), false, timer.getTimestamp());
-    // They are due now, so they wait only for the others that Flink is firing.
-    if (!willSendTimers) {
-      willSendTimers = true;
-      after(
-          0,
-          () -> {
-            willSendTimers = false;
-            batcher.send();
-          });
-    }
+    flushTimers.sendSoon();
   }
 }

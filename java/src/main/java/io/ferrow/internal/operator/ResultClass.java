@@ -2,6 +2,7 @@ package io.ferrow.internal.operator;
 
 import io.ferrow.SchemaMismatchException;
 import io.ferrow.WireRow;
+import io.ferrow.internal.plan.Step;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Method;
@@ -34,17 +35,17 @@ final class ResultClass {
   private ResultClass() {}
 
   /** Checks the steps that read the results. Behind a shuffle their error could not be caught. */
-  static void checkReaders(Plan<?> plan, List<Transformation<?>> steps) {
-    Class<?> given = plan.resultType().getTypeClass();
+  static void checkReaders(Step maker, List<Transformation<?>> steps) {
+    Class<?> given = maker.outputType.getTypeClass();
     for (Transformation<?> step : steps) {
       // The very object that the plan holds is the type of every step that passes the results on.
       if (step instanceof OneInputTransformation
-          && ((OneInputTransformation<?, ?>) step).getInputType() == plan.outputType) {
+          && ((OneInputTransformation<?, ?>) step).getInputType() == maker.outputType) {
         for (Object function : functionsOf((OneInputTransformation<?, ?>) step)) {
           List<Class<?>> taken = recordClassesOf(function);
           if (!taken.isEmpty() && taken.stream().noneMatch(it -> mayBe(given, it))) {
             throw refusal(
-                plan, null, given, "the step \"" + step.getName() + "\"", taken.get(0).getName());
+                maker, null, given, "the step \"" + step.getName() + "\"", taken.get(0).getName());
           }
         }
       }
@@ -97,7 +98,7 @@ final class ResultClass {
    * @param side null for the main output
    */
   static RuntimeException explain(
-      Plan<?> plan, OutputTag<?> side, Object value, RuntimeException downstream) {
+      Step maker, OutputTag<?> side, Object value, RuntimeException downstream) {
     Matcher cast =
         CAST.matcher(
             ExceptionUtils.findThrowable(downstream, ClassCastException.class)
@@ -109,16 +110,17 @@ final class ResultClass {
       return downstream;
     }
     // Not as its cause, since Flink shows the root first.
-    RuntimeException refusal = refusal(plan, side, value.getClass(), "a later step", cast.group(2));
+    RuntimeException refusal =
+        refusal(maker, side, value.getClass(), "a later step", cast.group(2));
     refusal.addSuppressed(downstream);
     return refusal;
   }
 
   private static SchemaMismatchException refusal(
-      Plan<?> plan, OutputTag<?> side, Class<?> given, String reader, String taken) {
+      Step maker, OutputTag<?> side, Class<?> given, String reader, String taken) {
     String type = "TypeInformation.of(" + taken.replaceFirst(".*[.$]", "") + ".class)";
     return new SchemaMismatchException(
-        plan.report(
+        maker.report(
             String.format(
                 "gives records of class %s%s, but %s takes them for %s. %s",
                 given.getName(),

@@ -1,14 +1,14 @@
 package io.ferrow.internal.operator;
 
 import io.ferrow.internal.loading.PackagedLibrary;
-import io.ferrow.internal.protocol.Session;
+import io.ferrow.internal.plan.Plan;
+import io.ferrow.internal.plan.Settings;
+import io.ferrow.internal.plan.Step;
 import io.ferrow.internal.protocol.Transport;
-import io.ferrow.internal.protocol.WireType;
 import io.ferrow.internal.rows.Codecs;
+import io.ferrow.internal.runtime.Driver;
 import io.ferrow.internal.types.TypeDiff;
 import java.io.IOException;
-import java.util.Iterator;
-import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.configuration.ReadableConfig;
@@ -21,11 +21,10 @@ import org.apache.flink.streaming.api.operators.OutputTypeConfigurable;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.RecordAttributes;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 
 /**
- * Runs a Rust function in a job, and decides when a batch must go even though it is not full.
+ * Runs a plan in a job. It is a shell round a {@link Driver}.
  *
  * <p>It has no records to checkpoint, because it is empty whenever a barrier passes.
  */
@@ -33,21 +32,15 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
     implements OneInputStreamOperator<T, R>, OutputTypeConfigurable<R> {
   private static final long serialVersionUID = 1L;
 
-  /** How long the results of another process may wait when no further batch fetches them. */
-  private static final long COLLECT_MILLIS = 10;
-
-  final Plan<T> plan;
+  final Plan plan;
 
   /** Null except on the client. */
   transient RustResult<R> result;
 
-  transient Batcher<T, R> batcher;
-  transient RustMetrics metrics;
-  private transient Session session;
-  private transient boolean willSend;
-  private transient boolean willCollect;
+  transient Driver driver;
+  transient FlushTimers flushTimers;
 
-  RustOperator(Plan<T> plan) {
+  RustOperator(Plan plan) {
     this.plan = plan;
   }
 
@@ -58,9 +51,11 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
     TypeDiff.requireSame(
         plan.resultType(),
         declared,
-        plan.report(
-            "outputs another type than .returns(...) declares; remove that, or call .returning(...)"
-                + " before applyTo to convert by name."));
+        plan.steps
+            .get(plan.steps.size() - 1)
+            .report(
+                "outputs another type than .returns(...) declares; remove that, or call"
+                    + " .returning(...) before applyTo to convert by name."));
     if (result != null) {
       result.checkReaders();
     }
@@ -73,41 +68,38 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
     Settings settings = plan.settings;
     PackagedLibrary library = PackagedLibrary.find(plan.library, getUserCodeClassloader());
     Transport transport =
-        settings.host.connect(library, plan.function, settings.hangTimeout, configurations());
-    session = new Session(transport, plan.library);
-    Iterator<WireType> projections =
-        session
-            .open(
-                plan.function,
-                plan.wiring(),
-                settings.parameters,
-                settings.chunkBytes(),
-                plan.calls())
-            .iterator();
-    Codecs codecs = new Codecs(type -> getRuntimeContext().createSerializer(type));
-    metrics = new RustMetrics(getMetricGroup());
-    Pace pace = new Pace(settings, plan.keyType != null, hasHeapState());
-    batcher = new Batcher<>(plan, session, projections.next(), codecs, pace, output, metrics);
-    opened(session, codecs, projections);
+        settings.host.connect(library, plan.name(), settings.hangTimeout, configurations());
+    driver =
+        new Driver(
+            plan,
+            transport,
+            codecs(),
+            hasHeapState(),
+            getMetricGroup(),
+            new OperatorOutput(plan, output));
+    flushTimers = new FlushTimers(driver, getProcessingTimeService(), settings.flushDelayMillis);
   }
 
   /** The job may have asked for the failures, and then given that stream to no operator. */
   private void checkFailuresAreRead() {
     StreamConfig config = getOperatorConfig();
-    // Flink's test harness has no job graph to name the operator, and keeps every side output.
-    if (plan.failureTag() != null
-        && config.getOperatorName() != null
-        && config.getTypeSerializerSideOut(plan.failureTag(), getUserCodeClassloader()) == null) {
-      throw new SuppressRestartsException(plan.unreadFailures());
+    for (Step step : plan.steps) {
+      // Flink's test harness has no job graph to name the operator, and keeps every side output.
+      if (step.failureTag() != null
+          && config.getOperatorName() != null
+          && config.getTypeSerializerSideOut(step.failureTag(), getUserCodeClassloader()) == null) {
+        throw new SuppressRestartsException(step.unreadFailures());
+      }
     }
+  }
+
+  final Codecs codecs() {
+    return new Codecs(type -> getRuntimeContext().createSerializer(type));
   }
 
   boolean hasHeapState() {
     return false;
   }
-
-  /** Gets the projections that follow the input's. */
-  void opened(Session opened, Codecs codecs, Iterator<WireType> projections) {}
 
   /** The TaskManager's, then the job's. */
   final ReadableConfig[] configurations() {
@@ -119,84 +111,43 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
 
   @Override
   public void processElement(StreamRecord<T> record) throws IOException {
-    batcher.add(record);
-    setTimers();
+    driver.add(record);
+    flushTimers.set();
   }
 
   @Override
   public void processWatermark(Watermark watermark) throws Exception {
-    batcher.add(watermark);
-    setTimers();
-  }
-
-  /** One timer serves every batch that starts before it fires, so no record waits longer. */
-  private void setTimers() {
-    if (plan.settings.flushDelayMillis == 0) {
-      batcher.flush();
-    }
-    if (!willSend && !batcher.isEmpty()) {
-      willSend = true;
-      after(
-          plan.settings.flushDelayMillis,
-          () -> {
-            willSend = false;
-            batcher.send();
-            collect();
-          });
-    }
-    if (!willCollect && batcher.hasBatchesInFlight()) {
-      willCollect = true;
-      after(
-          COLLECT_MILLIS,
-          () -> {
-            willCollect = false;
-            collect();
-          });
-    }
-  }
-
-  /** A busy stream keeps its batches in flight. A quiet one has nothing to do but wait for them. */
-  private void collect() {
-    if (batcher.nanosSinceFullBatch() < TimeUnit.MILLISECONDS.toNanos(COLLECT_MILLIS)) {
-      batcher.emitReady();
-      setTimers();
-    } else {
-      batcher.emitAll();
-    }
-  }
-
-  final void after(long millis, Runnable action) {
-    ProcessingTimeService time = getProcessingTimeService();
-    time.registerTimer(time.getCurrentProcessingTime() + millis, firedAt -> action.run());
+    driver.addWatermark(watermark.getTimestamp());
+    flushTimers.set();
   }
 
   @Override
   public void processWatermarkStatus(WatermarkStatus status) throws Exception {
-    batcher.flush();
+    driver.flush();
     super.processWatermarkStatus(status);
   }
 
   @Override
   public void processRecordAttributes(RecordAttributes attributes) throws Exception {
-    batcher.flush();
+    driver.flush();
     super.processRecordAttributes(attributes);
   }
 
   @Override
   public void prepareSnapshotPreBarrier(long checkpointId) {
-    batcher.flush();
+    driver.flush();
   }
 
   @Override
   public void finish() {
-    batcher.flush();
+    driver.flush();
   }
 
   @Override
   public void close() throws Exception {
     try {
-      if (session != null) {
-        session.close();
+      if (driver != null) {
+        driver.close();
       }
     } finally {
       super.close();

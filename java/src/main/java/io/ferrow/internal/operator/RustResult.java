@@ -1,85 +1,122 @@
 package io.ferrow.internal.operator;
 
 import io.ferrow.SchemaMismatchException;
+import io.ferrow.internal.plan.Plan;
+import io.ferrow.internal.plan.Planner;
+import io.ferrow.internal.plan.Step;
 import io.ferrow.internal.protocol.Member.Role;
 import io.ferrow.internal.state.Declaration;
 import io.ferrow.internal.types.TypeDiff;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.datastream.SideOutputDataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.util.OutputTag;
 
-/** A function's results. Flink matches a side output by id alone, so this binds its type. */
+/**
+ * An operator's results. Flink matches a side output by id alone, so this binds its type.
+ *
+ * <p>The last operator of a pipeline also gives the side outputs of the earlier ones.
+ */
 final class RustResult<R> extends SingleOutputStreamOperator<R> {
-  private final Plan<?> plan;
-  private final Runnable check;
-  private boolean areFailuresRead;
+  private final Plan plan;
+  private final Planner planner;
+  private final Set<String> readIds = new HashSet<>();
 
-  /** Takes what checks the plan, which the operator holds, against the function. */
-  RustResult(SingleOutputStreamOperator<R> plain, Plan<?> plan, Runnable check) {
+  /** The pipeline's operator before the last keyBy, or null. */
+  private final RustResult<?> earlier;
+
+  RustResult(
+      SingleOutputStreamOperator<R> plain, Plan plan, Planner planner, RustResult<?> earlier) {
     super(plain.getExecutionEnvironment(), plain.getTransformation());
     this.plan = plan;
-    this.check = check;
+    this.planner = planner;
+    this.earlier = earlier;
   }
 
   @Override
   public <X> SideOutputDataStream<X> getSideOutput(OutputTag<X> tag) {
-    OutputTag<?> failures = plan.failureTag();
-    if (failures != null && failures.getId().equals(tag.getId())) {
-      requireSame(failures.getTypeInfo(), tag);
-      areFailuresRead = true;
-    } else if (plan.keyType != null) {
-      bind(find(tag.getId()), tag);
+    String id = tag.getId();
+    List<RustResult<?>> owners =
+        pipeline().filter(it -> it.ids().anyMatch(id::equals)).collect(Collectors.toList());
+    if (owners.size() > 1) {
+      throw new SchemaMismatchException(
+          String.format(
+              "Rust functions %s and %s have a side output \"%s\" each, with a keyBy between them."
+                  + " Give them different ids.",
+              owners.get(1).plan.name(), owners.get(0).plan.name(), id));
     }
+    if (owners.isEmpty() && pipeline().anyMatch(it -> it.plan.isKeyed())) {
+      List<String> ids = pipeline().flatMap(RustResult::ids).collect(Collectors.toList());
+      throw new SchemaMismatchException(
+          plan.first().report("has no side output \"" + id + "\". It has " + ids));
+    }
+    RustResult<?> owner = owners.isEmpty() ? this : owners.get(0);
+    return owner.ownSideOutput(tag);
+  }
+
+  private Stream<RustResult<?>> pipeline() {
+    return Stream.<RustResult<?>>iterate(this, it -> it != null, it -> it.earlier);
+  }
+
+  private Stream<Step> diverting() {
+    return plan.steps.stream().filter(step -> step.failureTag() != null);
+  }
+
+  private Stream<Declaration> sides() {
+    return plan.first().members.stream().filter(member -> member.role == Role.SIDE_OUTPUT);
+  }
+
+  private Stream<String> ids() {
+    return Stream.concat(
+        sides().map(side -> side.name), diverting().map(step -> step.failureTag().getId()));
+  }
+
+  private <X> SideOutputDataStream<X> ownSideOutput(OutputTag<X> tag) {
+    diverting()
+        .filter(step -> step.failureTag().equals(tag))
+        .forEach(step -> requireSame(step, step.failureTag().getTypeInfo(), tag));
+    sides().filter(side -> side.name.equals(tag.getId())).forEach(side -> bind(side, tag));
+    readIds.add(tag.getId());
     return super.getSideOutput(tag);
   }
 
   /** Checks what the job does with the results, once it is complete. */
   void checkReaders() {
-    if (plan.failureTag() != null && !areFailuresRead) {
-      throw plan.unreadFailures();
+    diverting()
+        .filter(step -> !readIds.contains(step.failureTag().getId()))
+        .findFirst()
+        .ifPresent(
+            step -> {
+              throw step.unreadFailures();
+            });
+    if (plan.maker() != null) {
+      ResultClass.checkReaders(plan.maker(), getExecutionEnvironment().getTransformations());
     }
-    ResultClass.checkReaders(plan, getExecutionEnvironment().getTransformations());
   }
 
   private void bind(Declaration side, OutputTag<?> tag) {
     if (!side.parts().isEmpty()) {
-      requireSame(side.parts().get(0), tag);
+      requireSame(plan.first(), side.parts().get(0), tag);
       return;
     }
     side.parts().add(tag.getTypeInfo());
     try {
-      check.run();
+      planner.check(plan.first());
     } catch (RuntimeException e) {
       side.parts().clear();
       throw e;
     }
   }
 
-  private void requireSame(TypeInformation<?> first, OutputTag<?> tag) {
+  private static void requireSame(Step step, TypeInformation<?> first, OutputTag<?> tag) {
     TypeDiff.requireSame(
         first,
         tag.getTypeInfo(),
-        plan.report("has two types for its side output \"" + tag.getId() + "\"; use one tag."));
-  }
-
-  private Declaration find(String id) {
-    List<Declaration> sides =
-        plan.members.stream()
-            .filter(member -> member.role == Role.SIDE_OUTPUT)
-            .collect(Collectors.toList());
-    return sides.stream()
-        .filter(side -> side.name.equals(id))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new SchemaMismatchException(
-                    plan.report(
-                        "has no side output \""
-                            + id
-                            + "\". It has "
-                            + sides.stream().map(side -> side.name).collect(Collectors.toList()))));
+        step.report("has two types for its side output \"" + tag.getId() + "\"; use one tag."));
   }
 }

@@ -1,11 +1,10 @@
 package io.ferrow.internal.protocol;
 
-import java.util.ArrayList;
 import java.util.List;
 
 /** A state or a side output, as a keyed function declares it. */
 public final class Member {
-  /** What a member is. The ordinals go on the wire. */
+  /** What a member is. */
   public enum Role {
     VALUE,
     LIST,
@@ -20,16 +19,14 @@ public final class Member {
   public final long ttlMillis;
 
   /** The type of a value, an element or a result; or those of a map's keys and values. */
-  public final List<WireType> defaultTypes = new ArrayList<>();
+  public final List<WireType> defaultTypes;
 
   Member(ByteSource in) {
-    name = in.readText();
-    role = Role.values()[in.readByte()];
-    ttlMillis = in.readLong();
-    for (int left = in.readInt(); left > 0; left--) {
-      defaultTypes.add(WireType.read(in));
-      in.skip(in.readInt());
-    }
+    Fields fields = new Fields(in);
+    name = fields.text("name");
+    role = fields.choice("role", Role.class);
+    ttlMillis = fields.one("ttl", ByteSource::readLong);
+    defaultTypes = fields.all("default_part", WireType::read);
   }
 
   public boolean isState() {

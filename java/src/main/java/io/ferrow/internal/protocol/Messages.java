@@ -5,8 +5,8 @@ import io.ferrow.SchemaMismatchException;
 
 /** The header of every message: a version, then a kind. */
 public final class Messages {
-  /** The newest version of the layouts that this release knows. It reads every older one. */
-  public static final int VERSION = 1;
+  /** The version of the layouts, and the only one that this release speaks. */
+  public static final int VERSION = 2;
 
   static final byte BIND = 0x02;
   static final byte OPEN = 0x03;
@@ -33,7 +33,10 @@ public final class Messages {
 
   /** Reads a reply's header and returns its kind, or throws the fault that it reports. */
   static byte readHeader(ByteSource in) {
-    Versions.check("a Rust library speaks protocol", Byte.toUnsignedInt(in.readByte()), VERSION);
+    int version = Byte.toUnsignedInt(in.readByte());
+    if (version != VERSION) {
+      Versions.checkBuilt("a Rust library speaks protocol", version, VERSION);
+    }
     byte kind = in.readByte();
     if (kind == FAULT) {
       boolean isMismatch = in.readBoolean();

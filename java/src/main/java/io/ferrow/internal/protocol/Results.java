@@ -1,29 +1,29 @@
 package io.ferrow.internal.protocol;
 
-/** Takes what a function made of a batch, in order. Each index counts the batch's records. */
+/** Takes what a plan made of a batch, in order. A stage is known by its position in the plan. */
 public interface Results {
-  /** The index of an output of the timer that is firing. */
-  int OF_TIMER = -1;
+  /** The port of the first input, and of the main output. */
+  int MAIN_PORT = 0;
 
   /**
    * An output, which is the next {@code length} bytes of {@code record}.
    *
-   * @param tag 0, or for a side output one more than its position among the function's members
+   * @param port for a side output, one more than its position among the first stage's members
    */
-  void output(int tag, int index, ByteSource record, int length);
+  void record(int port, Stamp stamp, ByteSource record, int length);
 
-  /** A timer, whose outputs follow. */
-  default void firing(boolean isEventTime, long time) {}
+  /** One of the batch's own records, which every filter has kept. */
+  void kept(Stamp stamp);
 
-  /** A record that a filter kept. */
-  void forward(int index);
-
-  /** A record that failed. */
-  void failure(int index, String message);
+  /** A record that failed. Its bytes follow if the stage diverts it and Java does not have it. */
+  void failure(int stage, Stamp stamp, String message, ByteSource record, int length);
 
   /** A watermark, now that every record before it is done. */
   void watermark(long timestamp);
 
-  /** The batch is done, having spent this long in Rust. */
-  void end(long nanos);
+  /** What a stage has done for this batch. */
+  void work(int stage, long rowsIn, long rowsOut, long nanos);
+
+  /** The batch is done. */
+  void end();
 }

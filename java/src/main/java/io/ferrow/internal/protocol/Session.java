@@ -3,27 +3,17 @@ package io.ferrow.internal.protocol;
 import io.ferrow.FerrowException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 
-/** One Rust function, open for one subtask, over any {@link Transport}. */
+/** A plan of stages, open for one subtask, over any {@link Transport}. */
 public final class Session implements AutoCloseable {
-  private static final byte OUTPUT = 0;
-  private static final byte FORWARD = 1;
-  private static final byte FAILURE = 2;
-  private static final byte WATERMARK = 3;
-  private static final byte END = 4;
-  private static final byte FIRING = 5;
-  private static final byte TIMER = 6;
-  private static final byte WRITE = 7;
-  private static final byte FETCH = 8;
-
   private final Transport transport;
   private final RustLog log;
+  private final Stamp stamp = new Stamp();
   private boolean isClosed;
 
   /** Null unless the function is keyed. */
-  private StateEntries state;
+  private StateEvents state;
 
   /** Takes over {@code transport}, which reaches the library of this name. */
   public Session(Transport transport, String library) {
@@ -32,50 +22,41 @@ public final class Session implements AutoCloseable {
   }
 
   /**
-   * Binds the function and sets it up.
+   * Binds each function and sets it up.
    *
-   * @param chunkBytes the size at which Rust sends on the outputs that it has so far
-   * @param calls null unless the function is async
-   * @return the part of each type that the function reads, which is what it must be sent: of the
+   * @param chunkBytes the size at which a stage passes on the results that it has so far
+   * @return the part of each type that the first stage reads, which is what it must be sent: of the
    *     input, then of a keyed function's key and of its states' parts
    */
-  public List<WireType> open(
-      String function, Wiring wiring, Map<String, byte[]> parameters, int chunkBytes, Calls calls) {
+  public List<WireType> open(List<Stage> stages, int chunkBytes) {
     ByteSink request = Messages.begin(Messages.OPEN);
-    request.writeText(function);
-    wiring.write(request);
-    request.writeByte(log.level());
-    request.writeInt(chunkBytes);
-    request.writeInt(parameters.size());
-    parameters.forEach(
-        (name, value) -> {
-          request.writeText(name);
-          request.writeBytes(value);
-        });
-    if (calls != null) {
-      calls.write(request);
-    }
+    stages.forEach(stage -> Fields.write(request, "stage", () -> stage.write(request)));
+    Fields.write(request, "log_level", () -> request.writeByte(log.level()));
+    Fields.write(request, "chunk_bytes", () -> request.writeInt(chunkBytes));
     List<WireType> projections = new ArrayList<>();
     transport.send(
-        request, expecting(Messages.BOUND, reply -> projections.addAll(WireType.readList(reply))));
+        request,
+        expecting(
+            Messages.BOUND,
+            reply -> projections.addAll(new Fields(reply).all("projection", WireType::read))));
     transport.receive(0);
     return projections;
   }
 
   /** Gives a keyed function its state. */
   public void serve(Store store) {
-    state = new StateEntries(store);
+    state = new StateEvents(store);
   }
 
-  /** Starts the function on a batch. Its results come during this call or later ones. */
+  /** Starts the plan on a batch. Its results come during this call or later ones. */
   public void send(Batch batch, Results results) {
     transport.send(batch.message(), chunksTo(results));
   }
 
-  /** What runs a function that is neither keyed nor async on a batch, and waits for the results. */
-  public Runnable exchangeOf(Batch batch, Results results) {
+  /** What runs a plan that is neither keyed nor async on a batch, and waits for the results. */
+  public Consumer<Batch> exchangeFor(Results results) {
     Consumer<ByteSource> chunks = chunksTo(results);
-    return () -> transport.exchange(batch.message(), chunks);
+    return batch -> transport.exchange(batch.message(), chunks);
   }
 
   /** Passes on the results that have come, and waits until no more batches than this are left. */
@@ -116,40 +97,57 @@ public final class Session implements AutoCloseable {
       throw new FerrowException("The task was interrupted during a batch");
     }
     while (chunk.remaining() > 0) {
-      byte entry = chunk.readByte();
-      switch (entry) {
-        case OUTPUT:
-          int tag = Byte.toUnsignedInt(chunk.readByte());
-          results.output(tag, chunk.readInt(), chunk, chunk.readInt());
-          break;
-        case FORWARD:
-          chunk.skip(1);
-          results.forward(chunk.readInt());
-          break;
-        case FAILURE:
-          results.failure(chunk.readInt(), chunk.readText());
-          break;
-        case WATERMARK:
-          results.watermark(chunk.readLong());
-          break;
-        case END:
-          results.end(chunk.readLong());
-          break;
-        case FIRING:
-          results.firing(!chunk.readBoolean(), chunk.readLong());
-          break;
-        case TIMER:
-          state.timer(chunk);
-          break;
-        case WRITE:
-          state.write(chunk);
-          break;
-        case FETCH:
-          transport.answer(state.fetch(chunk));
-          break;
-        default:
-          throw new FerrowException("Rust sent an entry of unknown kind " + entry);
+      byte event = chunk.readByte();
+      if (event == Events.RECORD) {
+        results.record(unsigned(chunk), stamp.read(chunk), chunk, chunk.readInt());
+      } else {
+        readOther(event, chunk, results);
       }
     }
+  }
+
+  private void readOther(byte event, ByteSource chunk, Results results) {
+    switch (event) {
+      case Events.KEPT:
+        results.kept(stamp.read(chunk));
+        break;
+      case Events.FAILURE:
+        results.failure(
+            unsigned(chunk), stamp.read(chunk), chunk.readText(), chunk, chunk.readInt());
+        break;
+      case Events.WATERMARK:
+        results.watermark(chunk.readLong());
+        break;
+      case Events.SET_TIMER:
+      case Events.DELETE_TIMER:
+        state.timer(event == Events.SET_TIMER, chunk);
+        break;
+      case Events.REPLACE:
+        state.write(Store.Change.REPLACE, chunk);
+        break;
+      case Events.ADD:
+        state.write(Store.Change.ADD, chunk);
+        break;
+      case Events.REMOVE:
+        state.write(Store.Change.REMOVE, chunk);
+        break;
+      case Events.FETCH:
+        transport.answer(state.fetch(chunk));
+        break;
+      case Events.PROGRESS:
+        break;
+      case Events.WORK:
+        results.work(unsigned(chunk), chunk.readLong(), chunk.readLong(), chunk.readLong());
+        break;
+      case Events.END:
+        results.end();
+        break;
+      default:
+        throw new FerrowException("Rust sent an event of unknown kind " + event);
+    }
+  }
+
+  private static int unsigned(ByteSource in) {
+    return Byte.toUnsignedInt(in.readByte());
   }
 }

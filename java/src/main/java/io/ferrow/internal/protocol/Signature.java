@@ -1,13 +1,12 @@
 package io.ferrow.internal.protocol;
 
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** What a jar says about one function. Java reads the start of it, and the bridge the rest. */
+/** What a jar says about one function. Java reads some of it, and the bridge all. */
 public final class Signature implements Serializable {
-  /** What a function does. The ordinals go on the wire. */
+  /** What a function does. */
   public enum Kind {
     MAP,
     FLAT_MAP,
@@ -19,28 +18,23 @@ public final class Signature implements Serializable {
   }
 
   private static final long serialVersionUID = 1L;
-  private static final int HAS_SETUP = 1;
-  private static final int IS_ASYNC = 2;
 
   private final byte[] encoded;
+  private final transient Fields fields;
   private final transient String name;
   private final transient Kind kind;
-  private final transient int traits;
   private final transient WireType defaultOutput;
-  private final transient List<Member> members = new ArrayList<>();
+  private final transient List<Member> members;
   private final transient SqlSignature sql;
 
   private Signature(byte[] encoded) {
     this.encoded = encoded;
-    ByteSource in = new ByteSource(encoded);
-    name = in.readText();
-    kind = Kind.values()[in.readByte()];
-    traits = in.readByte();
-    defaultOutput = in.readBoolean() ? WireType.read(in) : null;
-    for (int left = kind == Kind.PROCESS ? in.readInt() : 0; left > 0; left--) {
-      members.add(new Member(in));
-    }
-    sql = kind.compareTo(Kind.SCALAR) >= 0 ? new SqlSignature(in) : null;
+    fields = new Fields(new ByteSource(encoded));
+    name = fields.text("name");
+    kind = fields.choice("kind", Kind.class);
+    defaultOutput = fields.orNull("default_output", WireType::read);
+    members = isKeyed() ? fields.one("keyed", Fields::new).all("member", Member::new) : List.of();
+    sql = fields.orNull("sql", SqlSignature::new);
   }
 
   private Object readResolve() {
@@ -51,11 +45,7 @@ public final class Signature implements Serializable {
   public static List<Signature> readCatalog(byte[] message) {
     ByteSource in = new ByteSource(message);
     Messages.expect(Messages.CATALOG, Messages.readHeader(in));
-    List<Signature> signatures = new ArrayList<>();
-    for (int left = in.readInt(); left > 0; left--) {
-      signatures.add(new Signature(in.readBytes()));
-    }
-    return signatures;
+    return new Fields(in).all("function", function -> new Signature(function.array()));
   }
 
   public String name() {
@@ -63,11 +53,16 @@ public final class Signature implements Serializable {
   }
 
   public boolean hasSetup() {
-    return (traits & HAS_SETUP) != 0;
+    return fields.has("setup");
   }
 
   public boolean isAsync() {
-    return (traits & IS_ASYNC) != 0;
+    return fields.has("async");
+  }
+
+  /** Whether the function gets a whole batch at once, as an async one does too. */
+  public boolean takesBatches() {
+    return fields.has("batch") || isAsync();
   }
 
   public Kind kind() {
@@ -96,8 +91,8 @@ public final class Signature implements Serializable {
   /** Has {@code binder} answer a bind request, and throws if the function does not fit. */
   public void check(Wiring wiring, UnaryOperator<byte[]> binder) {
     ByteSink request = Messages.begin(Messages.BIND);
-    request.writeBytes(encoded);
-    wiring.write(request);
+    Fields.writeBytes(request, "function", encoded);
+    Fields.write(request, "wiring", () -> wiring.write(request));
     byte[] reply = binder.apply(request.toArray());
     Messages.expect(Messages.BOUND, Messages.readHeader(new ByteSource(reply)));
   }

@@ -5,11 +5,6 @@ import java.util.Map;
 
 /** What Flink's planner needs to know about a SQL function. Types are in SQL. */
 public final class SqlSignature {
-  private static final int FOLDS = 1;
-  private static final int RETRACTS = 2;
-  private static final int MERGES = 4;
-  private static final int DETERMINISTIC = 8;
-
   /** Whether its author says that the same arguments always give the same result. */
   public final boolean isDeterministic;
 
@@ -28,15 +23,15 @@ public final class SqlSignature {
   public final String accumulator;
 
   SqlSignature(ByteSource in) {
-    int abilities = in.readByte();
-    isDeterministic = (abilities & DETERMINISTIC) != 0;
-    folds = (abilities & FOLDS) != 0;
-    retracts = (abilities & RETRACTS) != 0;
-    merges = (abilities & MERGES) != 0;
-    for (int left = in.readInt(); left > 0; left--) {
-      parameters.put(in.readText(), in.readText());
-    }
-    result = in.readText();
-    accumulator = in.readBoolean() ? in.readText() : null;
+    Fields fields = new Fields(in);
+    isDeterministic = fields.has("deterministic");
+    folds = fields.has("folds");
+    retracts = fields.has("retracts");
+    merges = fields.has("merges");
+    fields
+        .all("parameter", Fields::new)
+        .forEach(it -> parameters.put(it.text("name"), it.text("type")));
+    result = fields.text("result");
+    accumulator = fields.has("accumulator") ? fields.text("accumulator") : null;
   }
 }

@@ -9,7 +9,7 @@ package io.ferrow.internal.protocol;
 public interface Store {
   int NULL = -1;
 
-  /** What a write does with its items. The ordinals go on the wire. */
+  /** What a write does with its items. */
   enum Change {
     /** They become the value or the list. With none, any state is cleared. */
     REPLACE,

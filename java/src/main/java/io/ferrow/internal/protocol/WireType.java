@@ -118,14 +118,6 @@ public final class WireType implements Serializable {
     return new WireType(tag, label, names, parts);
   }
 
-  static List<WireType> readList(ByteSource in) {
-    List<WireType> types = new ArrayList<>();
-    for (int left = in.readInt(); left > 0; left--) {
-      types.add(read(in));
-    }
-    return types;
-  }
-
   void write(ByteSink out) {
     out.writeByte(tag.ordinal());
     out.writeText(label);

@@ -32,23 +32,21 @@ public final class Wiring {
   }
 
   void write(ByteSink out) {
-    out.writeBoolean(byPosition);
-    input.write(out);
-    out.writeBoolean(isInputWhole);
-    out.writeBoolean(output != null);
-    if (output != null) {
-      output.write(out);
-    }
-    out.writeBoolean(key != null);
+    Fields.writeFlag(out, "by_position", byPosition);
+    Fields.writeType(out, "input", input);
+    Fields.writeFlag(out, "whole", isInputWhole);
+    Fields.writeType(out, "output", output);
     if (key != null) {
-      key.write(out);
-      out.writeInt(members.size());
+      Fields.writeType(out, "key", key);
       members.forEach(
-          (name, parts) -> {
-            out.writeText(name);
-            out.writeInt(parts.size());
-            parts.forEach(part -> part.write(out));
-          });
+          (name, parts) ->
+              Fields.write(
+                  out,
+                  "member",
+                  () -> {
+                    Fields.writeText(out, "name", name);
+                    parts.forEach(part -> Fields.writeType(out, "part", part));
+                  }));
     }
   }
 }

@@ -1,63 +1,38 @@
 package io.ferrow.internal.sql;
 
-import io.ferrow.FerrowException;
 import io.ferrow.internal.loading.PackagedLibrary;
-import io.ferrow.internal.operator.Settings;
-import io.ferrow.internal.protocol.Batch;
-import io.ferrow.internal.protocol.ByteSink;
-import io.ferrow.internal.protocol.ByteSource;
-import io.ferrow.internal.protocol.Results;
-import io.ferrow.internal.protocol.Session;
+import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.protocol.Transport;
-import io.ferrow.internal.rows.BadValueException;
-import io.ferrow.internal.rows.Codec;
 import io.ferrow.internal.rows.Codecs;
+import io.ferrow.internal.runtime.Downstream;
+import io.ferrow.internal.runtime.Driver;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.table.api.TableException;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.functions.FunctionContext;
-import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
-import org.apache.flink.util.ExceptionUtils;
+import org.apache.flink.util.OutputTag;
 
-/** Calls a SQL function with one row, and waits for its results. It serves one call at a time. */
-final class Caller implements Results, AutoCloseable {
+/** Has a {@link Driver} call a SQL function with one row at a time. */
+final class Caller implements Downstream, AutoCloseable {
   /** Flink never closes a function in a batch OVER, an interval join or a source's watermark. */
   private static final Cleaner CLEANER = Cleaner.create();
 
-  private final String function;
   private final Transport transport;
-  private final Session session;
-  private final Runnable exchange;
-  private final Batch batch = new Batch(1);
-  private final BiConsumer<Object, ByteSink> writer;
-  private final Codec reader;
+  private final Driver driver;
   private final Consumer<RowData> keep = row -> last = row;
   private Consumer<RowData> onResult;
   private RowData last;
 
-  /** What ended a call early. The replies that it left would go to the next call. */
-  private Throwable brokenBy;
-
   Caller(Definition definition, FunctionContext context) {
-    function = definition.signature.name();
-    Codecs codecs = new Codecs();
-    writer = codecs.of(InternalTypeInfo.of(definition.input()))::writePresent;
-    reader = codecs.of(InternalTypeInfo.of(definition.output()));
-    Settings settings = definition.settings;
-    PackagedLibrary library = PackagedLibrary.find(definition.library, classLoaderOf(context));
-    transport = settings.host.connect(library, function, settings.hangTimeout);
+    Plan plan = definition.plan();
+    PackagedLibrary library = PackagedLibrary.find(plan.library, classLoaderOf(context));
+    transport = plan.settings.host.connect(library, plan.name(), plan.settings.hangTimeout);
     CLEANER.register(this, transport::close);
-    session = new Session(transport, definition.library);
-    exchange = session.exchangeOf(batch, this);
-    try {
-      session.open(function, definition.wiring(), settings.parameters, settings.chunkBytes(), null);
-    } catch (RuntimeException e) {
-      session.close();
-      throw e;
-    }
+    driver = new Driver(plan, transport, new Codecs(), false, new UnregisteredMetricsGroup(), this);
   }
 
   /** The context of a watermark that is pushed into its source has none. */
@@ -70,22 +45,9 @@ final class Caller implements Results, AutoCloseable {
   }
 
   void call(RowData input, Consumer<RowData> results) {
-    if (brokenBy != null) {
-      ExceptionUtils.rethrow(brokenBy);
-    }
     onResult = results;
-    batch.clear();
     try {
-      batch.addRecord(input, false, 0, writer);
-    } catch (BadValueException e) {
-      throw new FerrowException(
-          "Rust function " + function + " cannot take its arguments: " + e.getMessage());
-    }
-    try {
-      exchange.run();
-    } catch (RuntimeException | Error e) {
-      brokenBy = e;
-      throw e;
+      driver.call(input);
     } finally {
       Reference.reachabilityFence(this);
     }
@@ -97,23 +59,19 @@ final class Caller implements Results, AutoCloseable {
   }
 
   @Override
-  public void output(int tag, int index, ByteSource record, int length) {
-    onResult.accept((RowData) reader.read(record));
+  public void emit(StreamRecord<Object> record) {
+    onResult.accept((RowData) record.getValue());
   }
 
   @Override
-  public void failure(int index, String message) {
-    throw new FerrowException(message);
+  public void emit(OutputTag<?> side, StreamRecord<Object> record) {
+    throw new IllegalStateException("A SQL function has no side output");
   }
 
   @Override
-  public void forward(int index) {}
-
-  @Override
-  public void watermark(long timestamp) {}
-
-  @Override
-  public void end(long nanos) {}
+  public void emitWatermark(long timestamp) {
+    throw new IllegalStateException("A SQL function is sent no watermark");
+  }
 
   /** Ends the session while another thread is in a call. */
   void abandon() {
@@ -122,6 +80,6 @@ final class Caller implements Results, AutoCloseable {
 
   @Override
   public void close() {
-    session.close();
+    driver.close();
   }
 }

@@ -1,10 +1,10 @@
 package io.ferrow.internal.sql;
 
-import io.ferrow.internal.operator.Settings;
+import io.ferrow.internal.plan.Plan;
+import io.ferrow.internal.plan.Use;
 import io.ferrow.internal.protocol.Signature;
 import io.ferrow.internal.protocol.SqlSignature;
 import io.ferrow.internal.protocol.WireType;
-import io.ferrow.internal.protocol.Wiring;
 import io.ferrow.internal.table.TableTypes;
 import io.ferrow.internal.types.Descriptions;
 import java.io.Serializable;
@@ -28,9 +28,8 @@ import org.apache.flink.table.types.logical.TinyIntType;
 public final class Definition implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  final String library;
+  private final Use use;
   final Signature signature;
-  final Settings settings;
 
   /** Null until the planner has settled a call's types. */
   final RowType arguments;
@@ -38,20 +37,14 @@ public final class Definition implements Serializable {
   /** Whether the planner has settled that a scalar's result is never null. */
   private final boolean isResultRequired;
 
-  public Definition(String library, Signature signature, Settings settings) {
-    this(library, signature, settings, null, false);
+  public Definition(Use use) {
+    this(use, null, false);
   }
 
-  private Definition(
-      String library,
-      Signature signature,
-      Settings settings,
-      RowType arguments,
-      boolean isResultRequired) {
+  private Definition(Use use, RowType arguments, boolean isResultRequired) {
     this.isResultRequired = isResultRequired;
-    this.library = library;
-    this.signature = signature;
-    this.settings = settings;
+    this.use = use;
+    signature = use.signature;
     this.arguments = arguments;
   }
 
@@ -83,11 +76,11 @@ public final class Definition implements Serializable {
                 .filter(type -> !type.getLogicalType().isNullable())
                 .isPresent();
     RowType row = rowOf(new Parameters(this).choose(actual));
-    return new Definition(library, signature, settings, row, isRequired).toFunction();
+    return new Definition(use, row, isRequired).toFunction();
   }
 
   Definition withArguments(List<LogicalType> types) {
-    return new Definition(library, signature, settings, rowOf(types), isResultRequired);
+    return new Definition(use, rowOf(types), isResultRequired);
   }
 
   private RowType rowOf(List<LogicalType> types) {
@@ -169,11 +162,11 @@ public final class Definition implements Serializable {
     return RowType.of(types, names.toArray(new String[0]));
   }
 
-  Wiring wiring() {
+  Plan plan() {
     // The fields of ROW(a, b) have no names of their own, and so are a tuple's.
     String input = describe(input()).label().replaceAll("`EXPR\\$(\\d+)`", "`f$1`");
     WireType unnamed = new WireType(WireType.Tag.TABLE, input, List.of(), List.of());
-    return new Wiring(false, unnamed, describe(output()));
+    return Plan.ofCall(use, InternalTypeInfo.of(input()), unnamed, InternalTypeInfo.of(output()));
   }
 
   private static WireType describe(RowType type) {

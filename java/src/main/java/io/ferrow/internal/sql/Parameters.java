@@ -47,7 +47,9 @@ final class Parameters implements InputTypeStrategy {
     try {
       List<LogicalType> chosen = choose(call.getArgumentDataTypes());
       Bridge.tryCheck(
-          function.signature, function.withArguments(chosen).wiring(), NativeDirectory.from());
+          function.signature,
+          function.withArguments(chosen).plan().first().wiring(),
+          NativeDirectory.from());
       return Optional.of(chosen.stream().map(Definition::internal).collect(Collectors.toList()));
     } catch (SchemaMismatchException e) {
       if (throwOnFailure) {

@@ -11,19 +11,19 @@ public final class Fetches {
 
   private final Counter all;
   private final String function;
-  private final boolean isFar;
+  private final boolean isRemote;
   private long forEntries;
 
   /** Takes whether the function runs in another process. */
-  public Fetches(Counter all, String function, boolean isFar) {
+  public Fetches(Counter all, String function, boolean isRemote) {
     this.all = all;
     this.function = function;
-    this.isFar = isFar;
+    this.isRemote = isRemote;
   }
 
   void count(String state, boolean isForEntry) {
     all.inc();
-    if (isForEntry && isFar && ++forEntries == MANY) {
+    if (isForEntry && isRemote && ++forEntries == MANY) {
       LOG.warn(
           "Rust function {} has made {} round trips for entries of maps such as \"{}\". If that is"
               + " slow, name the entries in #[ferrow::process(prefetch = ...)].",

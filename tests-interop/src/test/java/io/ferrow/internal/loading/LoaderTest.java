@@ -115,9 +115,11 @@ class LoaderTest {
   }
 
   @Test
-  void aNewerFormatOrProtocol() throws IOException {
-    edit(FOLDER + "library.properties", text -> text.replace("protocol=1", "protocol=2"));
-    assertLoadFails("Version mismatch", "protocol version 2", "upgrade ferrow.jar");
+  void anotherFormatOrProtocol() throws IOException {
+    edit(FOLDER + "library.properties", text -> text.replace("protocol=2", "protocol=1"));
+    assertLoadFails("Version mismatch", "protocol version 1", "package it again");
+    edit(FOLDER + "library.properties", text -> text.replace("protocol=1", "protocol=3"));
+    assertLoadFails("Version mismatch", "protocol version 3", "upgrade ferrow.jar");
     edit(FOLDER + "library.properties", text -> text.replace("format=1", "format=7"));
     assertLoadFails("Version mismatch", "format version 7");
   }

@@ -4,9 +4,12 @@ import io.ferrow.internal.protocol.Batch;
 import io.ferrow.internal.protocol.ByteSource;
 import io.ferrow.internal.protocol.Results;
 import io.ferrow.internal.protocol.Session;
+import io.ferrow.internal.protocol.Stage;
+import io.ferrow.internal.protocol.Stamp;
 import io.ferrow.internal.protocol.WireType;
 import io.ferrow.internal.protocol.Wiring;
 import io.ferrow.internal.types.Descriptions;
+import java.util.List;
 import java.util.Map;
 import java.util.function.LongConsumer;
 import java.util.function.ToLongFunction;
@@ -41,7 +44,9 @@ public final class Probe implements ToLongFunction<String> {
                 PackagedLibrary.find(library, Probe.class.getClassLoader()), directory),
             library);
     try {
-      session.open(function, new Wiring(false, LONG, LONG), Map.of(), 1024, null);
+      Wiring wiring = new Wiring(false, LONG, LONG);
+      session.open(
+          List.of(new Stage(function, wiring, Map.of(), null, Stage.OnFailure.FAIL)), 1024);
     } catch (RuntimeException e) {
       session.close();
       throw e;
@@ -50,23 +55,24 @@ public final class Probe implements ToLongFunction<String> {
   }
 
   static void call(Session session, long input, LongConsumer outputs) {
-    Batch batch = new Batch(1);
+    Batch batch = new Batch();
     batch.addRecord(input, false, 0, (value, out) -> out.writeLong(value));
     session.send(
         batch,
         new Results() {
           @Override
-          public void output(int tag, int index, ByteSource record, int length) {
+          public void record(int port, Stamp stamp, ByteSource record, int length) {
             outputs.accept(record.readLong());
           }
 
           @Override
-          public void forward(int index) {
+          public void kept(Stamp stamp) {
             throw new AssertionError("not a filter");
           }
 
           @Override
-          public void failure(int index, String message) {
+          public void failure(
+              int stage, Stamp stamp, String message, ByteSource record, int length) {
             throw new AssertionError(message);
           }
 
@@ -76,7 +82,10 @@ public final class Probe implements ToLongFunction<String> {
           }
 
           @Override
-          public void end(long nanos) {}
+          public void work(int stage, long rowsIn, long rowsOut, long nanos) {}
+
+          @Override
+          public void end() {}
         });
   }
 }

@@ -5,11 +5,11 @@ public final class InFlight {
   private InFlight() {}
 
   public static void await(Object operator) {
-    ((RustOperator<?, ?>) operator).batcher.emitAll();
+    ((RustOperator<?, ?>) operator).driver.emitAll();
   }
 
   /** How often a keyed function has waited for state. */
   public static long fetches(Object operator) {
-    return ((RustOperator<?, ?>) operator).metrics.stateFetches.getCount();
+    return ((RustOperator<?, ?>) operator).driver.metrics.stateFetches.getCount();
   }
 }

@@ -4,8 +4,9 @@ import static io.ferrow.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ferrow.internal.loading.PackagedLibrary;
-import io.ferrow.internal.operator.Host;
-import io.ferrow.internal.operator.Settings;
+import io.ferrow.internal.plan.Host;
+import io.ferrow.internal.plan.Settings;
+import io.ferrow.internal.plan.Use;
 import io.ferrow.internal.protocol.Signature;
 import java.util.List;
 import org.apache.flink.table.functions.FunctionContext;
@@ -31,7 +32,8 @@ class UnclosedTest {
     Settings settings = new Settings();
     settings.host = Host.SIDECAR;
     RustScalar function =
-        new RustScalar(new Definition("fixtures", signature, settings).withArguments(List.of()));
+        new RustScalar(
+            new Definition(new Use("fixtures", signature, settings)).withArguments(List.of()));
     function.open(new FunctionContext(null));
     return (Long) function.eval();
   }

@@ -1,0 +1,91 @@
+package io.ferrow;
+
+import static org.apache.flink.util.Preconditions.checkArgument;
+
+import io.ferrow.internal.operator.Attachment;
+import io.ferrow.internal.operator.FieldKey;
+import io.ferrow.internal.plan.Use;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+
+/**
+ * Rust functions that run one after another.
+ *
+ * <pre>{@code
+ * DataStream<Row> totals = lib.function("parse")
+ *     .then(lib.function("approved"))
+ *     .keyBy("card")
+ *     .then(lib.function("total").withUid("total"))
+ *     .applyTo(messages);
+ * }</pre>
+ *
+ * <p>The steps between two {@code keyBy}s are one Flink operator, and Java never sees the values
+ * between them. They must be in one library. Each keeps its own parameters, metrics and failure
+ * output. An option of the operator, such as its host or its batches, may be set on any of them.
+ *
+ * <p>Instances are immutable: each step gives a new pipeline.
+ */
+public final class RustPipeline {
+  /** What comes before the last keyBy, or null. */
+  private final Keyed shuffle;
+
+  private final List<Use> steps;
+
+  RustPipeline(RustFunction first) {
+    this(null, List.of(first.use()));
+  }
+
+  private RustPipeline(Keyed shuffle, List<Use> steps) {
+    this.shuffle = shuffle;
+    this.steps = steps;
+  }
+
+  /** Adds a step that takes the last one's results. They bind by name, as a stream does. */
+  public RustPipeline then(RustFunction next) {
+    List<Use> longer = new ArrayList<>(steps);
+    longer.add(next.use());
+    return new RustPipeline(shuffle, longer);
+  }
+
+  /**
+   * Shuffles the last step's results by the value of one field, or by a Row of several. Each key is
+   * in the key group that it has in a Java job whose selector gives the same.
+   */
+  public Keyed keyBy(String... fields) {
+    checkArgument(fields.length > 0, "A key needs the name of at least one field");
+    return new Keyed(this, List.of(fields));
+  }
+
+  /**
+   * Adds the pipeline to the job. The result is its last operator, whose {@code getSideOutput}
+   * gives the side outputs and the failures of every step.
+   *
+   * @param <R> the class of the last step's results, as for {@link RustFunction#applyTo}
+   * @throws SchemaMismatchException if a step does not fit the stream or the step before it
+   */
+  public <R> SingleOutputStreamOperator<R> applyTo(DataStream<?> input) {
+    if (shuffle == null) {
+      return Attachment.attach(input, steps, null);
+    }
+    SingleOutputStreamOperator<?> earlier = shuffle.before.applyTo(input);
+    return Attachment.attach(FieldKey.keyBy(earlier, shuffle.fields), steps, earlier);
+  }
+
+  /** A pipeline that ends with a {@code keyBy}, and so needs another step. */
+  public static final class Keyed {
+    private final RustPipeline before;
+    private final List<String> fields;
+
+    private Keyed(RustPipeline before, List<String> fields) {
+      this.before = before;
+      this.fields = fields;
+    }
+
+    /** Adds the first step of a new operator. Only such a step can be a keyed function. */
+    public RustPipeline then(RustFunction next) {
+      return new RustPipeline(this, List.of(next.use()));
+    }
+  }
+}

@@ -1,0 +1,126 @@
+package io.ferrow.internal.plan;
+
+import io.ferrow.FerrowException;
+import io.ferrow.WireRowType;
+import io.ferrow.internal.protocol.Stage;
+import io.ferrow.internal.protocol.Stage.OnFailure;
+import io.ferrow.internal.protocol.WireType;
+import io.ferrow.internal.protocol.Wiring;
+import io.ferrow.internal.state.Declaration;
+import io.ferrow.internal.types.Descriptions;
+import io.ferrow.internal.types.FlinkTypes;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.util.OutputTag;
+
+/** One function in a {@link Plan}, with the types that it has there. */
+public final class Step implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  public final Use use;
+  public final String function;
+  public final Settings settings;
+  public final TypeInformation<?> inputType;
+
+  /** Null for a filter. */
+  public final TypeInformation<?> outputType;
+
+  /** Null unless the function is keyed. */
+  public final TypeInformation<?> keyType;
+
+  /** A keyed function's states and side outputs. */
+  public final ArrayList<Declaration> members = new ArrayList<>();
+
+  /** Whether only filters come before it, so that its records are the stream's own. */
+  boolean readsOriginals = true;
+
+  /** Whether its records come with the fields that it does not read. */
+  boolean isInputWhole;
+
+  /** What Rust is told of the input's type. */
+  WireType input;
+
+  Step(
+      Use use,
+      TypeInformation<?> inputType,
+      TypeInformation<?> outputType,
+      TypeInformation<?> keyType) {
+    this.use = use;
+    function = use.signature.name();
+    settings = use.settings;
+    this.inputType = inputType;
+    this.outputType = outputType;
+    this.keyType = keyType;
+    isInputWhole = inputType instanceof WireRowType;
+    input = Descriptions.describe(FlinkTypes.contentOf(inputType));
+  }
+
+  public boolean isFilter() {
+    return outputType == null;
+  }
+
+  public boolean readsOriginals() {
+    return readsOriginals;
+  }
+
+  public TypeInformation<?> resultType() {
+    return isFilter() ? inputType : outputType;
+  }
+
+  /** Null unless a failing record goes to a side output. */
+  public OutputTag<?> failureTag() {
+    return settings.failureTag;
+  }
+
+  public OnFailure onFailure() {
+    if (failureTag() != null) {
+      return OnFailure.DIVERT;
+    }
+    return settings.survivesFailures ? OnFailure.DISCARD : OnFailure.FAIL;
+  }
+
+  Stage toStage() {
+    return new Stage(function, wiring(), settings.parameters, settings.calls, onFailure());
+  }
+
+  public Wiring wiring() {
+    WireType output = isFilter() ? null : Descriptions.describe(FlinkTypes.contentOf(outputType));
+    Wiring wiring = new Wiring(settings.byPosition, input, output);
+    if (isInputWhole) {
+      wiring.withWholeInput();
+    }
+    Map<String, List<WireType>> types = new LinkedHashMap<>();
+    members.forEach(member -> types.put(member.name, member.describeParts()));
+    return keyType == null ? wiring : wiring.keyed(Descriptions.describe(keyType), types);
+  }
+
+  /** Every type whose values are made from Rust's bytes. */
+  Stream<TypeInformation<?>> writtenTypes() {
+    return Stream.concat(
+            Stream.ofNullable(outputType),
+            members.stream().flatMap(member -> member.parts().stream()))
+        .map(FlinkTypes::contentOf);
+  }
+
+  /** Flink drops what goes to a side output that no operator reads. */
+  public FerrowException unreadFailures() {
+    return new FerrowException(
+        report(
+            "sends its failures to the side output \""
+                + failureTag().getId()
+                + "\", which nothing in the job reads, so those records would be lost. Give"
+                + " getSideOutput(tag) a sink, or call withFailuresDiscarded() in place of"
+                + " withFailuresTo. A Table's insert runs as a job of its own, unless it is added"
+                + " with attachAsDataStream()."));
+  }
+
+  /** A sentence about the function, for the job's error. */
+  public String report(String predicate) {
+    return use.report(predicate);
+  }
+}

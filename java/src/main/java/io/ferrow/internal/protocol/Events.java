@@ -1,0 +1,26 @@
+package io.ferrow.internal.protocol;
+
+/** The first byte of each event, as {@code rust/protocol/src/event.rs} has it. */
+final class Events {
+  static final byte RECORD = 0;
+  static final byte WATERMARK = 1;
+  static final byte START = 2;
+  static final byte NEW_KEY = 3;
+  static final byte KEY = 4;
+  static final byte CLOCK = 5;
+  static final byte TIMER_DUE = 6;
+  static final byte KEY_END = 7;
+  static final byte KEPT = 8;
+  static final byte FAILURE = 9;
+  static final byte SET_TIMER = 10;
+  static final byte DELETE_TIMER = 11;
+  static final byte REPLACE = 12;
+  static final byte ADD = 13;
+  static final byte REMOVE = 14;
+  static final byte FETCH = 15;
+  static final byte PROGRESS = 16;
+  static final byte WORK = 17;
+  static final byte END = 18;
+
+  private Events() {}
+}

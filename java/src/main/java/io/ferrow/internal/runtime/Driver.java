@@ -1,0 +1,268 @@
+package io.ferrow.internal.runtime;
+
+import io.ferrow.FerrowException;
+import io.ferrow.internal.plan.Plan;
+import io.ferrow.internal.plan.Step;
+import io.ferrow.internal.protocol.Batch;
+import io.ferrow.internal.protocol.ByteSink;
+import io.ferrow.internal.protocol.Session;
+import io.ferrow.internal.protocol.Stage.OnFailure;
+import io.ferrow.internal.protocol.Store;
+import io.ferrow.internal.protocol.Transport;
+import io.ferrow.internal.protocol.WireType;
+import io.ferrow.internal.rows.BadValueException;
+import io.ferrow.internal.rows.ClassCheck;
+import io.ferrow.internal.rows.Codec;
+import io.ferrow.internal.rows.Codecs;
+import io.ferrow.internal.wire.WireCodec;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.java.tuple.Tuple2;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.ExceptionUtils;
+
+/** Runs a plan for one subtask: gathers records and watermarks, and sends each batch to Rust. */
+public final class Driver implements AutoCloseable {
+  public final RustMetrics metrics;
+
+  private final Plan plan;
+  private final Session session;
+  private final List<WireType> projections;
+  private final TypeSerializer<Object> inputSerializer;
+  private final Downstream downstream;
+  private final Pace pace;
+  private final Emitter emitter;
+  private final Consumer<Batch> exchange;
+  private final Codec codec;
+  private final BiConsumer<Object, ByteSink> writer;
+
+  private OpenBatch filling = new OpenBatch();
+
+  /** Long ago, until a batch has been full. */
+  private long lastFullAtNanos = System.nanoTime() - Long.MAX_VALUE / 2;
+
+  /** Why a batch was left half done. */
+  private Throwable brokenBy;
+
+  /**
+   * Opens the plan, and takes over {@code transport} even if that fails.
+   *
+   * @param hasHeapState whether the plan has state, and that is objects on the heap
+   */
+  public Driver(
+      Plan plan,
+      Transport transport,
+      Codecs codecs,
+      boolean hasHeapState,
+      MetricGroup group,
+      Downstream downstream) {
+    this.plan = plan;
+    this.downstream = downstream;
+    session = new Session(transport, plan.library);
+    Step first = plan.first();
+    try {
+      projections = session.open(plan.stages(), plan.settings.chunkBytes());
+      metrics = new RustMetrics(group, plan);
+      boolean takesBatches =
+          plan.steps.stream().anyMatch(step -> step.use.signature.takesBatches());
+      pace = new Pace(plan.settings, takesBatches, plan.isKeyed(), hasHeapState);
+      emitter = new Emitter(plan, codecs, downstream, metrics, pace);
+      inputSerializer = codecs.serializer(first.inputType);
+      WireType projection = projections.get(0);
+      codec = WireCodec.orElse(first.inputType, () -> codecs.of(first.inputType, projection));
+    } catch (RuntimeException | Error e) {
+      try (session) {
+        throw e;
+      }
+    }
+    exchange = session.exchangeFor(emitter);
+    writer = plan.needsOriginals() ? this::writeAndKeep : this::write;
+  }
+
+  private void write(Object value, ByteSink out) {
+    int start = out.size();
+    codec.write(value, out);
+    plan.checkSize(out.size() - start);
+  }
+
+  private void writeAndKeep(Object value, ByteSink out) {
+    write(value, out);
+    // Whatever the object reuse setting, upstream may change the record afterwards.
+    filling.originals.add(copyOf(value));
+  }
+
+  /** What a keyed step reads of its key, and then of each of its states' parts. */
+  public List<WireType> keyedProjections() {
+    return projections.subList(1, projections.size());
+  }
+
+  /** Gives a keyed step its state. */
+  public void serve(Store store) {
+    session.serve(store);
+  }
+
+  /** The batch that records go to, until it is sent. */
+  public Batch filling() {
+    return filling.batch;
+  }
+
+  public boolean isEmpty() {
+    return filling.batch.bytes() == 0;
+  }
+
+  public boolean hasBatchesInFlight() {
+    return !emitter.isIdle();
+  }
+
+  public long nanosSinceFullBatch() {
+    return System.nanoTime() - lastFullAtNanos;
+  }
+
+  public void add(StreamRecord<?> record) {
+    gather(record);
+    sendIfFull();
+  }
+
+  /**
+   * Runs the plan on one record, and waits for its results. The plan is neither keyed nor async.
+   */
+  public void call(Object value) {
+    gather(new StreamRecord<>(value));
+    try {
+      emitter.expect(filling, false);
+      exchange.accept(filling.batch);
+    } catch (RuntimeException | Error e) {
+      brokenBy = e;
+      throw e;
+    }
+    filling = emitter.emptyBatch();
+  }
+
+  private void gather(StreamRecord<?> record) {
+    checkNotFailed();
+    Object value = record.getValue();
+    try {
+      filling.batch.addRecord(value, record.hasTimestamp(), record.getTimestamp(), writer);
+    } catch (BadValueException e) {
+      refuse(record, e);
+    } catch (RuntimeException e) {
+      metrics.countError(0);
+      // A found field replaces the cause, so that it is what Flink shows as the root.
+      throw ClassCheck.explain(plan.first().inputType, value)
+          .map(found -> new FerrowException(cannotTake(found.getMessage())))
+          .orElseGet(() -> new FerrowException(cannotTake(e.toString()), e));
+    }
+  }
+
+  public void addWatermark(long timestamp) {
+    checkNotFailed();
+    if (isEmpty() && emitter.isIdle()) {
+      downstream.emitWatermark(timestamp);
+      return;
+    }
+    filling.batch.addWatermark(timestamp);
+    sendIfFull();
+  }
+
+  public void sendIfFull() {
+    if (filling.batch.calls() >= pace.rows() || filling.batch.bytes() >= plan.settings.batchBytes) {
+      send();
+      lastFullAtNanos = System.nanoTime();
+    }
+  }
+
+  /** Sends what has been gathered, and waits until there is room for another batch. */
+  public void send() {
+    if (isEmpty()) {
+      return;
+    }
+    metrics.batches.inc();
+    metrics.all.rowsIn.inc(filling.batch.rows());
+    metrics.bytesIn.inc(filling.batch.bytes());
+    guarded(
+        () -> {
+          emitter.expect(filling, true);
+          session.send(filling.batch, emitter);
+          session.receive(pace.inFlight() - 1);
+        });
+    filling = emitter.emptyBatch();
+  }
+
+  /** Emits the results that have come. */
+  public void emitReady() {
+    guarded(() -> session.receive(Integer.MAX_VALUE));
+  }
+
+  /** Waits for the results of every batch that has been sent, and emits them. */
+  public void emitAll() {
+    guarded(() -> session.receive(0));
+  }
+
+  /** Leaves nothing in the driver. */
+  public void flush() {
+    send();
+    emitAll();
+  }
+
+  private void guarded(Runnable work) {
+    checkNotFailed();
+    try {
+      work.run();
+    } catch (RuntimeException | Error e) {
+      // What a chained operator throws arrives wrapped, so this counts only the plan's own.
+      if (e instanceof FerrowException) {
+        metrics.all.errors.inc();
+      }
+      brokenBy = e;
+      throw e;
+    }
+  }
+
+  /** Takes note of a failure that has left the batch unfit to send. */
+  public FerrowException broken(FerrowException failure) {
+    metrics.countError(0);
+    brokenBy = failure;
+    return failure;
+  }
+
+  /** A caller may swallow an exception. Going on would then lose, repeat or confuse records. */
+  private void checkNotFailed() {
+    if (brokenBy != null) {
+      ExceptionUtils.rethrow(brokenBy);
+    }
+  }
+
+  /** Flink's copy of a positional Row answers by name too. */
+  private Object copyOf(Object value) {
+    return value == null ? null : inputSerializer.copy(codec.positional(value));
+  }
+
+  private String cannotTake(String problem) {
+    String input = plan.first().use.signature.sql() == null ? "a record" : "its arguments";
+    return plan.first().report("cannot take " + input + ": " + problem);
+  }
+
+  /** Deals with a record that cannot be written into the batch. */
+  private void refuse(StreamRecord<?> record, BadValueException problem) {
+    metrics.countError(0);
+    String message = cannotTake(problem.getMessage());
+    OnFailure onFailure = plan.first().onFailure();
+    if (onFailure == OnFailure.FAIL || problem.breaksType()) {
+      throw new FerrowException(message);
+    }
+    if (onFailure == OnFailure.DIVERT) {
+      // Earlier failures and watermarks go first.
+      flush();
+      Object failure = Tuple2.of(copyOf(record.getValue()), message);
+      downstream.emit(plan.first().failureTag(), record.copy(null).replace(failure));
+    }
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+}

@@ -1,0 +1,2 @@
+/** The driver that runs a plan, for operators and SQL functions alike. */
+package io.ferrow.internal.runtime;

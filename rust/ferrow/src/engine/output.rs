@@ -1,0 +1,233 @@
+//! Gathers a stage's events, and passes them on when there are enough or they have waited.
+//!
+//! So the host hears from a slow stage after each record, and can stop it there.
+
+use std::time::Instant;
+
+use ferrow_protocol::{Event, EventWriter, Events, MAIN_PORT, OnFailure, Record, Stamp, Work};
+
+use super::Host;
+use super::driver::Driver;
+use super::entry::Caller;
+use super::function::Export;
+use super::outcome::Stop;
+
+/// How long a stage may work before the host hears from it, once the record at hand is done.
+const MOST_SILENT_MILLIS: u64 = 50;
+
+/// A stage's place in its plan.
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    pub export: Export,
+    pub position: u8,
+    pub on_failure: OnFailure,
+    /// Whether only filters come before it, so that the host still has each of its records.
+    pub reads_originals: bool,
+    /// The size at which its events are passed on.
+    pub chunk_bytes: usize,
+    /// False for a SQL function, whose batch of one row would spend much of its time on the clock.
+    pub is_measured: bool,
+}
+
+/// What follows a stage.
+pub(crate) enum Next {
+    Stage(Box<Driver>),
+    Host(Box<dyn Host>),
+}
+
+/// Where a stage's events go.
+pub struct Output {
+    pub(super) place: Place,
+    events: EventWriter,
+    next: Next,
+    work: Work,
+    /// The start of the stretch of work that is being measured.
+    since: Option<Instant>,
+    /// By a clock that is cheap enough to read after each record.
+    due: coarsetime::Instant,
+}
+
+impl Output {
+    pub(crate) fn new(place: Place, next: Next) -> Self {
+        Self::holding(place, EventWriter::new(), next)
+    }
+
+    fn holding(place: Place, events: EventWriter, next: Next) -> Self {
+        let due = coarsetime::Instant::now_without_cache_update();
+        Self { place, events, next, work: Work::default(), since: None, due }
+    }
+
+    /// Hands all of it over, until it is assigned back.
+    pub(crate) fn lend(&mut self) -> Self {
+        let host = Next::Host(Box::new(Caller));
+        std::mem::replace(self, Self::holding(self.place, EventWriter::default(), host))
+    }
+
+    /// Adds the record that `write` appends, and lets `finish` change its bytes.
+    #[inline(always)]
+    pub(crate) fn record(
+        &mut self,
+        port: u8,
+        stamp: Stamp,
+        write: impl FnOnce(&mut Vec<u8>) -> Result<(), Stop>,
+        finish: impl FnOnce(&mut [u8]),
+    ) -> Result<(), Stop> {
+        finish(self.events.record(port, stamp, write)?);
+        self.work.rows_out += u64::from(port == MAIN_PORT);
+        self.flush_if_full()
+    }
+
+    /// Passes on a record that a filter has kept.
+    #[inline]
+    pub(crate) fn keep(&mut self, record: Record<'_>) -> Result<(), Stop> {
+        self.work.rows_out += 1;
+        if self.place.reads_originals && matches!(self.next, Next::Host(_)) {
+            self.put(&Event::Kept(record.stamp))
+        } else {
+            self.put(&Event::Record(record))
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn put(&mut self, event: &Event<'_>) -> Result<(), Stop> {
+        self.events.put(event);
+        self.flush_if_full()
+    }
+
+    pub(crate) fn pass_on(&mut self, events: &Events<'_>) -> Result<(), Stop> {
+        self.events.pass_on(events);
+        self.flush_if_full()
+    }
+
+    /// Ends the work on one record, and reports it if it has failed.
+    #[inline(always)]
+    pub(crate) fn settle(
+        &mut self,
+        record: &Record<'_>,
+        outcome: Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        self.work.rows_in += 1;
+        match outcome {
+            Ok(()) => {}
+            Err(Stop::Record(problem)) => self.fail(record, problem)?,
+            Err(other) => return Err(other),
+        }
+        self.report_progress()
+    }
+
+    #[cold]
+    fn fail(&mut self, record: &Record<'_>, problem: String) -> Result<(), Stop> {
+        let Place { export, position, on_failure, reads_originals, .. } = self.place;
+        let bytes = match on_failure {
+            // The results of the records before it leave first.
+            OnFailure::Fail => return self.flush().and(Err(Stop::Batch(problem))),
+            OnFailure::Divert if !reads_originals => record.bytes,
+            OnFailure::Divert | OnFailure::Discard => &[],
+        };
+        let message = &export.report(&problem);
+        self.put(&Event::Failure { stage: position, stamp: record.stamp, message, bytes })
+    }
+
+    /// Called between two records or timers.
+    #[inline(always)]
+    pub(crate) fn report_progress(&mut self) -> Result<(), Stop> {
+        if coarsetime::Instant::now_without_cache_update() < self.due {
+            return Ok(());
+        }
+        self.events.put(&Event::Progress);
+        self.flush()
+    }
+
+    /// Sends a fetch through every later stage, and waits for its answer.
+    pub(crate) fn fetch(&mut self, fetch: &Event<'_>, answer: &mut Vec<u8>) -> Result<(), Stop> {
+        self.events.put(fetch);
+        self.flush()?;
+        self.pause();
+        let is_answered = self.host().receive(answer);
+        self.resume();
+        if is_answered { Ok(()) } else { Err(Stop::Host) }
+    }
+
+    /// Sends a message past the later stages, and asks whether the work may go on.
+    #[cfg(feature = "async")]
+    pub(crate) fn signal(&self, message: &[u8]) -> Result<(), Stop> {
+        if self.host().send(message) { Ok(()) } else { Err(Stop::Host) }
+    }
+
+    #[cfg(feature = "async")]
+    pub(crate) fn on_failure(&self) -> OnFailure {
+        self.place.on_failure
+    }
+
+    fn host(&self) -> &dyn Host {
+        match &self.next {
+            Next::Stage(driver) => driver.output.host(),
+            Next::Host(host) => &**host,
+        }
+    }
+
+    #[inline(always)]
+    fn flush_if_full(&mut self) -> Result<(), Stop> {
+        if self.events.message().len() < self.place.chunk_bytes { Ok(()) } else { self.flush() }
+    }
+
+    /// Takes what there is through every later stage, and to the host.
+    #[inline(never)]
+    fn flush(&mut self) -> Result<(), Stop> {
+        self.pause();
+        let outcome = self.hand_over(Self::flush_rest);
+        self.resume();
+        outcome
+    }
+
+    fn flush_rest(&mut self) -> Result<(), Stop> {
+        self.hand_over(Self::flush_rest)
+    }
+
+    /// Ends the reply to a batch.
+    pub(crate) fn finish(&mut self) -> Result<(), Stop> {
+        let work = std::mem::take(&mut self.work);
+        if self.place.is_measured {
+            self.events.put(&Event::Work(self.place.position, work));
+        }
+        if matches!(self.next, Next::Host(_)) {
+            self.events.put(&Event::End);
+        }
+        self.hand_over(Self::finish)
+    }
+
+    /// Gives the events to what follows. If that is a stage, `then` deals with its output.
+    fn hand_over(&mut self, then: fn(&mut Self) -> Result<(), Stop>) -> Result<(), Stop> {
+        let outcome = match &mut self.next {
+            Next::Stage(driver) => {
+                driver.run(self.events.events()).and_then(|()| then(&mut driver.output))
+            }
+            Next::Host(host) if host.send(self.events.message()) => Ok(()),
+            Next::Host(_) => Err(Stop::Host),
+        };
+        self.events.clear();
+        outcome
+    }
+
+    pub(super) fn start(&mut self) {
+        self.events.clear();
+        self.resume();
+    }
+
+    fn resume(&mut self) {
+        self.since = self.place.is_measured.then(Instant::now);
+        let silence = coarsetime::Duration::from_millis(MOST_SILENT_MILLIS);
+        self.due = coarsetime::Instant::now_without_cache_update() + silence;
+    }
+
+    pub(super) fn pause(&mut self) {
+        self.work.nanos += self.since.take().map_or(0, |since| since.elapsed().as_nanos() as u64);
+    }
+
+    pub(super) fn into_next(self) -> Option<Driver> {
+        match self.next {
+            Next::Stage(driver) => Some(*driver),
+            Next::Host(_) => None,
+        }
+    }
+}

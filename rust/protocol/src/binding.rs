@@ -1,0 +1,136 @@
+//! Checks a function's types against a job's.
+
+use ferrow_codec::Schema;
+use ferrow_codec::internal::{Layout, Matching, Usage, bind};
+
+use crate::{Fault, KeyedSignature, KeyedWiring, Role, Signature, Wiring};
+
+/// A function that fits its job.
+#[derive(Clone, Debug)]
+pub struct Bound {
+    /// The part of each type that the function reads, which is what the host must send: of the
+    /// input, then of a keyed function's key and of its states' parts.
+    pub projections: Vec<Schema>,
+    /// Where the input type lies in its projection.
+    pub input: Layout,
+    /// Where the output type lies in the result's type.
+    pub output: Option<Layout>,
+    /// The same for a keyed function's other types.
+    pub keyed: Option<KeyedBound>,
+}
+
+/// A key and members that fit their job.
+#[derive(Clone, Debug)]
+pub struct KeyedBound {
+    /// Where the key's type lies in its projection.
+    pub key: Layout,
+    /// The parts of each member.
+    pub members: Vec<Vec<PartBound>>,
+}
+
+/// One part of a member.
+#[derive(Clone, Debug)]
+pub struct PartBound {
+    /// Where it lies in its projection. A side output is never read.
+    pub read: Option<Layout>,
+    /// Where it lies in its Flink type.
+    pub write: Layout,
+}
+
+impl Signature {
+    /// As [`Self::bind`], but a keyed function's key and state count only if `wiring` has them: a
+    /// contract, or a check with no job, names none.
+    pub fn check(mut self, wiring: &Wiring) -> Result<Bound, Fault> {
+        self.keyed.take_if(|_| wiring.keyed.is_none());
+        self.bind(wiring)
+    }
+
+    /// Checks the function against a job: first while the job is built, and again on open.
+    pub fn bind(&self, wiring: &Wiring) -> Result<Bound, Fault> {
+        let refuse =
+            |problem: &str| Fault::Mismatch(format!("Rust function {} {problem}", self.name));
+        let subject = if self.kind.is_sql() { "arguments" } else { "input stream" };
+        let usage = if wiring.is_input_whole { Usage::ReadWhole } else { Usage::ReadProjection };
+        let (projection, mut input) = bind(&wiring.input, &self.input, usage, wiring.matching)
+            .map_err(|mismatch| refuse(&format!("does not fit its {subject}.\n\n{mismatch}")))?;
+        if wiring.is_input_whole {
+            input.ignore_rest();
+        }
+        let output = match (&self.output, &wiring.output) {
+            (None, None) => None,
+            (Some(shape), Some(schema)) => {
+                let (_, layout) = bind(schema, shape, Usage::WriteResults, wiring.matching)
+                    .map_err(|mismatch| {
+                        refuse(&format!("does not fit its output type.\n\n{mismatch}"))
+                    })?;
+                Some(layout)
+            }
+            (None, Some(_)) => {
+                return Err(refuse(
+                    "is a filter, so its output has the type of its input; remove .returning(...)",
+                ));
+            }
+            (Some(_), None) => {
+                return Err(refuse(
+                    "is not the filter that the job was built with; build the job again",
+                ));
+            }
+        };
+        let mut projections = vec![projection];
+        let keyed = match (&self.keyed, &wiring.keyed) {
+            (None, None) => Ok(None),
+            (Some(own), Some(keyed)) => {
+                own.bind(keyed, wiring.matching, &mut projections).map(Some)
+            }
+            _ => Err("is of another kind than the job was built with; build the job again".into()),
+        };
+        Ok(Bound { projections, input, output, keyed: keyed.map_err(|problem| refuse(&problem))? })
+    }
+}
+
+impl KeyedSignature {
+    /// Adds to `projections` those of the key and of each state's parts. An error follows the
+    /// function's name.
+    fn bind(
+        &self,
+        wiring: &KeyedWiring,
+        matching: Matching,
+        projections: &mut Vec<Schema>,
+    ) -> Result<KeyedBound, String> {
+        let fit = |schema, shape, usage, subject: &str| {
+            bind(schema, shape, usage, matching)
+                .map_err(|mismatch| format!("does not fit {subject}.\n\n{mismatch}"))
+        };
+        let (projection, key) = fit(&wiring.key, &self.key, Usage::ReadProjection, "its key")?;
+        projections.push(projection);
+        if !self.is_wired_by(wiring) {
+            return Err("has other state than the job was built with; build the job again".into());
+        }
+
+        let mut members = Vec::new();
+        for (member, (name, schemas)) in self.members.iter().zip(&wiring.members) {
+            let is_state = member.role != Role::SideOutput;
+            let noun = if is_state { "state" } else { "side output" };
+            let subject = format!("the type of its {noun} {name:?}");
+            let mut parts = Vec::new();
+            for (schema, shape) in schemas.iter().zip(&member.parts) {
+                // Bound both ways, a state has no field that a write would lose.
+                let (_, write) = fit(schema, shape, Usage::WriteResults, &subject)?;
+                let read = is_state.then(|| fit(schema, shape, Usage::ReadProjection, &subject));
+                let (projection, read) = read.transpose()?.unzip();
+                projections.extend(projection);
+                parts.push(PartBound { read, write });
+            }
+            members.push(parts);
+        }
+        Ok(KeyedBound { key, members })
+    }
+
+    fn is_wired_by(&self, wiring: &KeyedWiring) -> bool {
+        self.members.len() == wiring.members.len()
+            && self.members.iter().zip(&wiring.members).all(|(member, (name, schemas))| {
+                let is_unread = member.role == Role::SideOutput && schemas.is_empty();
+                member.name == *name && (is_unread || member.parts.len() == schemas.len())
+            })
+    }
+}

@@ -1,0 +1,169 @@
+//! Gathers events into a chunk: one bounded part of what a stage gives for a batch.
+
+use bytes::BufMut;
+
+use crate::event::tag;
+use crate::frame::{self, kind, put_bytes, wire_length};
+use crate::{Change, Event, Events, Record, Slot, Stamp, TimeDomain};
+
+const HEADER_LENGTH: usize = 2;
+
+/// A chunk under construction. The default one holds no memory, and only stands in for another.
+#[derive(Debug, Default)]
+pub struct EventWriter(Vec<u8>);
+
+impl EventWriter {
+    /// A chunk with no events.
+    pub fn new() -> Self {
+        Self(frame::begin(kind::CHUNK))
+    }
+
+    /// The whole message so far.
+    #[inline]
+    pub fn message(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// The events so far.
+    pub fn events(&self) -> Events<'_> {
+        Events(&self.0[HEADER_LENGTH..])
+    }
+
+    /// Removes the events and keeps the memory.
+    pub fn clear(&mut self) {
+        self.0.truncate(HEADER_LENGTH);
+    }
+
+    /// Adds the record that `write` appends, and gives its bytes. An error or a panic adds nothing.
+    #[inline(always)]
+    pub fn record<E>(
+        &mut self,
+        port: u8,
+        stamp: Stamp,
+        write: impl FnOnce(&mut Vec<u8>) -> Result<(), E>,
+    ) -> Result<&mut [u8], E> {
+        let event = Unfinished { start: self.0.len(), chunk: &mut self.0 };
+        let [a, b, c, d] = stamp.origin.to_be_bytes();
+        // One write of a fixed size, with room for the length.
+        match stamp.timestamp.map(i64::to_be_bytes) {
+            None => event.chunk.extend_from_slice(&[tag::RECORD, port, a, b, c, d, 0, 0, 0, 0, 0]),
+            Some(time) => {
+                let mut head = [0; 19];
+                head[..7].copy_from_slice(&[tag::RECORD, port, a, b, c, d, 1]);
+                head[7..15].copy_from_slice(&time);
+                event.chunk.extend_from_slice(&head);
+            }
+        }
+        let start = event.chunk.len();
+        write(event.chunk)?;
+        std::mem::forget(event);
+        let (length, record) = self.0[start - 4..].split_at_mut(4);
+        length.copy_from_slice(&wire_length(record.len()));
+        Ok(record)
+    }
+
+    /// Adds events as they are.
+    pub fn pass_on(&mut self, events: &Events<'_>) {
+        self.0.extend_from_slice(events.0);
+    }
+
+    /// Adds any event.
+    #[inline(always)]
+    pub fn put(&mut self, event: &Event<'_>) {
+        let out = &mut self.0;
+        match *event {
+            Event::Record(Record { port, stamp, bytes }) => {
+                out.put_slice(&[tag::RECORD, port]);
+                put_stamp(stamp, out);
+                put_bytes(bytes, out);
+            }
+            Event::Watermark(time) => put_time(&[tag::WATERMARK], time, out),
+            Event::Start { now, is_sorted, is_remote } => {
+                put_time(&[tag::START], now, out);
+                out.put_slice(&[is_sorted.into(), is_remote.into()]);
+            }
+            Event::NewKey(bytes) => {
+                out.put_u8(tag::NEW_KEY);
+                put_bytes(bytes, out);
+            }
+            Event::Key(slot) => {
+                out.put_u8(tag::KEY);
+                out.put_u32(slot);
+            }
+            Event::Clock(time) => put_time(&[tag::CLOCK], time, out),
+            Event::TimerDue(domain, time) => put_time(&[tag::TIMER_DUE, domain as u8], time, out),
+            Event::KeyEnd => out.put_u8(tag::KEY_END),
+            Event::Kept(stamp) => {
+                out.put_u8(tag::KEPT);
+                put_stamp(stamp, out);
+            }
+            Event::Failure { stage, stamp, message, bytes } => {
+                out.put_slice(&[tag::FAILURE, stage]);
+                put_stamp(stamp, out);
+                put_bytes(message, out);
+                put_bytes(bytes, out);
+            }
+            Event::SetTimer(slot, domain, time) => {
+                put_timer(tag::SET_TIMER, slot, domain, time, out)
+            }
+            Event::DeleteTimer(slot, domain, time) => {
+                put_timer(tag::DELETE_TIMER, slot, domain, time, out);
+            }
+            Event::Write(member, slot, change, ref items) => {
+                let tag = match change {
+                    Change::Replace => tag::REPLACE,
+                    Change::Add => tag::ADD,
+                    Change::Remove => tag::REMOVE,
+                };
+                out.put_slice(&[tag, member]);
+                out.put_u32(slot);
+                put_bytes(items.0, out);
+            }
+            Event::Fetch(member, ref wants) => {
+                out.put_slice(&[tag::FETCH, member]);
+                out.put_slice(wants.0);
+            }
+            Event::Progress => out.put_u8(tag::PROGRESS),
+            Event::Work(stage, work) => {
+                out.put_slice(&[tag::WORK, stage]);
+                [work.rows_in, work.rows_out, work.nanos]
+                    .into_iter()
+                    .for_each(|it| out.put_u64(it));
+            }
+            Event::End => out.put_u8(tag::END),
+        }
+    }
+}
+
+#[inline]
+fn put_stamp(Stamp { origin, timestamp }: Stamp, out: &mut Vec<u8>) {
+    out.put_u32(origin);
+    match timestamp {
+        Some(time) => put_time(&[1], time, out),
+        None => out.put_u8(0),
+    }
+}
+
+#[inline]
+fn put_time(head: &[u8], time: i64, out: &mut Vec<u8>) {
+    out.put_slice(head);
+    out.put_i64(time);
+}
+
+fn put_timer(tag: u8, slot: Slot, domain: TimeDomain, time: i64, out: &mut Vec<u8>) {
+    out.put_u8(tag);
+    out.put_u32(slot);
+    put_time(&[domain as u8], time, out);
+}
+
+/// Takes an event back when it is dropped, after an error or a panic.
+struct Unfinished<'a> {
+    chunk: &'a mut Vec<u8>,
+    start: usize,
+}
+
+impl Drop for Unfinished<'_> {
+    fn drop(&mut self) {
+        self.chunk.truncate(self.start);
+    }
+}

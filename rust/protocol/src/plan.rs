@@ -1,0 +1,185 @@
+//! What a session is opened with: its stages, and the Flink types round each.
+
+use std::time::Duration;
+
+use bytes::{Buf, BufMut};
+use ferrow_codec::Schema;
+use ferrow_codec::internal::Matching;
+
+use crate::fields::{Fields, put_choice, put_each, put_field, put_flag, put_text};
+use crate::frame::Result;
+use crate::tree::{get_schema, put_schema};
+
+/// What one Flink operator, or one SQL call site, runs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Plan<'a> {
+    /// Each takes the main output of the one before it. Only the first may be keyed.
+    pub stages: Vec<StagePlan<'a>>,
+    /// The most detailed level that the host logs: 0 for none, then 1 (error) to 5 (trace).
+    pub log_level: u8,
+    /// The size at which a stage passes its results on.
+    pub chunk_bytes: u32,
+}
+
+/// One use of a function.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StagePlan<'a> {
+    /// The function's name.
+    pub function: &'a str,
+    /// The job's types.
+    pub wiring: Wiring,
+    /// Names and values for the function's setup.
+    pub parameters: Vec<(&'a str, &'a [u8])>,
+    /// Only an async function gets these.
+    pub calls: Option<Calls>,
+    /// What becomes of a record that fails.
+    pub on_failure: OnFailure,
+}
+
+/// What becomes of a record that fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnFailure {
+    /// It fails the job.
+    Fail,
+    /// It goes to a side output.
+    Divert,
+    /// It is counted and dropped.
+    Discard,
+}
+
+const ON_FAILURE: &[(OnFailure, &str)] =
+    &[(OnFailure::Fail, "fail"), (OnFailure::Divert, "divert"), (OnFailure::Discard, "discard")];
+
+/// The limits on an async function's calls.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Calls {
+    /// The most that are open at once.
+    pub concurrency: u32,
+    /// How long each may take, in whole milliseconds.
+    pub timeout: Duration,
+}
+
+/// The Flink types on each side of a function in a job.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Wiring {
+    /// Whether the job asked for binding by position.
+    pub matching: Matching,
+    /// The type of its records.
+    pub input: Schema,
+    /// Whether the records come with all their fields, already checked, and not as a projection.
+    pub is_input_whole: bool,
+    /// The result's type; a filter has none.
+    pub output: Option<Schema>,
+    /// Only a keyed function gets these.
+    pub keyed: Option<KeyedWiring>,
+}
+
+/// The Flink types of a keyed function's key and members in a job.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct KeyedWiring {
+    /// The type that the stream is keyed by.
+    pub key: Schema,
+    /// Each member's name and parts. A side output that the job does not read has no parts.
+    pub members: Vec<(String, Vec<Schema>)>,
+}
+
+impl<'a> Plan<'a> {
+    pub(crate) fn get(input: &mut &'a [u8]) -> Result<Self> {
+        let fields = Fields::get(input)?;
+        Ok(Self {
+            stages: fields.all("stage", StagePlan::get)?,
+            log_level: fields.one("log_level", |input| Ok(input.try_get_u8()?))?,
+            chunk_bytes: fields.one("chunk_bytes", get_u32)?,
+        })
+    }
+
+    pub(crate) fn put(&self, out: &mut Vec<u8>) {
+        put_each("stage", &self.stages, out, StagePlan::put);
+        put_field("log_level", out, |out| out.put_u8(self.log_level));
+        put_field("chunk_bytes", out, |out| out.put_u32(self.chunk_bytes));
+    }
+}
+
+fn get_u32(input: &mut &[u8]) -> Result<u32> {
+    Ok(input.try_get_u32()?)
+}
+
+impl<'a> StagePlan<'a> {
+    fn get(input: &mut &'a [u8]) -> Result<Self> {
+        let parameter = |input: &mut &'a [u8]| {
+            let fields = Fields::get(input)?;
+            Ok((fields.text("name")?, fields.one("value", |input| Ok(std::mem::take(input)))?))
+        };
+        let fields = Fields::get(input)?;
+        Ok(Self {
+            function: fields.text("function")?,
+            wiring: fields.one("wiring", Wiring::get)?,
+            parameters: fields.all("parameter", parameter)?,
+            calls: fields.optional("calls", Calls::get)?,
+            on_failure: fields.choice("on_failure", ON_FAILURE)?,
+        })
+    }
+
+    fn put(&self, out: &mut Vec<u8>) {
+        put_text("function", self.function, out);
+        put_field("wiring", out, |out| self.wiring.put(out));
+        put_each("parameter", &self.parameters, out, |(name, value), out| {
+            put_text("name", name, out);
+            put_field("value", out, |out| out.put_slice(value));
+        });
+        put_each("calls", self.calls, out, Calls::put);
+        put_choice("on_failure", self.on_failure, ON_FAILURE, out);
+    }
+}
+
+impl Calls {
+    fn get(input: &mut &[u8]) -> Result<Self> {
+        let fields = Fields::get(input)?;
+        Ok(Self {
+            concurrency: fields.one("concurrency", get_u32)?,
+            timeout: Duration::from_millis(fields.one("timeout", get_u32)?.into()),
+        })
+    }
+
+    fn put(self, out: &mut Vec<u8>) {
+        let millis = self.timeout.as_millis().try_into().unwrap_or(u32::MAX);
+        put_field("concurrency", out, |out| out.put_u32(self.concurrency));
+        put_field("timeout", out, |out| out.put_u32(millis));
+    }
+}
+
+impl Wiring {
+    pub(crate) fn get(input: &mut &[u8]) -> Result<Self> {
+        let member = |input: &mut &[u8]| {
+            let fields = Fields::get(input)?;
+            Ok((fields.text("name")?.to_owned(), fields.all("part", get_schema)?))
+        };
+        let fields = Fields::get(input)?;
+        let members = fields.all("member", member)?;
+        Ok(Self {
+            matching: if fields.has("by_position") {
+                Matching::ByPosition
+            } else {
+                Matching::ByName
+            },
+            input: fields.one("input", get_schema)?,
+            is_input_whole: fields.has("whole"),
+            output: fields.optional("output", get_schema)?,
+            keyed: fields.optional("key", get_schema)?.map(|key| KeyedWiring { key, members }),
+        })
+    }
+
+    pub(crate) fn put(&self, out: &mut Vec<u8>) {
+        put_flag("by_position", self.matching == Matching::ByPosition, out);
+        put_each("input", [&self.input], out, put_schema);
+        put_flag("whole", self.is_input_whole, out);
+        put_each("output", &self.output, out, put_schema);
+        if let Some(KeyedWiring { key, members }) = &self.keyed {
+            put_each("key", [key], out, put_schema);
+            put_each("member", members, out, |(name, parts), out| {
+                put_text("name", name, out);
+                put_each("part", parts, out, put_schema);
+            });
+        }
+    }
+}
