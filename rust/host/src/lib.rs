@@ -4,6 +4,11 @@
 
 #![allow(unsafe_code, reason = "this crate exists to hold the host's unsafe code")]
 
+mod guards;
+mod overflow;
+mod signal_stack;
+mod stack;
+
 use std::any::Any;
 use std::ffi::c_void;
 use std::panic::{self, AssertUnwindSafe};
@@ -13,6 +18,8 @@ use std::{ptr, slice};
 use ferrow_protocol::Request;
 use ferrow_protocol::abi::{ENTRY_SYMBOL, Entry, Host};
 use libloading::os::unix;
+
+use crate::stack::{Stack, ThreadStack};
 
 /// A file that cannot be used as a function library.
 #[derive(Debug, thiserror::Error)]
@@ -64,12 +71,13 @@ impl Library {
 pub struct Session {
     library: Library,
     state: *mut c_void,
+    stack: Stack,
 }
 
 // SAFETY: a library's state is `Send`, and `&mut self` keeps calls from overlapping.
 unsafe impl Send for Session {}
 
-/// The host's end of one request.
+/// The host's end of one request. It runs on the calling thread's own stack, as a JVM requires.
 pub trait Peer {
     /// Takes a reply. False asks the library to stop.
     fn reply(&mut self, message: &[u8]) -> bool;
@@ -88,26 +96,50 @@ impl<F: FnMut(&[u8]) -> bool> Peer for F {
 
 struct Receiver<'a> {
     peer: &'a mut dyn Peer,
+    thread_stack: ThreadStack<'a>,
     has_stopped: bool,
     panic: Option<Box<dyn Any + Send>>,
 }
 
 impl Session {
     /// A session that has had no request yet.
+    ///
+    /// # Panics
+    ///
+    /// If the system has no room for its stack.
     pub fn new(library: Library) -> Self {
-        Self { library, state: ptr::null_mut() }
+        let stack = Stack::new()
+            .unwrap_or_else(|error| panic!("cannot map a stack for a Rust function: {error}"));
+        Self { library, state: ptr::null_mut(), stack }
     }
 
     /// Sends one request, and gives each reply to `peer` until that asks to stop.
     pub fn call(&mut self, request: &[u8], peer: &mut dyn Peer) {
-        let mut receiver = Receiver { peer, has_stopped: false, panic: None };
-        let host = Host { context: (&raw mut receiver).cast(), reply, answer };
-        // SAFETY: the state, the request and the receiver all outlive the call, and nothing else
-        // can reach them during it.
-        unsafe { (self.library.0)(&raw mut self.state, request.as_ptr(), request.len(), host) };
-        if let Some(payload) = receiver.panic {
-            panic::resume_unwind(payload);
+        if self.state.is_null()
+            && let Some(function) = function_opened_by(request)
+        {
+            self.stack.name(&format!("function {function}"));
         }
+        let (entry, state) = (self.library.0, &raw mut self.state);
+        self.stack.run(|thread_stack| {
+            let mut receiver = Receiver { peer, thread_stack, has_stopped: false, panic: None };
+            let host = Host { context: (&raw mut receiver).cast(), reply, answer };
+            // SAFETY: the state, the request and the receiver all outlive the call, and nothing
+            // else can reach them during it.
+            unsafe { entry(state, request.as_ptr(), request.len(), host) };
+            if let Some(payload) = receiver.panic {
+                panic::resume_unwind(payload);
+            }
+        });
+    }
+}
+
+fn function_opened_by(request: &[u8]) -> Option<String> {
+    match Request::decode(request) {
+        Ok(Request::Open(plan)) => {
+            Some(plan.stages.iter().map(|stage| stage.function).collect::<Vec<_>>().join(" > "))
+        }
+        _ => None,
     }
 }
 
@@ -118,7 +150,8 @@ impl Receiver<'_> {
             return None;
         }
         // A panic must not unwind into the library, so it waits until the call is over.
-        let outcome = panic::catch_unwind(AssertUnwindSafe(|| step(self.peer)));
+        let outcome =
+            panic::catch_unwind(AssertUnwindSafe(|| self.thread_stack.run(|| step(self.peer))));
         let outcome = outcome.map_err(|payload| self.panic = Some(payload)).ok().flatten();
         self.has_stopped = outcome.is_none();
         outcome

@@ -6,7 +6,6 @@ use std::{io, thread};
 use bytes::Bytes;
 use ferrow_host::{Library, Peer, Session};
 use ferrow_protocol::Reply;
-use ferrow_protocol::abi::STACK_BYTES;
 use ferrow_protocol::link::{DONE, MAX_IN_FLIGHT, PROGRESS, PULSE, framed};
 use tokio::sync::mpsc::{Receiver, Sender, channel};
 
@@ -23,22 +22,20 @@ pub(crate) fn start(
     // There is always room for a client that keeps to its limit, so its leaving is seen at once.
     let (requests, inbox) = channel::<Bytes>(MAX_IN_FLIGHT);
     let (outbox, replies) = channel(WAITING_REPLIES);
-    thread::Builder::new().name("function".to_owned()).stack_size(STACK_BYTES).spawn(
-        move || {
-            let outbox = Outbox { frames: outbox, held: VecDeque::new() };
-            let mut client = Client { inbox, outbox, answer: Some(Bytes::new()) };
-            let mut session = Session::new(library);
-            while let Some(request) = client.next() {
-                session.call(&request, &mut client);
-                // A batch that never got its state is not done.
-                if client.answer.is_some() {
-                    client.reply(&DONE);
-                }
+    thread::Builder::new().name("function".to_owned()).spawn(move || {
+        let outbox = Outbox { frames: outbox, held: VecDeque::new() };
+        let mut client = Client { inbox, outbox, answer: Some(Bytes::new()) };
+        let mut session = Session::new(library);
+        while let Some(request) = client.next() {
+            session.call(&request, &mut client);
+            // A batch that never got its state is not done.
+            if client.answer.is_some() {
+                client.reply(&DONE);
             }
-            drop(session);
-            drop(place);
-        },
-    )?;
+        }
+        drop(session);
+        drop(place);
+    })?;
     Ok((requests, replies))
 }
 

@@ -1,5 +1,6 @@
 //! Functions that only a process of their own can survive.
 
+use std::hint::black_box;
 use std::path::PathBuf;
 use std::time::Duration;
 use std::{fs, io, process, ptr, thread};
@@ -41,6 +42,17 @@ pub(crate) fn misbehave(deed: &str) -> i64 {
 fn segfault() {
     // SAFETY: none. The crash is the purpose, and the first page is never mapped.
     unsafe { ptr::without_provenance_mut::<u8>(8).write_volatile(1) }
+}
+
+/// Sums the numbers up to `depth`, with over 100 bytes of stack for each. Below 0 it never ends.
+#[ferrow::map]
+pub(crate) fn descend(depth: i64) -> i64 {
+    fn sum(depth: i64) -> i64 {
+        let frame = [depth; 12];
+        black_box(&frame);
+        if depth == 0 { 0 } else { sum(depth - 1) + black_box(&frame)[0] }
+    }
+    sum(depth)
 }
 
 #[ferrow::flat_map]

@@ -40,6 +40,7 @@ ferrow::export!(
     crashing::inflate,
     crashing::flood,
     crashing::trip,
+    crashing::descend,
     failing::check,
     failing::explode,
     failing::short_batch,
