@@ -2,13 +2,18 @@ package io.ferrow.sql;
 
 import static io.ferrow.sql.Queries.rows;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ferrow.testing.Cluster;
 import java.util.List;
+import java.util.Objects;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
+import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
+import org.apache.flink.table.types.DataType;
 import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.flink.types.Row;
 import org.junit.jupiter.api.Tag;
@@ -29,7 +34,8 @@ class NullArgumentTest {
         AS t(k, n)\s\
       """;
 
-  private final StreamTableEnvironment tables = Queries.tables(Cluster.environment());
+  private final StreamExecutionEnvironment env = Cluster.environment();
+  private final StreamTableEnvironment tables = Queries.tables(env);
 
   private List<Row> query(String sql) throws Exception {
     return rows(tables.sqlQuery(sql));
@@ -39,13 +45,13 @@ class NullArgumentTest {
   void aScalarGivesNull() throws Exception {
     String calls = "halved(n), halved(halved(n)) IS NULL, repeated(k, n), folded(NULL)";
     assertThat(query("SELECT " + calls + NUMBERS))
-        .containsExactly(
+        .containsExactlyInAnyOrder(
             Row.of(1L, false, "aa", null),
             Row.of(null, true, null, null),
             Row.of(2L, false, "aaaa", null),
             Row.of(null, true, null, null));
     assertThat(query("SELECT halved(n)" + NUMBERS + "WHERE n IS NOT NULL"))
-        .containsExactly(Row.of(1L), Row.of(2L));
+        .containsExactlyInAnyOrder(Row.of(1L), Row.of(2L));
   }
 
   @Test
@@ -69,12 +75,21 @@ class NullArgumentTest {
         .containsExactly(Row.of(1.5, 3L));
   }
 
-  /** Flink has promised that the result is not null, so a null ROW is an error and never a 0. */
   @Test
-  void aRequiredFieldOfANullableRowStillPlans() throws Exception {
-    String sql = "SELECT halved(r.x) FROM (SELECT boxed(n) AS r" + NUMBERS + "%s)";
-    assertThat(query(sql.formatted("WHERE n > 0"))).containsExactly(Row.of(1L), Row.of(2L));
-    assertThatThrownBy(() -> query(sql.formatted(""))).hasStackTraceContaining("not an Option");
+  void aRequiredFieldOfANullRowGivesWhatSqlsOwnDivisionDoes() throws Exception {
+    String sql = "SELECT halved(r.x), r.x / 2 FROM (SELECT boxed(n) AS r" + NUMBERS + ")";
+    assertThat(query(sql))
+        .hasSize(4)
+        .contains(Row.of(1L, 1L))
+        .allMatch(row -> Objects.equals(row.getField(0), row.getField(1)));
+
+    DataType row = DataTypes.ROW(DataTypes.FIELD("x", DataTypes.BIGINT().notNull()));
+    DataType column = DataTypes.ROW(DataTypes.FIELD("r", row)).notNull();
+    DataStream<Row> stream =
+        env.fromData(ExternalTypeInfo.<Row>of(column), Row.of(Row.of(4L)), Row.of((Object) null));
+    tables.createTemporaryView("stored", stream);
+    assertThat(query("SELECT halved(r.x) FROM stored"))
+        .containsExactly(Row.of(2L), Row.of((Object) null));
   }
 
   @Test

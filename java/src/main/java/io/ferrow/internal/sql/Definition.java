@@ -34,15 +34,15 @@ public final class Definition implements Serializable {
   /** Null until the planner has settled a call's types. */
   final RowType arguments;
 
-  /** Whether the planner has settled that a scalar's result is never null. */
-  private final boolean isResultRequired;
+  /** Whether a scalar's result may be null, once the planner has settled that too. */
+  private final Boolean isResultNullable;
 
   public Definition(Use use) {
-    this(use, null, false);
+    this(use, null, null);
   }
 
-  private Definition(Use use, RowType arguments, boolean isResultRequired) {
-    this.isResultRequired = isResultRequired;
+  private Definition(Use use, RowType arguments, Boolean isResultNullable) {
+    this.isResultNullable = isResultNullable;
     this.use = use;
     signature = use.signature;
     this.arguments = arguments;
@@ -67,20 +67,20 @@ public final class Definition implements Serializable {
   /** The same function, for one call's types. */
   UserDefinedFunction specialize(SpecializedContext context) {
     List<DataType> actual = context.getCallContext().getArgumentDataTypes();
-    // It takes a NOT NULL field of a nullable ROW for NOT NULL at first, and then for nullable.
-    boolean isRequired =
-        signature.kind() == Signature.Kind.SCALAR
-            && context
-                .getCallContext()
-                .getOutputDataType()
-                .filter(type -> !type.getLogicalType().isNullable())
-                .isPresent();
+    // By now the planner may have changed its mind on an argument's nulls, but not on the result's.
+    Boolean isNullable =
+        context
+            .getCallContext()
+            .getOutputDataType()
+            .filter(type -> isScalar())
+            .map(type -> type.getLogicalType().isNullable())
+            .orElse(null);
     RowType row = rowOf(new Parameters(this).choose(actual));
-    return new Definition(use, row, isRequired).toFunction();
+    return new Definition(use, row, isNullable).toFunction();
   }
 
   Definition withArguments(List<LogicalType> types) {
-    return new Definition(use, rowOf(types), isResultRequired);
+    return new Definition(use, rowOf(types), isResultNullable);
   }
 
   private RowType rowOf(List<LogicalType> types) {
@@ -104,7 +104,10 @@ public final class Definition implements Serializable {
   private int[] required() {
     List<String> types = List.copyOf(sql().parameters.values());
     return IntStream.range(0, types.size())
-        .filter(i -> !isResultRequired && !TableTypes.parseLogical(types.get(i)).isNullable())
+        .filter(
+            i ->
+                !Boolean.FALSE.equals(isResultNullable)
+                    && !TableTypes.parseLogical(types.get(i)).isNullable())
         .toArray();
   }
 
@@ -126,7 +129,12 @@ public final class Definition implements Serializable {
     List<DataType> given = call.getArgumentDataTypes();
     boolean maySkip =
         IntStream.of(required()).anyMatch(i -> given.get(i).getLogicalType().isNullable());
-    return maySkip && signature.kind() == Signature.Kind.SCALAR ? result().copy(true) : result();
+    boolean isNullable = isResultNullable != null ? isResultNullable : maySkip && isScalar();
+    return isNullable ? result().copy(true) : result();
+  }
+
+  private boolean isScalar() {
+    return signature.kind() == Signature.Kind.SCALAR;
   }
 
   static DataType internal(LogicalType type) {
