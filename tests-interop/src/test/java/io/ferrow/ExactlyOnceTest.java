@@ -33,6 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** With checkpoints and a transactional sink, each row is committed once. */
 @Timeout(120)
 @Tag("operator")
+@Tag("portable")
 class ExactlyOnceTest {
   @RegisterExtension static final MiniClusterExtension CLUSTER = Cluster.start(new Configuration());
 

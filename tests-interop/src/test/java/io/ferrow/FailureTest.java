@@ -32,6 +32,7 @@ import org.junit.jupiter.api.Test;
 /** What becomes of errors, panics and values that do not fit. */
 @SuppressWarnings("try")
 @Tag("operator")
+@Tag("portable")
 class FailureTest {
   private static final TypeInformation<Tuple2<String, Integer>> PAIR =
       Types.TUPLE(Types.STRING, Types.INT);

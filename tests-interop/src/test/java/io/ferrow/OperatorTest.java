@@ -25,10 +25,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** When batches leave, and what their records keep. */
 @SuppressWarnings("try")
 @Tag("operator")
+@Tag("portable")
 class OperatorTest {
+  /** With batches as large as a quick function's soon are. */
+  private static RustFunction batched(String name) {
+    return function(name).withBatchRows(256);
+  }
+
   @Test
   void rowsLeaveBeforeAWatermarkWithTheirOwnTimestamps() throws Exception {
-    try (Harness<Long> harness = Harness.open(function("count_to"), Types.LONG)) {
+    try (Harness<Long> harness = Harness.open(batched("count_to"), Types.LONG)) {
       harness.processWatermark(1);
       harness.processElement(2L, 5);
       harness.processElement(1L, 15);
@@ -69,7 +75,7 @@ class OperatorTest {
 
   @Test
   void noIdlenessOrBacklogMarkerOvertakesARow() throws Exception {
-    try (Harness<Long> harness = Harness.open(function("double"), Types.LONG)) {
+    try (Harness<Long> harness = Harness.open(batched("double"), Types.LONG)) {
       harness.send(1L);
       harness.processWatermarkStatus(WatermarkStatus.IDLE);
       harness.send(2L);
@@ -92,7 +98,7 @@ class OperatorTest {
   @Test
   void flushesOnBytesEvenIfTheyAreWatermarks() throws Exception {
     try (Harness<String> harness =
-        Harness.open(function("shout").withBatchBytes(100), Types.STRING)) {
+        Harness.open(batched("shout").withBatchBytes(100), Types.STRING)) {
       harness.send("a".repeat(60));
       assertThat(harness.values()).isEmpty();
       harness.send("b".repeat(1_000_000));
@@ -107,7 +113,7 @@ class OperatorTest {
 
   @Test
   void aLoneRowLeavesWithinTheDelay() throws Exception {
-    try (Harness<Long> harness = Harness.open(function("double"), Types.LONG)) {
+    try (Harness<Long> harness = Harness.open(batched("double"), Types.LONG)) {
       for (int round = 1; round <= 2; round++) {
         harness.setProcessingTime(round * 100);
         harness.send(1L);
@@ -124,7 +130,7 @@ class OperatorTest {
   @ValueSource(longs = {0, 500})
   void theDelayIsConfigurable(long millis) throws Exception {
     try (Harness<Long> harness =
-        Harness.open(function("double").withFlushDelay(Duration.ofMillis(millis)), Types.LONG)) {
+        Harness.open(batched("double").withFlushDelay(Duration.ofMillis(millis)), Types.LONG)) {
       harness.setProcessingTime(0);
       harness.send(1L);
       harness.setProcessingTime(499);
@@ -136,7 +142,7 @@ class OperatorTest {
 
   @Test
   void flushesOnceAtTheEndAndNotWhenCancelled() throws Exception {
-    try (Harness<Long> harness = Harness.open(function("double"), Types.LONG)) {
+    try (Harness<Long> harness = Harness.open(batched("double"), Types.LONG)) {
       harness.send(1L);
       harness.getOperator().finish();
       harness.flush();
@@ -166,7 +172,7 @@ class OperatorTest {
 
   @Test
   void manyChunksKeepTheirOrderAndTimestamp() throws Exception {
-    try (Harness<Long> harness = Harness.open(function("count_to"), Types.LONG)) {
+    try (Harness<Long> harness = Harness.open(batched("count_to"), Types.LONG)) {
       harness.processElement(50_000L, 7);
       harness.flush();
       List<Object> events = harness.events();

@@ -144,7 +144,7 @@ class WorkerTest {
         }
       }
       try (Client client = Client.of(worker).greeted()) {
-        client.out().write(new byte[] {0, 0, 0, 3, 1, 3, 9});
+        client.out().write(new byte[] {0, 0, 0, 3, 2, 3, 9});
         assertThat(new String(client.reply(), UTF_8)).contains("malformed message");
         client.reply();
         client.out().writeInt(Integer.MAX_VALUE);

@@ -32,6 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a keyed function is refused, how it fails, and how often it waits for state. */
 @Tag("operator")
+@Tag("portable")
 @SuppressWarnings("try")
 class KeyedOperatorTest {
   private static final TypeInformation<Row> ROUTE = row("from", Types.STRING, "to", Types.STRING);

@@ -34,6 +34,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** {@code examples/sessions} equals its Java twin, however it is run. */
 @Tag("operator")
+@Tag("portable")
 class SessionsTest {
   @RegisterExtension static final MiniClusterExtension FLINK = Cluster.start(new Configuration());
 

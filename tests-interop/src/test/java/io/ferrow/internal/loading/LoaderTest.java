@@ -127,10 +127,10 @@ class LoaderTest {
   @Test
   void newerOrDamagedSignatures() throws IOException {
     try (URLClassLoader loader = jobLoader()) {
-      put(FOLDER + "signatures.bin", new byte[] {2, (byte) 0x81});
+      put(FOLDER + "signatures.bin", new byte[] {3, (byte) 0x81});
       assertThatThrownBy(() -> RustLibrary.fromResource("greeter", loader).function("shout"))
           .hasMessageContaining("Version mismatch");
-      put(FOLDER + "signatures.bin", new byte[] {1, (byte) 0x81, 0, 0, 0, 1, 127, 0, 0, 0});
+      put(FOLDER + "signatures.bin", new byte[] {2, (byte) 0x81, 0, 0, 0, 1, 127, 0, 0, 0});
       assertThatThrownBy(() -> RustLibrary.fromResource("greeter", loader).function("shout"))
           .hasMessageContaining("damaged");
     }
