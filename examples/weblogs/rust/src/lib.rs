@@ -1,4 +1,4 @@
-//! Parses and enriches a web server's access log, in the Common or Combined Log Format.
+//! Decodes, parses and enriches a web server's access log, in the Common or Combined Log Format.
 
 mod visitor;
 
@@ -6,7 +6,29 @@ use chrono::DateTime;
 use ferrow::{Params, Setup, SetupError};
 use regex::Regex;
 
-/// Flink's row has `number` first. Fields bind by name, so their order here is free.
+/// A line as it is in the file.
+#[derive(ferrow::Row)]
+struct RawLine<'a> {
+    number: i64,
+    bytes: &'a [u8],
+}
+
+#[derive(ferrow::Row)]
+struct Line {
+    number: i64,
+    text: String,
+}
+
+/// Gives nothing for a blank line.
+#[ferrow::flat_map]
+fn decode(RawLine { number, bytes }: RawLine<'_>) -> Option<Line> {
+    const BYTE_ORDER_MARK: char = '\u{feff}';
+    let text = String::from_utf8_lossy(bytes).replace(BYTE_ORDER_MARK, "");
+    let text = text.trim_matches(|letter| letter <= ' ');
+    (!text.is_empty()).then(|| Line { number, text: text.to_owned() })
+}
+
+/// `Line` has `number` first. Fields bind by name, so their order here is free.
 #[derive(ferrow::Row)]
 struct LogLine<'a> {
     text: &'a str,
@@ -67,7 +89,7 @@ fn parse<'a>(parser: &Parser, line: LogLine<'a>) -> Result<Hit<'a>, &'static str
     })
 }
 
-ferrow::export!(parse);
+ferrow::export!(decode, parse);
 
 #[cfg(test)]
 mod tests {
@@ -76,6 +98,13 @@ mod tests {
     fn parse_text(text: &str) -> Result<Hit<'_>, &'static str> {
         let parser = Parser::setup(&Params::new().with("site", "shop.example")).unwrap();
         parse(&parser, LogLine { text, number: 1 })
+    }
+
+    #[test]
+    fn decodes_text_and_drops_blank_lines() {
+        let text_of = |bytes| decode(RawLine { number: 1, bytes }).map(|line| line.text);
+        assert_eq!(text_of(b"\xef\xbb\xbf a\xff\t").as_deref(), Some("a\u{fffd}"));
+        assert_eq!(text_of(b"  "), None);
     }
 
     #[test]

@@ -1,5 +1,7 @@
 package io.ferrow.examples.weblogs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -15,7 +17,7 @@ import org.apache.flink.streaming.api.functions.ProcessFunction;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.Collector;
 
-/** What the Rust function does, in plain Java, so that the two can be compared. */
+/** What the Rust functions do, in plain Java, so that the two can be compared. */
 final class JavaTwin extends ProcessFunction<Row, Row> {
   static final TypeInformation<Row> HIT =
       Types.ROW_NAMED(
@@ -41,6 +43,8 @@ final class JavaTwin extends ProcessFunction<Row, Row> {
           Types.STRING);
 
   private static final long serialVersionUID = 1L;
+
+  private static final String BYTE_ORDER_MARK = "\uFEFF";
 
   // Possessive, because Java's matcher would otherwise recurse for each character.
   private static final String QUOTED = "\"((?:[^\"\\\\]++|\\\\.)*+)\"";
@@ -70,7 +74,12 @@ final class JavaTwin extends ProcessFunction<Row, Row> {
   };
 
   @Override
-  public void processElement(Row line, Context context, Collector<Row> out) {
+  public void processElement(Row rawLine, Context context, Collector<Row> out) {
+    String text = decode(rawLine);
+    if (text.isEmpty()) {
+      return;
+    }
+    Row line = Row.of(rawLine.getField("number"), text);
     Row hit;
     try {
       hit = parse(line);
@@ -81,8 +90,14 @@ final class JavaTwin extends ProcessFunction<Row, Row> {
     out.collect(hit);
   }
 
+  static String decode(Row rawLine) {
+    return new String(rawLine.<byte[]>getFieldAs("bytes"), UTF_8)
+        .replace(BYTE_ORDER_MARK, "")
+        .trim();
+  }
+
   private static Row parse(Row line) {
-    Matcher groups = FORMAT.matcher(line.getFieldAs("text"));
+    Matcher groups = FORMAT.matcher(line.getFieldAs(1));
     if (!groups.lookingAt()) {
       throw new IllegalArgumentException("not in the Common or Combined Log Format");
     }
@@ -97,7 +112,7 @@ final class JavaTwin extends ProcessFunction<Row, Row> {
       throw new IllegalArgumentException("the request has no method and path");
     }
     return Row.of(
-        line.getField("number"),
+        line.getField(0),
         groups.group(1),
         epochMillis,
         request[0],

@@ -1,8 +1,10 @@
 package io.ferrow.examples.weblogs;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.File;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.api.common.functions.FlatMapFunction;
+import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
@@ -16,12 +18,12 @@ import org.apache.flink.core.fs.Path;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.types.Row;
-import org.apache.flink.util.Collector;
 
-/** Reads a log file, plain or gzipped, as numbered lines on an embedded Flink. */
+/** Reads a log file, plain or gzipped, as numbered lines of bytes on an embedded Flink. */
 final class LogFile {
-  static final TypeInformation<Row> LINE =
-      Types.ROW_NAMED(new String[] {"number", "text"}, Types.LONG, Types.STRING);
+  static final TypeInformation<Row> RAW_LINE =
+      Types.ROW_NAMED(
+          new String[] {"number", "bytes"}, Types.LONG, Types.PRIMITIVE_ARRAY(Types.BYTE));
 
   private LogFile() {}
 
@@ -31,29 +33,26 @@ final class LogFile {
             .set(RestOptions.BIND_ADDRESS, "127.0.0.1")
             .set(JobManagerOptions.BIND_HOST, "127.0.0.1")
             .set(TaskManagerOptions.BIND_HOST, "127.0.0.1");
+    // Flink reads lines only as text, and this charset keeps every byte as it is.
     FileSource<String> source =
-        FileSource.forRecordStreamFormat(new TextLineInputFormat(), Path.fromLocalFile(file))
+        FileSource.forRecordStreamFormat(
+                new TextLineInputFormat(ISO_8859_1.name()), Path.fromLocalFile(file))
             // By default Flink passes over a file whose name starts with . or _.
             .setFileEnumerator(() -> new NonSplittingRecursiveEnumerator(path -> true))
             .build();
     return StreamExecutionEnvironment.createLocalEnvironment(1, onLoopback)
         .fromSource(source, WatermarkStrategy.noWatermarks(), file.getName())
-        .flatMap(new Numberer(), LINE);
+        .map(new Numberer(), RAW_LINE);
   }
 
-  private static final class Numberer implements FlatMapFunction<String, Row> {
+  private static final class Numberer implements MapFunction<String, Row> {
     private static final long serialVersionUID = 1L;
-    private static final String BYTE_ORDER_MARK = "\uFEFF";
 
     private long number;
 
     @Override
-    public void flatMap(String line, Collector<Row> out) {
-      number++;
-      String text = line.replace(BYTE_ORDER_MARK, "").strip();
-      if (!text.isEmpty()) {
-        out.collect(Row.of(number, text));
-      }
+    public Row map(String line) {
+      return Row.of(++number, line.getBytes(ISO_8859_1));
     }
   }
 }

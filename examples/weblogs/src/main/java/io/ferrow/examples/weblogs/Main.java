@@ -41,7 +41,8 @@ public final class Main {
 
   private static boolean demo(File file) throws Exception {
     OUT.printf(
-        "%nRunning %s through a Rust function on an embedded Flink.%n", Report.printable(file));
+        "%nRunning %s through two fused Rust functions on an embedded Flink.%n",
+        Report.printable(file));
     Report report = new Report();
     run(WeblogsJob.parse(LogFile.lines(file)), report::addHit, report::addReject);
     report.print(OUT);
@@ -54,10 +55,10 @@ public final class Main {
     }
 
     OUT.printf(
-        "%nNow the same function on a stream of another type. The job is refused as it is"
+        "%nNow the parser on a stream of another type. The job is refused as it is"
             + " built:%n%n");
     try {
-      WeblogsJob.parse(WeblogsJob.misdeclare(LogFile.lines(file)));
+      WeblogsJob.parseMisdeclared(LogFile.lines(file));
       OUT.println("It was not refused, which is a fault in Ferrow.");
       return false;
     } catch (SchemaMismatchException e) {
