@@ -21,6 +21,8 @@ FUZZ_TARGET ?=
 # The Rust targets of the bridge and the sidecar, and the glibc to link them against, such as 2.17.
 TARGETS =
 GLIBC =
+# The last release.
+export BASE ?= 811390c
 EXAMPLES := $(notdir $(wildcard examples/*))
 
 # The recipes below look for Cargo's output here.
@@ -45,7 +47,7 @@ package = target/release/ferrow package --manifest-path $(1)/Cargo.toml --out bu
 generate = target/release/ferrow gen tests-interop/contract/$(1).toml --rust tests-interop/contract/src/$(1).rs
 
 .NOTPARALLEL:
-.PHONY: demo example test test-rust test-pandas test-java test-sidecar test-pyflink test-cluster test-install compat corpus fixtures fuzz lint format dist publish bench clean native bridge jar flink-version
+.PHONY: demo example test test-rust test-pandas test-java test-sidecar test-pyflink test-cluster test-install compat base semver corpus fixtures fuzz lint format dist publish bench clean native bridge jar flink-version
 
 demo: launcher-weblogs ## Run the main example on an embedded Flink; INPUT=path reads your own log
 	@$(JAVA) @build/launch/weblogs.args demo $${INPUT:+"$$INPUT"}
@@ -77,8 +79,15 @@ test-install: build/flink/installed $(PYFLINK)/installed $(ZIG)/installed ## Ins
 	PATH="$$PWD/$(PYFLINK)/bin:$$PWD/$(ZIG)/bin:$$PATH" CARGO_ZIGBUILD_PYTHON_PATH="$$PWD/$(ZIG)/bin/python" \
 		OFFLINE='$(OFFLINE)' $(PYTEST) tests-interop/install
 
-compat: ## Check that programs and function jars of the commit BASE still work
+compat: jar ## Check that the programs of the commit BASE, by default the last release, still work
 	@tests-interop/compat/run "$$BASE"
+
+base:
+	@echo "$$BASE"
+
+# The checker does not follow re-exports into another crate, so it gets the codec too.
+semver: ## Check the Rust API against that of BASE; it needs cargo-semver-checks
+	$(CARGO) semver-checks --package ferrow --package ferrow-codec --baseline-rev "$$BASE" --release-type minor
 
 corpus: fixtures ## Write tests-interop/corpus again, and what is made of tests-interop/contract
 	$(call generate,awkward)
@@ -87,11 +96,11 @@ corpus: fixtures ## Write tests-interop/corpus again, and what is made of tests-
 	$(GRADLE) test -Ptag=corpus -PwriteCorpus
 
 fixtures: native build/pyflink/installed
-	$(call package,tests-interop/functions,fixtures)
+	$(call package,tests-interop/functions,fixtures,--profile fixture)
 	$(call package,examples/sessions/rust,sessions)
 	$(call package,examples/sql/rust,sql)
-	$(call package,tests-interop/greeter,greeter)
-	$(call package,tests-interop/greeter,greeter-french,--features french)
+	$(call package,tests-interop/greeter,greeter,--profile fixture)
+	$(call package,tests-interop/greeter,greeter-french,--profile fixture --features french)
 
 fuzz: ## Fuzz both layouts, text, the type parser, the savepoint reader and a worker's frames; FUZZ_SECONDS=n each, or only FUZZ_TARGET=name
 	@tests-interop/fuzz/run '$(FUZZ_SECONDS)' '$(FUZZ_TARGET)'
