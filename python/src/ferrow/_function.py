@@ -37,16 +37,14 @@ class RustFunction:
             )
         with plain_errors():
             records = stream._j_data_stream
-            # The function's own refusal of pickle has the type to declare.
-            if fields and not (
-                self._is_keyed() and stream.get_type() == Types.PICKLED_BYTE_ARRAY()
-            ):
-                records = ferrow_class("internal.operator.FieldKey").keyBy(records, fields)
             function, failures = self._java, None
             if self._keeps_failures:
                 failures = ferrow_class("RustFunction").failureTag(_FAILURES, records.getType())
                 function = function.withFailuresTo(failures)
-            return RustStream(function.applyTo(records), function, failures)
+            # The function's own refusal of pickle has the type to declare.
+            if not fields or (self._is_keyed() and stream.get_type() == Types.PICKLED_BYTE_ARRAY()):
+                return RustStream(function.applyTo(records), function, failures)
+            return RustStream(function.applyTo(records, fields), function, failures)
 
     def with_parameter(self, name: str, value: str | float | bytes) -> RustFunction:
         """Gives a value to the function's `Setup`: text, a number, a bool or bytes."""

@@ -5,6 +5,7 @@
 //! `#[derive(Row)]`.
 
 mod bind;
+mod datastream;
 mod diff;
 mod error;
 mod pairing;
@@ -14,19 +15,19 @@ mod table;
 mod typed;
 pub mod types;
 mod value;
-mod wire;
 
+pub use datastream::{Reader, RowKind, Scratch};
 pub use error::{Error, ErrorKind};
 pub use report::mismatch::Mismatch;
 pub use schema::{Field, ParseSchemaError, Primitive, Scalar, Schema, SqlType};
 pub use typed::{Decode, Decoder, Encode, Encoder, Typed};
 pub use value::Value;
-pub use wire::{Reader, RowKind, Scratch};
 
 /// For Ferrow's other crates and its generated code. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bind::{EnumShape, Layout, Matching, Shape, StructShape, Usage, bind};
+    pub use crate::datastream::MAX_RECORD_BYTES;
     pub use crate::diff::{Change, diff, misread_state};
     pub use crate::pairing::letters;
     pub use crate::report::columns::aligned;
@@ -44,5 +45,4 @@ pub mod internal {
         decode_null, decode_record, depth_around, encode_record, with_precision,
     };
     pub use crate::value::{MaskBits, Part, Span, trace};
-    pub use crate::wire::MAX_RECORD_BYTES;
 }

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use crate::datastream::record::Record;
 use crate::schema::{Field, has_default_names};
-use crate::wire::record::Record;
 
 /// Whether somebody chose the names, so that they say which field is which.
 pub(crate) fn has_names(record: Record, fields: &[Field]) -> bool {

@@ -160,7 +160,7 @@ fn encode(item: &DeriveInput, row: &RowInput<'_>) -> TokenStream {
         .map(|RowField { ident, ty, .. }| quote_spanned!(blame(ty)=> &self.#ident));
     let values: Vec<_> = values.collect();
     let kind = row.kind.map_or(quote!(::ferrow::RowKind::Insert), |ident| quote!(self.#ident));
-    let in_wire_order = |writer: TokenStream| {
+    let in_stored_order = |writer: TokenStream| {
         quote! {
             let mut __fields = __ferrow::#writer::begin(#kind, __out, __layout);
             while let ::core::option::Option::Some(__index) = __fields.next_field() {
@@ -171,7 +171,8 @@ fn encode(item: &DeriveInput, row: &RowInput<'_>) -> TokenStream {
             }
         }
     };
-    let (fields, cells) = (in_wire_order(quote!(FieldWriter)), in_wire_order(quote!(CellWriter)));
+    let (fields, cells) =
+        (in_stored_order(quote!(FieldWriter)), in_stored_order(quote!(CellWriter)));
     quote! {
         #header {
             #[inline]

@@ -7,42 +7,33 @@ use ferrow_codec::{ErrorKind, Reader, Schema, Scratch, Value};
 use ferrow_protocol::{decode_schema, encode_schema};
 use ferrow_text::{explain, json};
 
-// The ordinals of `Bridge.Conversion`.
-const PARSE_TYPE: i32 = 0;
-const PRINT_TYPE: i32 = 1;
-const VALIDATE: i32 = 2;
-const TO_JSON: i32 = 3;
-const FROM_JSON: i32 = 4;
-const EXPLAIN: i32 = 5;
-const DIFF: i32 = 6;
-const RESTORE: i32 = 7;
-
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
+/// Takes the name of a `Bridge.Conversion`.
 pub(crate) fn convert(
-    conversion: i32,
+    conversion: &[u8],
     schema: &[u8],
     input: &[u8],
     limit: usize,
 ) -> Result<Vec<u8>> {
-    if conversion == PARSE_TYPE {
+    if conversion == b"PARSE_TYPE" {
         return Ok(encode_schema(&str::from_utf8(input)?.parse()?));
     }
     let schema = decode_schema(schema)?;
     let mut out = Vec::new();
     match conversion {
-        PRINT_TYPE => out = schema.to_string().into(),
-        VALIDATE => drop(decode(&schema, input, limit)?),
-        TO_JSON => json::write(&schema, &decode(&schema, input, limit)?, &mut out)?,
-        FROM_JSON => {
+        b"PRINT_TYPE" => out = schema.to_string().into(),
+        b"VALIDATE" => drop(decode(&schema, input, limit)?),
+        b"TO_JSON" => json::write(&schema, &decode(&schema, input, limit)?, &mut out)?,
+        b"FROM_JSON" => {
             json::read(&schema, str::from_utf8(input)?)?.encode(&schema, &mut out)?;
             if out.len() > limit {
                 return Err(ErrorKind::RecordTooLarge(limit).into());
             }
         }
-        EXPLAIN => out = explain(&schema, input, limit).to_string().into(),
-        DIFF => out = Change::new(&schema, &decode_schema(input)?).to_string().into(),
-        RESTORE => {
+        b"EXPLAIN" => out = explain(&schema, input, limit).to_string().into(),
+        b"DIFF" => out = Change::new(&schema, &decode_schema(input)?).to_string().into(),
+        b"RESTORE" => {
             let report = misread_state(&schema, &decode_schema(input)?);
             out = report.map(|report| report.to_string().into()).unwrap_or_default();
         }

@@ -25,7 +25,7 @@ extern "system" fn Java_io_ferrow_internal_loading_Bridge_bind<'local>(
 ) -> JByteArray<'local> {
     guard(&mut env, |env| {
         let bound = match Request::decode(&env.convert_byte_array(&request)?) {
-            Ok(Request::Bind(signature, wiring)) => signature.check(&wiring),
+            Ok(Request::Bind(signature, types)) => signature.check(&types),
             Ok(_) => {
                 Err(Fault::Failed("the bridge got a request that is for a library".to_owned()))
             }
@@ -41,15 +41,20 @@ extern "system" fn Java_io_ferrow_internal_loading_Bridge_bind<'local>(
 extern "system" fn Java_io_ferrow_internal_loading_Bridge_codec<'local>(
     mut env: EnvUnowned<'local>,
     _: JClass<'local>,
-    conversion: jint,
+    conversion: JByteArray<'local>,
     schema: JByteArray<'local>,
     input: JByteArray<'local>,
     max_record_bytes: jint,
 ) -> JByteArray<'local> {
     guard(&mut env, |env| {
         let (schema, input) = (env.convert_byte_array(&schema)?, env.convert_byte_array(&input)?);
-        let output = codec::convert(conversion, &schema, &input, max_record_bytes as usize)
-            .map_err(BridgeError::Codec)?;
+        let output = codec::convert(
+            &env.convert_byte_array(&conversion)?,
+            &schema,
+            &input,
+            max_record_bytes as usize,
+        )
+        .map_err(BridgeError::Codec)?;
         Ok(env.byte_array_from_slice(&output)?)
     })
 }

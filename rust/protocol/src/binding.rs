@@ -3,7 +3,7 @@
 use ferrow_codec::Schema;
 use ferrow_codec::internal::{Layout, Matching, Usage, bind};
 
-use crate::{Fault, KeyedSignature, KeyedWiring, Role, Signature, Wiring};
+use crate::{Fault, KeyedSignature, KeyedTypes, Role, Signature, StageTypes};
 
 /// A function that fits its job.
 #[derive(Clone, Debug)]
@@ -38,28 +38,28 @@ pub struct PartBound {
 }
 
 impl Signature {
-    /// As [`Self::bind`], but a keyed function's key and state count only if `wiring` has them: a
+    /// As [`Self::bind`], but a keyed function's key and state count only if `types` has them: a
     /// contract, or a check with no job, names none.
-    pub fn check(mut self, wiring: &Wiring) -> Result<Bound, Fault> {
-        self.keyed.take_if(|_| wiring.keyed.is_none());
-        self.bind(wiring)
+    pub fn check(mut self, types: &StageTypes) -> Result<Bound, Fault> {
+        self.keyed.take_if(|_| types.keyed.is_none());
+        self.bind(types)
     }
 
     /// Checks the function against a job: first while the job is built, and again on open.
-    pub fn bind(&self, wiring: &Wiring) -> Result<Bound, Fault> {
+    pub fn bind(&self, types: &StageTypes) -> Result<Bound, Fault> {
         let refuse =
             |problem: &str| Fault::Mismatch(format!("Rust function {} {problem}", self.name));
         let subject = if self.kind.is_sql() { "arguments" } else { "input stream" };
-        let usage = if wiring.is_input_whole { Usage::ReadWhole } else { Usage::ReadProjection };
-        let (projection, mut input) = bind(&wiring.input, &self.input, usage, wiring.matching)
+        let usage = if types.is_input_whole { Usage::ReadWhole } else { Usage::ReadProjection };
+        let (projection, mut input) = bind(&types.input, &self.input, usage, types.matching)
             .map_err(|mismatch| refuse(&format!("does not fit its {subject}.\n\n{mismatch}")))?;
-        if wiring.is_input_whole {
+        if types.is_input_whole {
             input.ignore_rest();
         }
-        let output = match (&self.output, &wiring.output) {
+        let output = match (&self.output, &types.output) {
             (None, None) => None,
             (Some(shape), Some(schema)) => {
-                let (_, layout) = bind(schema, shape, Usage::WriteResults, wiring.matching)
+                let (_, layout) = bind(schema, shape, Usage::WriteResults, types.matching)
                     .map_err(|mismatch| {
                         refuse(&format!("does not fit its output type.\n\n{mismatch}"))
                     })?;
@@ -77,11 +77,9 @@ impl Signature {
             }
         };
         let mut projections = vec![projection];
-        let keyed = match (&self.keyed, &wiring.keyed) {
+        let keyed = match (&self.keyed, &types.keyed) {
             (None, None) => Ok(None),
-            (Some(own), Some(keyed)) => {
-                own.bind(keyed, wiring.matching, &mut projections).map(Some)
-            }
+            (Some(own), Some(keyed)) => own.bind(keyed, types.matching, &mut projections).map(Some),
             _ => Err("is of another kind than the job was built with; build the job again".into()),
         };
         Ok(Bound { projections, input, output, keyed: keyed.map_err(|problem| refuse(&problem))? })
@@ -93,7 +91,7 @@ impl KeyedSignature {
     /// function's name.
     fn bind(
         &self,
-        wiring: &KeyedWiring,
+        types: &KeyedTypes,
         matching: Matching,
         projections: &mut Vec<Schema>,
     ) -> Result<KeyedBound, String> {
@@ -101,14 +99,14 @@ impl KeyedSignature {
             bind(schema, shape, usage, matching)
                 .map_err(|mismatch| format!("does not fit {subject}.\n\n{mismatch}"))
         };
-        let (projection, key) = fit(&wiring.key, &self.key, Usage::ReadProjection, "its key")?;
+        let (projection, key) = fit(&types.key, &self.key, Usage::ReadProjection, "its key")?;
         projections.push(projection);
-        if !self.is_wired_by(wiring) {
+        if !self.has_members_of(types) {
             return Err("has other state than the job was built with; build the job again".into());
         }
 
         let mut members = Vec::new();
-        for (member, (name, schemas)) in self.members.iter().zip(&wiring.members) {
+        for (member, (name, schemas)) in self.members.iter().zip(&types.members) {
             let is_state = member.role != Role::SideOutput;
             let noun = if is_state { "state" } else { "side output" };
             let subject = format!("the type of its {noun} {name:?}");
@@ -126,9 +124,9 @@ impl KeyedSignature {
         Ok(KeyedBound { key, members })
     }
 
-    fn is_wired_by(&self, wiring: &KeyedWiring) -> bool {
-        self.members.len() == wiring.members.len()
-            && self.members.iter().zip(&wiring.members).all(|(member, (name, schemas))| {
+    fn has_members_of(&self, types: &KeyedTypes) -> bool {
+        self.members.len() == types.members.len()
+            && self.members.iter().zip(&types.members).all(|(member, (name, schemas))| {
                 let is_unread = member.role == Role::SideOutput && schemas.is_empty();
                 member.name == *name && (is_unread || member.parts.len() == schemas.len())
             })

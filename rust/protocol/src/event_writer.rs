@@ -3,7 +3,7 @@
 use bytes::BufMut;
 
 use crate::event::tag;
-use crate::frame::{self, kind, put_bytes, wire_length};
+use crate::frame::{self, kind, length_prefix, put_bytes};
 use crate::{Change, Event, Events, Record, Slot, Stamp, TimeDomain};
 
 const HEADER_LENGTH: usize = 2;
@@ -58,7 +58,7 @@ impl EventWriter {
         write(event.chunk)?;
         std::mem::forget(event);
         let (length, record) = self.0[start - 4..].split_at_mut(4);
-        length.copy_from_slice(&wire_length(record.len()));
+        length.copy_from_slice(&length_prefix(record.len()));
         Ok(record)
     }
 

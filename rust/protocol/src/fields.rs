@@ -2,7 +2,7 @@
 //!
 //! A reader steps over the fields that it does not know, so a message can grow.
 
-use crate::frame::{ProtocolError, Result, finish, get_bytes, get_str, put_bytes, wire_length};
+use crate::frame::{ProtocolError, Result, finish, get_bytes, get_str, length_prefix, put_bytes};
 
 /// Fields that have been read, in their order. A name may come several times.
 pub(crate) struct Fields<'a>(Vec<(&'a str, &'a [u8])>);
@@ -64,10 +64,10 @@ pub(crate) fn text<'a>(input: &mut &'a [u8]) -> Result<&'a str> {
 
 pub(crate) fn put_field(name: &str, out: &mut Vec<u8>, value: impl FnOnce(&mut Vec<u8>)) {
     put_bytes(name, out);
-    out.extend(wire_length(0));
+    out.extend(length_prefix(0));
     let start = out.len();
     value(out);
-    let length = wire_length(out.len() - start);
+    let length = length_prefix(out.len() - start);
     out[start - length.len()..start].copy_from_slice(&length);
 }
 

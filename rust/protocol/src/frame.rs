@@ -89,18 +89,18 @@ pub(crate) fn get_list<'a, T>(
     (0..input.try_get_u32()?).map(|_| item(input)).collect()
 }
 
-/// A length as it goes on the wire. Java reads it as an `int`.
+/// A length as it is written. Java reads it as an `int`.
 #[inline]
-pub(crate) fn wire_length(length: usize) -> [u8; 4] {
+pub(crate) fn length_prefix(length: usize) -> [u8; 4] {
     i32::try_from(length).expect("a part of a message must be under 2 GiB").to_be_bytes()
 }
 
 pub(crate) fn put_bytes(bytes: impl AsRef<[u8]>, out: &mut Vec<u8>) {
-    out.put_slice(&wire_length(bytes.as_ref().len()));
+    out.put_slice(&length_prefix(bytes.as_ref().len()));
     out.put_slice(bytes.as_ref());
 }
 
 pub(crate) fn put_list<T>(items: &[T], out: &mut Vec<u8>, item: impl Fn(&T, &mut Vec<u8>)) {
-    out.put_slice(&wire_length(items.len()));
+    out.put_slice(&length_prefix(items.len()));
     items.iter().for_each(|each| item(each, out));
 }

@@ -3,7 +3,7 @@
 use bytes::{Buf, BufMut};
 use ferrow_codec::internal::Shape;
 
-use crate::KeyedWiring;
+use crate::KeyedTypes;
 use crate::fields::{Fields, put_choice, put_each, put_field, put_text};
 use crate::frame::Result;
 use crate::signature::put_default_type;
@@ -53,13 +53,13 @@ pub struct KeyedSignature {
 
 impl KeyedSignature {
     /// The types that it has unless a job chooses others.
-    pub fn default_wiring(&self) -> KeyedWiring {
-        let wire = |member: &Member| {
+    pub fn default_types(&self) -> KeyedTypes {
+        let parts_of = |member: &Member| {
             (member.name.clone(), member.parts.iter().map(Shape::default_schema).collect())
         };
-        KeyedWiring {
+        KeyedTypes {
             key: self.key.default_schema(),
-            members: self.members.iter().map(wire).collect(),
+            members: self.members.iter().map(parts_of).collect(),
         }
     }
 

@@ -25,7 +25,7 @@ pub use event::{Event, Events, MAIN_PORT, Record, Stamp, Work};
 pub use event_writer::EventWriter;
 pub use frame::{ProtocolError, VERSION};
 pub use keyed::{KeyedSignature, Member, Role};
-pub use plan::{Calls, KeyedWiring, OnFailure, Plan, StagePlan, Wiring};
+pub use plan::{Calls, KeyedTypes, OnFailure, Plan, StagePlan, StageTypes};
 pub use reply::{Fault, Reply};
 pub use request::Request;
 pub use signature::{Kind, Signature};

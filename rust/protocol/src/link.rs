@@ -3,8 +3,8 @@
 use bytes::{Buf, Bytes, BytesMut};
 
 use crate::frame::{
-    self, ProtocolError, Result, VERSION, get_bytes, get_list, get_str, kind, put_bytes, put_list,
-    wire_length,
+    self, ProtocolError, Result, VERSION, get_bytes, get_list, get_str, kind, length_prefix,
+    put_bytes, put_list,
 };
 
 const LENGTH_BYTES: usize = 4;
@@ -49,7 +49,7 @@ pub fn take_frame(
 
 /// The frame that holds `message`.
 pub fn framed(message: &[u8]) -> Vec<u8> {
-    [&wire_length(message.len()), message].concat()
+    [&length_prefix(message.len()), message].concat()
 }
 
 /// The last message on a connection that the other process ends, with its reason.

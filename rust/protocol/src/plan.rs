@@ -27,7 +27,7 @@ pub struct StagePlan<'a> {
     /// The function's name.
     pub function: &'a str,
     /// The job's types.
-    pub wiring: Wiring,
+    pub types: StageTypes,
     /// Names and values for the function's setup.
     pub parameters: Vec<(&'a str, &'a [u8])>,
     /// Only an async function gets these.
@@ -61,7 +61,7 @@ pub struct Calls {
 
 /// The Flink types on each side of a function in a job.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Wiring {
+pub struct StageTypes {
     /// Whether the job asked for binding by position.
     pub matching: Matching,
     /// The type of its records.
@@ -71,12 +71,12 @@ pub struct Wiring {
     /// The result's type; a filter has none.
     pub output: Option<Schema>,
     /// Only a keyed function gets these.
-    pub keyed: Option<KeyedWiring>,
+    pub keyed: Option<KeyedTypes>,
 }
 
 /// The Flink types of a keyed function's key and members in a job.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct KeyedWiring {
+pub struct KeyedTypes {
     /// The type that the stream is keyed by.
     pub key: Schema,
     /// Each member's name and parts. A side output that the job does not read has no parts.
@@ -113,7 +113,7 @@ impl<'a> StagePlan<'a> {
         let fields = Fields::get(input)?;
         Ok(Self {
             function: fields.text("function")?,
-            wiring: fields.one("wiring", Wiring::get)?,
+            types: fields.one("types", StageTypes::get)?,
             parameters: fields.all("parameter", parameter)?,
             calls: fields.optional("calls", Calls::get)?,
             on_failure: fields.choice("on_failure", ON_FAILURE)?,
@@ -122,7 +122,7 @@ impl<'a> StagePlan<'a> {
 
     fn put(&self, out: &mut Vec<u8>) {
         put_text("function", self.function, out);
-        put_field("wiring", out, |out| self.wiring.put(out));
+        put_field("types", out, |out| self.types.put(out));
         put_each("parameter", &self.parameters, out, |(name, value), out| {
             put_text("name", name, out);
             put_field("value", out, |out| out.put_slice(value));
@@ -148,7 +148,7 @@ impl Calls {
     }
 }
 
-impl Wiring {
+impl StageTypes {
     pub(crate) fn get(input: &mut &[u8]) -> Result<Self> {
         let member = |input: &mut &[u8]| {
             let fields = Fields::get(input)?;
@@ -165,7 +165,7 @@ impl Wiring {
             input: fields.one("input", get_schema)?,
             is_input_whole: fields.has("whole"),
             output: fields.optional("output", get_schema)?,
-            keyed: fields.optional("key", get_schema)?.map(|key| KeyedWiring { key, members }),
+            keyed: fields.optional("key", get_schema)?.map(|key| KeyedTypes { key, members }),
         })
     }
 
@@ -174,7 +174,7 @@ impl Wiring {
         put_each("input", [&self.input], out, put_schema);
         put_flag("whole", self.is_input_whole, out);
         put_each("output", &self.output, out, put_schema);
-        if let Some(KeyedWiring { key, members }) = &self.keyed {
+        if let Some(KeyedTypes { key, members }) = &self.keyed {
             put_each("key", [key], out, put_schema);
             put_each("member", members, out, |(name, parts), out| {
                 put_text("name", name, out);

@@ -4,7 +4,7 @@ use bytes::BufMut;
 
 use crate::fields::{Fields, put_field};
 use crate::frame::{self, ProtocolError, Result, kind};
-use crate::{Events, Plan, Signature, Wiring};
+use crate::{Events, Plan, Signature, StageTypes};
 
 /// A message from the host.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,7 +12,7 @@ pub enum Request<'a> {
     /// Asks for the library's catalog.
     Describe,
     /// Asks the bridge, not a library, to check a signature against a job.
-    Bind(Box<Signature>, Wiring),
+    Bind(Box<Signature>, StageTypes),
     /// Starts a session.
     Open(Plan<'a>),
     /// Events for the session's first stage.
@@ -30,7 +30,7 @@ impl<'a> Request<'a> {
             kind::BIND => {
                 let fields = Fields::get(input)?;
                 let signature = fields.one("function", Signature::get)?;
-                Self::Bind(signature.into(), fields.one("wiring", Wiring::get)?)
+                Self::Bind(signature.into(), fields.one("types", StageTypes::get)?)
             }
             kind::OPEN => Self::Open(Plan::get(input)?),
             kind::BATCH => Self::Batch(Events(std::mem::take(input))),
@@ -51,9 +51,9 @@ impl<'a> Request<'a> {
         });
         match self {
             Self::Describe | Self::Close => {}
-            Self::Bind(signature, wiring) => {
+            Self::Bind(signature, types) => {
                 put_field("function", &mut out, |out| signature.put(out));
-                put_field("wiring", &mut out, |out| wiring.put(out));
+                put_field("types", &mut out, |out| types.put(out));
             }
             Self::Open(plan) => plan.put(&mut out),
             Self::Batch(events) => out.put_slice(events.0),

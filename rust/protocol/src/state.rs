@@ -2,7 +2,7 @@
 
 use bytes::{Buf, BufMut};
 
-use crate::frame::{self, ProtocolError, Result, get_bytes, get_flag, kind, wire_length};
+use crate::frame::{self, ProtocolError, Result, get_bytes, get_flag, kind, length_prefix};
 
 const NULL: [u8; 4] = (-1_i32).to_be_bytes();
 
@@ -95,7 +95,7 @@ impl<'a> Items<'a> {
         out.put_slice(&NULL);
         let start = out.len();
         if write(out)? {
-            let length = wire_length(out.len() - start);
+            let length = length_prefix(out.len() - start);
             out[start - length.len()..start].copy_from_slice(&length);
         }
         Ok(())

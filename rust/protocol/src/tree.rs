@@ -1,4 +1,4 @@
-//! Flink types and Rust shapes on the wire. Both are trees of one kind of node.
+//! Flink types and Rust shapes in messages. Both are trees of one kind of node.
 
 use bytes::{Buf, BufMut};
 use ferrow_codec::internal::{EnumShape, MAX_DEPTH, Shape, SqlKind, StructShape};

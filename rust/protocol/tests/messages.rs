@@ -6,8 +6,8 @@ use ferrow_codec::internal::{Matching, Shape, StructShape};
 use ferrow_codec::{Primitive, Schema};
 use ferrow_protocol::{
     Answer, Calls, Change, Event, EventWriter, Events, Fault, Items, KeyedSignature, Kind, Member,
-    OnFailure, Plan, Record, Reply, Request, Role, Signature, SqlSignature, StagePlan, Stamp,
-    TimeDomain, Want, Wants, Wiring, Work,
+    OnFailure, Plan, Record, Reply, Request, Role, Signature, SqlSignature, StagePlan, StageTypes,
+    Stamp, TimeDomain, Want, Wants, Work,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -61,9 +61,9 @@ fn catalog() -> Reply<'static> {
     }])
 }
 
-fn wiring() -> Wiring {
+fn types() -> StageTypes {
     let input = long().default_schema();
-    Wiring {
+    StageTypes {
         matching: Matching::ByPosition,
         is_input_whole: true,
         input,
@@ -75,7 +75,7 @@ fn wiring() -> Wiring {
 fn open() -> Request<'static> {
     let stage = StagePlan {
         function: "f",
-        wiring: wiring(),
+        types: types(),
         parameters: vec![("k", b"v")],
         calls: Some(Calls { concurrency: 2, timeout: Duration::from_millis(5) }),
         on_failure: OnFailure::Divert,
@@ -86,7 +86,7 @@ fn open() -> Request<'static> {
 fn open_hex() -> String {
     let stage = fields(&[
         ("function", "66"),
-        ("wiring", &fields(&[("by_position", ""), ("input", LONG), ("whole", "")])),
+        ("types", &fields(&[("by_position", ""), ("input", LONG), ("whole", "")])),
         ("parameter", &fields(&[("name", "6b"), ("value", "76")])),
         ("calls", &fields(&[("concurrency", "00000002"), ("timeout", "00000005")])),
         ("on_failure", &text("divert")),
@@ -152,7 +152,7 @@ fn replies() {
 fn a_keyed_function() {
     let member = Member { name: "s".into(), role: Role::List, ttl_millis: 5, parts: vec![long()] };
     let keyed = KeyedSignature { key: long(), members: vec![member] };
-    let wiring = Wiring { keyed: Some(keyed.default_wiring()), ..wiring() };
+    let types = StageTypes { keyed: Some(keyed.default_types()), ..types() };
     let signature = Signature { keyed: Some(keyed), ..signature(Kind::Process) };
 
     let member = fields(&[
@@ -166,15 +166,15 @@ fn a_keyed_function() {
     let function =
         fields(&[("name", "66"), ("kind", &text("process")), ("input", LONG), ("keyed", &keyed)]);
     let member = fields(&[("name", "73"), ("part", LONG)]);
-    let wired = fields(&[
+    let chosen = fields(&[
         ("by_position", ""),
         ("input", LONG),
         ("whole", ""),
         ("key", LONG),
         ("member", &member),
     ]);
-    let hex = format!("0202 {}", fields(&[("function", &function), ("wiring", &wired)]));
-    assert_request(Request::Bind(signature.into(), wiring), &hex);
+    let hex = format!("0202 {}", fields(&[("function", &function), ("types", &chosen)]));
+    assert_request(Request::Bind(signature.into(), types), &hex);
 }
 
 #[test]

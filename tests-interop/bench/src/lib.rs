@@ -34,6 +34,23 @@ fn light(order: Order<'_>) -> Priced {
 }
 
 #[derive(ferrow::Row)]
+struct Charge<'a> {
+    id: i64,
+    user: &'a str,
+    total: f64,
+}
+
+#[ferrow::map]
+fn discounted(charge: Charge<'_>) -> Charge<'_> {
+    Charge { total: if charge.total > 100.0 { charge.total * 0.9 } else { charge.total }, ..charge }
+}
+
+#[ferrow::map]
+fn taxed(charge: Charge<'_>) -> Charge<'_> {
+    Charge { total: charge.total * 1.2, ..charge }
+}
+
+#[derive(ferrow::Row)]
 struct Basket<'a> {
     id: i64,
     customer: Customer<'a>,
@@ -182,4 +199,4 @@ fn running(state: &mut Account, ctx: &Context<i64, Running>, Payment { id, amoun
     ctx.emit(Running { id, count, mean: sum / count as f64, max });
 }
 
-ferrow::export!(light, light_whole, nested, heavy, explode, running, summary);
+ferrow::export!(light, discounted, taxed, light_whole, nested, heavy, explode, running, summary);

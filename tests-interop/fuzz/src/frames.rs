@@ -4,8 +4,8 @@ use bytes::{Bytes, BytesMut};
 use ferrow::Schema;
 use ferrow_protocol::link::{FrameTooLarge, Hello, framed, take_frame};
 use ferrow_protocol::{
-    Calls, Event, EventWriter, MAIN_PORT, OnFailure, Plan, Record, Request, StagePlan, Stamp,
-    Wiring,
+    Calls, Event, EventWriter, MAIN_PORT, OnFailure, Plan, Record, Request, StagePlan, StageTypes,
+    Stamp,
 };
 
 const LIMIT: usize = 2048;
@@ -17,7 +17,7 @@ pub fn frame_seed() -> Vec<u8> {
     let output = "ROW<a DECIMAL(9, 2), b MAP<STRING, DATE>>".parse().ok();
     let stage = StagePlan {
         function: "f",
-        wiring: Wiring {
+        types: StageTypes {
             matching: ferrow::internal::Matching::ByName,
             is_input_whole: false,
             input,
@@ -50,7 +50,7 @@ pub fn check_frames(stream: &[u8]) {
         }
         match Request::decode(message) {
             Ok(Request::Batch(mut batch)) => while let Ok(Some(_)) = batch.next_event() {},
-            Ok(Request::Bind(signature, wiring)) => drop(signature.bind(&wiring)),
+            Ok(Request::Bind(signature, types)) => drop(signature.bind(&types)),
             Ok(_) => {}
             Err(error) => assert!(!error.to_string().is_empty()),
         }

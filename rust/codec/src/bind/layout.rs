@@ -1,10 +1,10 @@
 //! The result of binding: where each part of a Rust value lies in Flink's bytes.
 
+use crate::datastream::collection::Collection;
+use crate::datastream::record::Record;
+use crate::datastream::{BareNull, RowKind, Unread};
 use crate::schema::Scalar;
 use crate::table::{Column, KIND_AT};
-use crate::wire::collection::Collection;
-use crate::wire::record::Record;
-use crate::wire::{BareNull, RowKind, Unread};
 
 /// How one Rust type lies in the bytes of one Flink type.
 ///
@@ -14,7 +14,7 @@ pub struct Layout {
     pub(crate) null: BareNull,
     /// For a value in the Table layout.
     pub(crate) column: Option<Column>,
-    /// For a field: which one it is on the wire.
+    /// For a field: which one it is in the bytes.
     pub(crate) position: usize,
     pub(crate) leaf: Leaf,
     /// For a vector, set or map.
@@ -23,7 +23,7 @@ pub struct Layout {
     pub(crate) record: Record,
     /// Whether the bytes are a Row with exactly the Rust type's fields, in its order.
     pub(crate) is_direct: bool,
-    /// A record's fields in wire order.
+    /// A record's fields in stored order.
     pub(crate) slots: Vec<Slot>,
     /// An element; a key and a value; two sides; or a record's fields in the Rust type's order.
     pub(crate) children: Vec<Layout>,
@@ -40,7 +40,7 @@ pub(crate) enum Leaf {
     Opaque(u64),
 }
 
-/// One field of a record on the wire.
+/// One field of a record in the bytes.
 #[derive(Clone, Debug)]
 pub(crate) struct Slot {
     pub name: String,

@@ -4,12 +4,12 @@ use super::advice;
 use super::layout::{Layout, Slot, Source};
 use super::rule::{Binder, Matching, Usage};
 use super::shape::Shape;
+use crate::datastream::Unread;
+use crate::datastream::record::Record;
 use crate::pairing::{self, has_names};
 use crate::report::mismatch::{ABSENT, Finding, heading};
 use crate::report::path::{Step, default_name};
 use crate::schema::{Field, Schema};
-use crate::wire::Unread;
-use crate::wire::record::Record;
 
 /// A Rust field's name, if it has one, and its shape.
 type RustField<'a> = (Option<&'a str>, &'a Shape);
@@ -30,14 +30,14 @@ impl Binder {
 
         let mut children = vec![Layout::LEAF; rust.len()];
         let mut is_paired = vec![false; rust.len()];
-        let mut wire = Vec::new();
+        let mut stored = Vec::new();
         for (field, partner) in flink.iter().zip(partners) {
             let Some(index) = partner else {
                 let is_needed = is_named && self.usage.writes();
                 let offered = rust.iter().filter_map(|(name, _)| *name);
                 let fault = is_needed.then(|| advice::missing(&field.name, false, offered));
                 self.unpaired(&field.name, [heading(&field.schema), ABSENT.into()], fault);
-                wire.push((
+                stored.push((
                     field.clone(),
                     Source::Unread(Unread::of(&field.schema, self.usage.is_in_job())),
                 ));
@@ -49,7 +49,7 @@ impl Binder {
                 self.report.blame(advice::repeated(&field.name));
             }
             (children[index], is_paired[index]) = (layout, true);
-            wire.push((Field::new(&field.name, schema), Source::Field(index)));
+            stored.push((Field::new(&field.name, schema), Source::Field(index)));
         }
         for (index, (name, shape)) in
             rust.iter().enumerate().filter(|(index, _)| !is_paired[*index])
@@ -63,17 +63,18 @@ impl Binder {
         // A Table's row is sent whole, since an unread field there costs nothing to pass.
         let is_table = schema.is_table();
         if self.usage == Usage::ReadProjection && !is_table {
-            wire.retain(|(_, source)| source.field().is_some());
-            wire.sort_by_key(|(_, source)| source.field());
+            stored.retain(|(_, source)| source.field().is_some());
+            stored.sort_by_key(|(_, source)| source.field());
         }
 
-        for (position, (_, source)) in wire.iter().enumerate() {
+        for (position, (_, source)) in stored.iter().enumerate() {
             if let Some(index) = source.field() {
                 children[index].position = position;
             }
         }
-        let in_order = wire.iter().map(|(_, source)| source.field()).eq((0..rust.len()).map(Some));
-        let (fields, slots) = wire
+        let in_order =
+            stored.iter().map(|(_, source)| source.field()).eq((0..rust.len()).map(Some));
+        let (fields, slots) = stored
             .into_iter()
             .map(|(field, source)| (field.clone(), Slot { name: field.name, source }))
             .unzip();

@@ -3,12 +3,12 @@
 use super::advice;
 use super::layout::{Layout, Leaf};
 use super::shape::Shape;
+use crate::datastream::BareNull;
+use crate::datastream::collection::Collection;
 use crate::report::mismatch::{Mismatch, heading};
 use crate::report::path::{self, Step};
 use crate::schema::{Form, Primitive, Schema};
 use crate::table::Column;
-use crate::wire::BareNull;
-use crate::wire::collection::Collection;
 
 /// What the Rust side does with the bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +71,7 @@ pub(super) struct Binder {
 impl Binder {
     fn value(&mut self, schema: &Schema, shape: &Shape) -> (Schema, Layout) {
         self.line(heading(schema), shape.to_string());
-        let (wire, mut layout) = self.parts(schema, shape.required()).unwrap_or_else(|| {
+        let (stored, mut layout) = self.parts(schema, shape.required()).unwrap_or_else(|| {
             self.report.blame(advice::other_type(schema, shape.required(), self.path.is_empty()));
             (schema.clone(), Layout::LEAF)
         });
@@ -81,7 +81,7 @@ impl Binder {
         };
         layout.column = schema.is_table().then(|| Column::of(schema));
         layout.collection = Collection::of(schema);
-        (wire, layout)
+        (stored, layout)
     }
 
     pub(super) fn child(&mut self, step: Step, schema: &Schema, shape: &Shape) -> (Schema, Layout) {

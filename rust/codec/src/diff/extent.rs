@@ -1,10 +1,10 @@
 //! Whether a reader stays in step with the writer. If it does, nothing can notice wrong values.
 
 use super::Both;
+use crate::datastream::collection::Collection;
+use crate::datastream::record::Record;
 use crate::schema::{Field, Form, Primitive, Scalar, Schema};
 use crate::table::Column;
-use crate::wire::collection::Collection;
-use crate::wire::record::Record;
 
 /// How a reader fares at one position of a record.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,11 +4,11 @@ use super::align::Partners;
 use super::extent::{Stride, strides};
 use super::value::{OUT_OF_STEP, retyped};
 use super::{Both, Differ};
+use crate::datastream::record::Record;
 use crate::pairing::{self, has_names, letters};
 use crate::report::mismatch::{ABSENT, Effect, Finding, NAMES_LOST, heading};
 use crate::report::path::{Name, Step, abridged};
 use crate::schema::{Field, Schema};
-use crate::wire::record::Record;
 
 const READ_AS_WRITTEN: &str = "read with the writer's fields, and change them afterwards";
 

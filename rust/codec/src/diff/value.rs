@@ -4,12 +4,12 @@ use std::mem::discriminant;
 
 use super::Both;
 use super::extent::{is_in_step, items};
+use crate::datastream::collection::Collection;
+use crate::datastream::record::Record;
 use crate::report::mismatch::{Effect, Finding, heading};
 use crate::report::path::{Name, abridged};
 use crate::schema::{Form, Scalar, Schema, SqlKind, SqlType};
 use crate::table::Column;
-use crate::wire::collection::Collection;
-use crate::wire::record::Record;
 
 pub(super) const OUT_OF_STEP: &str =
     "the reader loses its place, so this and what follows are misread, or it throws";

@@ -1,10 +1,10 @@
 //! The place that each part has in its type.
 
 use super::{Form, Schema, SqlType};
+use crate::datastream::BareNull;
+use crate::datastream::collection::{Collection, Flag};
+use crate::datastream::record::Record;
 use crate::report::path::{Step, default_name};
-use crate::wire::BareNull;
-use crate::wire::collection::{Collection, Flag};
-use crate::wire::record::Record;
 
 /// A type directly inside another.
 pub struct Child<'a> {

@@ -57,7 +57,7 @@ pub enum Schema {
     Pojo {
         /// The Java class name.
         class: String,
-        /// The fields in wire order, which is sorted by name.
+        /// The fields in stored order, which is sorted by name.
         fields: Vec<Field>,
     },
     /// PyFlink's fallback for a value with no declared type. Its layout is that of `byte[]`.

@@ -5,9 +5,9 @@ use std::ops::Range;
 use byteorder::{BigEndian, ByteOrder, LittleEndian};
 
 use super::{Column, Geometry, INLINE, SIZE, Storage, WIDE_DECIMAL_BYTES, WORD};
+use crate::datastream::collection::read_packed;
+use crate::datastream::{Reader, RowKind};
 use crate::error::{Error, ErrorKind, Result};
-use crate::wire::collection::read_packed;
-use crate::wire::{Reader, RowKind};
 
 /// One value that has been found but not yet decoded.
 #[derive(Clone, Copy, Debug)]

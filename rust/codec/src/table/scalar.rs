@@ -6,10 +6,10 @@
 use byteorder::{BigEndian, ByteOrder};
 
 use super::{Cell, Column, Storage, WIDE_DECIMAL_BYTES, Written};
+use crate::datastream::string::ascii_str;
 use crate::error::{Error, ErrorKind, Result};
 use crate::schema::SqlKind;
 use crate::types::{BigDecimal, BigInteger, Instant, LocalDate, LocalDateTime, LocalTime};
-use crate::wire::string::ascii_str;
 
 /// A value with no parts, which a cell can hold.
 pub(crate) trait SqlValue<'a>: Sized {

@@ -3,11 +3,11 @@
 use byteorder::{BigEndian, ByteOrder, LittleEndian};
 
 use super::{Column, Geometry, INLINE, SIZE, Storage, WIDE_DECIMAL_BYTES, WORD};
+use crate::datastream::collection::java_length;
+use crate::datastream::primitive::Fixed;
+use crate::datastream::{BareNull, RowKind};
 use crate::error::{Error, Result};
 use crate::report::path::Step;
-use crate::wire::collection::java_length;
-use crate::wire::primitive::Fixed;
-use crate::wire::{BareNull, RowKind};
 
 /// What a value has made of itself, for its block to put in place.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +55,7 @@ impl Column {
 
     /// Flink gives every NaN the same bits, except in a row's slot.
     fn with_usual_nan(self, bits: i64) -> i64 {
-        use crate::wire::primitive::{double_bits, float_bits};
+        use crate::datastream::primitive::{double_bits, float_bits};
         match self.width() {
             _ if !self.is_float => bits,
             WORD => double_bits(f64::from_bits(bits.cast_unsigned())).cast_signed(),

@@ -4,10 +4,10 @@ use std::marker::PhantomData;
 
 use super::{Decode, Encode, Typed, decode_unless, encode_any, null_at};
 use crate::bind::{Layout, Matching, Usage, bind};
+use crate::datastream::{self, Reader, Scratch};
 use crate::error::Result;
 use crate::report::mismatch::Mismatch;
 use crate::schema::Schema;
-use crate::wire::{self, Reader, Scratch};
 
 /// Reads Flink's bytes as `T`. One decoder serves any number of buffers.
 #[derive(Clone, Debug)]
@@ -109,5 +109,5 @@ pub fn decode_null<'de, T: Decode<'de>>() -> Result<T> {
 /// [`Encoder::encode`], for a layout that was bound to `T`'s shape.
 #[inline(always)]
 pub fn encode_record<T: Encode>(value: &T, out: &mut Vec<u8>, layout: &Layout) -> Result<()> {
-    wire::write_whole(out, |out| encode_any(value, out, layout))
+    datastream::write_whole(out, |out| encode_any(value, out, layout))
 }

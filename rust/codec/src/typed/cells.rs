@@ -3,9 +3,9 @@
 use super::fields::in_slot;
 use super::{Decode, Encode, null_at};
 use crate::bind::{Layout, Source};
+use crate::datastream::RowKind;
 use crate::error::Result;
 use crate::table::{Block, BlockWriter, Cell, Column};
-use crate::wire::RowKind;
 
 /// Reads item `index` of a row or an array.
 pub(super) fn read_item<'de, T: Decode<'de>>(
@@ -57,7 +57,7 @@ impl<'de, 'l> CellReader<'de, 'l> {
     }
 }
 
-/// Writes a row's fields in wire order.
+/// Writes a row's fields in stored order.
 pub struct CellWriter<'l> {
     block: BlockWriter,
     layout: &'l Layout,
@@ -75,7 +75,7 @@ impl<'l> CellWriter<'l> {
         self.layout.slots.get(self.slot)?.source.field()
     }
 
-    /// Writes the Rust field at `index`, which must be the next one on the wire.
+    /// Writes the Rust field at `index`, which must be the next one in the bytes.
     pub fn write<T: Encode>(&mut self, index: usize, value: &T, out: &mut Vec<u8>) -> Result<()> {
         let (slot, field) = (self.slot, &self.layout.children[index]);
         self.slot += 1;

@@ -2,11 +2,11 @@
 
 use super::{Decode, Encode, Typed, decode_unless, depth_around, encode_any};
 use crate::bind::{EnumShape, Layout, Leaf, Shape};
+use crate::datastream::Reader;
+use crate::datastream::choice::{Side, read_ordinal, write_ordinal};
 use crate::error::{Error, Result};
 use crate::table::{Cell, Written};
 use crate::types::Either;
-use crate::wire::Reader;
-use crate::wire::choice::{Side, read_ordinal, write_ordinal};
 
 impl<L: Typed, R: Typed> Typed for Either<L, R> {
     const DEPTH: usize = depth_around(&[L::DEPTH, R::DEPTH]);

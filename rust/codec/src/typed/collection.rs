@@ -6,11 +6,11 @@ use std::hash::{BuildHasher, Hash};
 use super::cells::read_item;
 use super::{Decode, Encode, Typed, decode_unless, depth_around, encode_any};
 use crate::bind::{Layout, Shape};
+use crate::datastream::Reader;
+use crate::datastream::collection::collect;
 use crate::error::{ErrorKind, Result};
 use crate::report::path::Step;
 use crate::table::{Block, Cell, Written, write_array, write_map};
-use crate::wire::Reader;
-use crate::wire::collection::collect;
 
 /// Implements `Typed` and `Encode` for a collection whose `iter()` gives its elements.
 macro_rules! sequence {

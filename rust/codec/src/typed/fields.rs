@@ -6,9 +6,9 @@
 
 use super::{Decode, Encode, decode_unless, encode_any, null_at};
 use crate::bind::{Layout, Source};
+use crate::datastream::record::{Record, RecordReader, RecordWriter};
+use crate::datastream::{Reader, RowKind};
 use crate::error::{Error, Result};
-use crate::wire::record::{Record, RecordReader, RecordWriter};
-use crate::wire::{Reader, RowKind};
 
 #[cold]
 #[inline(never)]
@@ -81,7 +81,7 @@ impl<'l, const N: usize> DirectWriter<'l, N> {
     }
 }
 
-/// Reads a record's fields in wire order.
+/// Reads a record's fields in stored order.
 pub struct FieldReader<'de, 'l> {
     frame: RecordReader<'de>,
     layout: &'l Layout,
@@ -120,7 +120,7 @@ impl<'de, 'l> FieldReader<'de, 'l> {
         Ok(None)
     }
 
-    /// Reads the Rust field at `index`, which must be the next one on the wire.
+    /// Reads the Rust field at `index`, which must be the next one in the bytes.
     #[inline(always)]
     pub fn read<T: Decode<'de>>(&mut self, index: usize, reader: &mut Reader<'de>) -> Result<T> {
         let value = decode_unless(self.is_null(reader)?, reader, &self.layout.children[index]);
@@ -140,7 +140,7 @@ impl<'de, 'l> FieldReader<'de, 'l> {
     }
 }
 
-/// Writes a record's fields in wire order.
+/// Writes a record's fields in stored order.
 pub struct FieldWriter<'l> {
     frame: RecordWriter,
     layout: &'l Layout,
@@ -161,7 +161,7 @@ impl<'l> FieldWriter<'l> {
         self.layout.slots.get(self.slot)?.source.field()
     }
 
-    /// Writes the Rust field at `index`, which must be the next one on the wire.
+    /// Writes the Rust field at `index`, which must be the next one in the bytes.
     #[inline]
     pub fn write<T: Encode>(&mut self, index: usize, value: &T, out: &mut Vec<u8>) -> Result<()> {
         let slot = self.slot;

@@ -18,11 +18,11 @@ pub use decimal::with_precision;
 pub use fields::{DirectReader, DirectWriter, FieldReader, FieldWriter};
 
 use crate::bind::{Layout, Shape};
+use crate::datastream::Reader;
+use crate::datastream::collection::Item;
 use crate::error::{Error, ErrorKind, Result};
 use crate::schema::{MAX_DEPTH, Schema};
 use crate::table::{Cell, Written};
-use crate::wire::Reader;
-use crate::wire::collection::Item;
 
 const NOT_SQL: &str = "binding keeps a type that SQL lacks out of a Table";
 

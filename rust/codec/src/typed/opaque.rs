@@ -1,11 +1,11 @@
-//! Bytes that pass through unread. On the wire they follow their length, as a `byte[]` does.
+//! Bytes that pass through unread. They follow their length, as a `byte[]` does.
 
 use super::{Decode, Encode, Typed};
 use crate::bind::{Layout, Leaf, Shape};
+use crate::datastream::Reader;
 use crate::error::{Error, ErrorKind, Result};
 use crate::table::{Cell, Written};
 use crate::types::Opaque;
-use crate::wire::Reader;
 
 fn origin(layout: &Layout) -> u64 {
     match layout.leaf {

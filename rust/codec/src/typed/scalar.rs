@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use super::{Decode, Encode, Typed};
 use crate::bind::{Layout, Leaf, Shape};
+use crate::datastream::collection::{read_packed, write_bytes};
+use crate::datastream::primitive::Fixed;
+use crate::datastream::{BareNull, Reader, number, string, time};
 use crate::error::{Error, ErrorKind, Result};
 use crate::schema::{Primitive, Scalar};
 use crate::table::{Cell, SqlValue, Written};
 use crate::types::{
     BigDecimal, BigInteger, Instant, LocalDate, LocalDateTime, LocalTime, Pickled, Void,
 };
-use crate::wire::collection::{read_packed, write_bytes};
-use crate::wire::primitive::Fixed;
-use crate::wire::{BareNull, Reader, number, string, time};
 
 /// Implements `Typed` and `Encode` for a type. `sql` gives the value that a Table holds for it.
 macro_rules! writable {

@@ -4,9 +4,9 @@ use super::{
     CellReader, CellWriter, Decode, Encode, FieldReader, FieldWriter, Typed, depth_around,
 };
 use crate::bind::{Layout, Shape};
+use crate::datastream::{Reader, RowKind};
 use crate::error::Result;
 use crate::table::{Cell, Written};
-use crate::wire::{Reader, RowKind};
 
 macro_rules! tuple {
     ($($index:tt $type:ident)*) => {

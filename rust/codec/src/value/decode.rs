@@ -2,14 +2,14 @@
 
 use super::trace::{Part, Trace};
 use super::{Value, decode_table};
+use crate::datastream::choice::{Side, read_ordinal};
+use crate::datastream::collection::{Collection, Flag, collect, read_packed, room_for};
+use crate::datastream::primitive::Fixed;
+use crate::datastream::record::{Record, RecordReader};
+use crate::datastream::{BareNull, Reader, RowKind, number, string, time};
 use crate::error::{ErrorKind, Result};
 use crate::report::path::{Step, default_name};
 use crate::schema::{Field, Form, Primitive, Scalar, Schema};
-use crate::wire::choice::{Side, read_ordinal};
-use crate::wire::collection::{Collection, Flag, collect, read_packed, room_for};
-use crate::wire::primitive::Fixed;
-use crate::wire::record::{Record, RecordReader};
-use crate::wire::{BareNull, Reader, RowKind, number, string, time};
 
 pub(super) fn read<'s>(
     schema: &'s Schema,

@@ -2,12 +2,12 @@
 
 use super::Value;
 use super::trace::{Part, Trace};
+use crate::datastream::Reader;
+use crate::datastream::collection::collect;
 use crate::error::Result;
 use crate::report::path::Step;
 use crate::schema::{Field, Form, Primitive, Schema};
 use crate::table::{Block, Cell, Column, SqlValue};
-use crate::wire::Reader;
-use crate::wire::collection::collect;
 
 pub(super) fn read_alone<'s>(
     schema: &'s Schema,

@@ -1,15 +1,15 @@
 //! Dynamic values to bytes.
 
 use super::{Value, encode_table};
+use crate::datastream::choice::{Side, has_ordinal, write_ordinal};
+use crate::datastream::collection::{Collection, Flag, Item, write_bytes};
+use crate::datastream::primitive::Fixed;
+use crate::datastream::record::{Record, RecordWriter};
+use crate::datastream::{BareNull, RowKind, number, string, time};
 use crate::error::{Error, ErrorKind, Result};
 use crate::report::path::{Step, default_name};
 use crate::schema::{Field, Form, Primitive, Scalar, Schema};
 use crate::table::Column;
-use crate::wire::choice::{Side, has_ordinal, write_ordinal};
-use crate::wire::collection::{Collection, Flag, Item, write_bytes};
-use crate::wire::primitive::Fixed;
-use crate::wire::record::{Record, RecordWriter};
-use crate::wire::{BareNull, RowKind, number, string, time};
 
 pub(super) fn write(value: &Value, schema: &Schema, out: &mut Vec<u8>) -> Result<()> {
     if schema.is_table() {

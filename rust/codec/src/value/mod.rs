@@ -9,12 +9,12 @@ mod trace;
 
 pub use trace::{MaskBits, Part, Span, trace};
 
+use crate::datastream::collection::Item;
+use crate::datastream::{self, Reader, RowKind, Scratch};
 use crate::error::Result;
 use crate::report::misfit::Misfit;
 use crate::schema::Schema;
 use crate::types::{BigDecimal, BigInteger, Instant, LocalDate, LocalDateTime, LocalTime};
-use crate::wire::collection::Item;
-use crate::wire::{self, Reader, RowKind, Scratch};
 
 /// A Flink value, as a [`Schema`] describes it. Names are in the schema.
 ///
@@ -54,13 +54,13 @@ pub enum Value {
     Bytes(Vec<u8>),
     /// A List, a Set, or any array but `byte[]`.
     List(Vec<Value>),
-    /// A Map's entries, or a Multiset's elements and counts, in wire order.
+    /// A Map's entries, or a Multiset's elements and counts, in stored order.
     Map(Vec<(Value, Value)>),
     /// A Tuple's fields.
     Tuple(Vec<Value>),
     /// A Row's kind and fields.
     Row(RowKind, Vec<Value>),
-    /// The fields of a POJO or a Scala case class, in wire order.
+    /// The fields of a POJO or a Scala case class, in stored order.
     Pojo(Vec<Value>),
     /// A `BigInteger`.
     BigInteger(BigInteger),
@@ -126,6 +126,6 @@ impl Value {
 
     /// Appends the bytes that Flink would write. After an error `out` is as it was.
     pub fn encode(&self, schema: &Schema, out: &mut Vec<u8>) -> Result<()> {
-        wire::write_whole(out, |out| encode::write(self, schema, out))
+        datastream::write_whole(out, |out| encode::write(self, schema, out))
     }
 }

@@ -7,10 +7,10 @@ use std::borrow::Cow;
 
 use super::trace::Trace;
 use super::{Value, decode};
+use crate::datastream::collection::{Collection, Flag};
+use crate::datastream::{Reader, Scratch};
 use crate::error::Result;
 use crate::schema::{Form, Schema};
-use crate::wire::collection::{Collection, Flag};
-use crate::wire::{Reader, Scratch};
 
 /// A collection that ends further than this into its record, or into a packed item, is packed.
 const UNPACKED_BYTES: usize = 8 << 10;

@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use super::packed::Packing;
 use super::{Value, decode};
+use crate::datastream::record::Record;
+use crate::datastream::{Reader, RowKind};
 use crate::error::Result;
 use crate::report::path::{self, Step};
 use crate::schema::Schema;
 use crate::table;
-use crate::wire::record::Record;
-use crate::wire::{Reader, RowKind};
 
 /// A span takes far more memory than its bytes, so a large record keeps only those at either end.
 /// A mask counts once for each of its fields too.

@@ -71,7 +71,7 @@ struct Opened {
 
 fn open_stage(export: Export, plan: &StagePlan<'_>) -> Result<Opened, Fault> {
     let signature = export.checked_signature()?;
-    let bound = signature.bind(&plan.wiring)?;
+    let bound = signature.bind(&plan.types)?;
     let params = plan
         .parameters
         .iter()

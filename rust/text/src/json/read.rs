@@ -281,7 +281,7 @@ fn row(fields: &[Field], json: Json<'_>) -> Result<Value> {
 
 fn record(fields: &[Field], members: Vec<(String, Json<'_>)>) -> Result<Vec<Value>> {
     let names = || fields.iter().map(|field| &field.name);
-    // Keys are usually in wire order, and then nothing needs looking up.
+    // Keys are usually in stored order, and then nothing needs looking up.
     let mut positions: Option<HashMap<&String, usize>> = None;
     let mut values = vec![None; fields.len()];
     for (index, (key, json)) in members.iter().enumerate() {

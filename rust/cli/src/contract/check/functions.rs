@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use ferrow_codec::internal::{Printable, harmless};
-use ferrow_protocol::{Signature, Wiring};
+use ferrow_protocol::{Signature, StageTypes};
 
 use super::Report;
 use crate::contract::{Contract, Function};
@@ -68,7 +68,7 @@ fn check_one(contract: &Contract, function: &Function, packaged: &Packaged, repo
     let Function { input, output, matching, .. } = function;
     let (name, mut signature) = (Printable(&packaged.full_name), packaged.signature.clone());
     let schema = |name: &String| contract.get(name).schema.clone();
-    let mut wiring = Wiring {
+    let mut types = StageTypes {
         matching: *matching,
         is_input_whole: false,
         input: schema(input),
@@ -79,8 +79,8 @@ fn check_one(contract: &Contract, function: &Function, packaged: &Packaged, repo
         Some(output) => format!("{name}: {input} -> {output}"),
         None => format!("{name}: {input}"),
     };
-    let remark = match (&signature.output, &wiring.output) {
-        (None, Some(written)) if *written != wiring.input => {
+    let remark = match (&signature.output, &types.output) {
+        (None, Some(written)) if *written != types.input => {
             let problem =
                 "It is a filter, so its output is its input. Remove `output` from the contract.";
             return report.fail(&format!("{subject}\n{problem}"));
@@ -92,10 +92,10 @@ fn check_one(contract: &Contract, function: &Function, packaged: &Packaged, repo
         }
         _ => "",
     };
-    if signature.output.is_none() || wiring.output.is_none() {
-        (signature.output, wiring.output) = (None, None);
+    if signature.output.is_none() || types.output.is_none() {
+        (signature.output, types.output) = (None, None);
     }
-    match signature.check(&wiring) {
+    match signature.check(&types) {
         Ok(_) => report.pass(&format!("{subject}{remark}")),
         Err(fault) => report.fail(&format!("{subject}\n{}", harmless(&fault.to_string()))),
     }

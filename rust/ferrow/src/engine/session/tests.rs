@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use ferrow_codec::internal::Matching;
-use ferrow_protocol::{Event, EventWriter, MAIN_PORT, OnFailure, Record, Stamp, Wiring};
+use ferrow_protocol::{Event, EventWriter, MAIN_PORT, OnFailure, Record, StageTypes, Stamp};
 
 use super::*;
 use crate::Typed;
@@ -55,7 +55,7 @@ impl Host for Job {
 fn plan_of(functions: &[&str]) -> Vec<u8> {
     let stage = |function| StagePlan {
         function,
-        wiring: Wiring {
+        types: StageTypes {
             matching: Matching::ByName,
             is_input_whole: false,
             input: i64::schema(),

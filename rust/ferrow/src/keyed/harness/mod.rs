@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use ferrow_codec::internal::{Matching, Usage, bind, decode_record, encode_record};
 use ferrow_codec::{Decode, Encode, Scratch};
-use ferrow_protocol::{Calls, Event, EventWriter, MAIN_PORT, OnFailure, Record, Stamp, Wiring};
+use ferrow_protocol::{Calls, Event, EventWriter, MAIN_PORT, OnFailure, Record, StageTypes, Stamp};
 
 use self::memory::{KeyId, SharedMemory};
 use super::function::Process;
@@ -54,12 +54,12 @@ where
         let export = Export::of::<F>();
         let signature = export.checked_signature()?;
         let keyed = signature.keyed.as_ref().expect("the function is keyed");
-        let bound = signature.bind(&Wiring {
+        let bound = signature.bind(&StageTypes {
             matching: Matching::ByName,
             is_input_whole: false,
             input: signature.input.default_schema(),
             output: signature.output.as_ref().map(|shape| shape.default_schema()),
-            keyed: Some(keyed.default_wiring()),
+            keyed: Some(keyed.default_types()),
         })?;
         let opening =
             Opening { signature: &signature, bound: &bound, params, calls: Calls::default() };

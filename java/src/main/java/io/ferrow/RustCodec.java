@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.ferrow.internal.loading.Bridge;
 import io.ferrow.internal.loading.Bridge.Conversion;
-import io.ferrow.internal.plan.Settings;
 import io.ferrow.internal.protocol.ByteSink;
+import io.ferrow.internal.protocol.RecordLimit;
 import io.ferrow.internal.types.Descriptions;
 import java.io.Serializable;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -31,19 +31,18 @@ public final class RustCodec implements Serializable {
 
   /** The codec for the bytes that this type's serializer writes, unless Kryo or Avro is forced. */
   public static RustCodec of(TypeInformation<?> type) {
-    return new RustCodec(
-        Descriptions.describeSerialized(type).encode(), Settings.DEFAULT_RECORD_BYTES);
+    return new RustCodec(Descriptions.describeSerialized(type).encode(), RecordLimit.DEFAULT_BYTES);
   }
 
   /** The codec for a type in any spelling that the {@code ferrow} command takes. */
   public static RustCodec of(String typeText) {
     byte[] type = Bridge.convert(Conversion.PARSE_TYPE, new byte[0], ByteSink.utf8(typeText), 0);
-    return new RustCodec(type, Settings.DEFAULT_RECORD_BYTES);
+    return new RustCodec(type, RecordLimit.DEFAULT_BYTES);
   }
 
   /** Refuses a record of more than this many bytes. The default is 256 MiB. */
   public RustCodec withMaxRecordBytes(int bytes) {
-    return new RustCodec(type, Settings.checkRecordBytes(bytes));
+    return new RustCodec(type, RecordLimit.check(bytes));
   }
 
   /** The type as text, with all that its bytes and JSON depend on. */

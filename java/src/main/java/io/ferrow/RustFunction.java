@@ -6,6 +6,7 @@ import static org.apache.flink.util.Preconditions.checkArgument;
 import io.ferrow.internal.loading.Bridge;
 import io.ferrow.internal.loading.NativeDirectory;
 import io.ferrow.internal.loading.PackagedLibrary;
+import io.ferrow.internal.operator.FieldKey;
 import io.ferrow.internal.plan.Host;
 import io.ferrow.internal.plan.Planner;
 import io.ferrow.internal.plan.Settings;
@@ -13,6 +14,7 @@ import io.ferrow.internal.plan.Use;
 import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.protocol.Calls;
 import io.ferrow.internal.protocol.Member;
+import io.ferrow.internal.protocol.RecordLimit;
 import io.ferrow.internal.protocol.Signature;
 import io.ferrow.internal.sql.Definition;
 import io.ferrow.internal.state.FieldNames;
@@ -71,6 +73,13 @@ public final class RustFunction {
    */
   public <R> SingleOutputStreamOperator<R> applyTo(DataStream<?> input) {
     return new RustPipeline(this).applyTo(input);
+  }
+
+  /**
+   * Keys the stream by these fields, as {@link RustPipeline#keyBy} does, and applies the function.
+   */
+  public <R> SingleOutputStreamOperator<R> applyTo(DataStream<?> input, List<String> key) {
+    return applyTo(FieldKey.keyBy(input, key));
   }
 
   /** A pipeline in which {@code next} takes this function's results, in the same operator. */
@@ -338,7 +347,7 @@ public final class RustFunction {
    * does not read count only in a Table's row. The default is 256 MiB.
    */
   public RustFunction withMaxRecordBytes(int bytes) {
-    return with(copy -> copy.maxRecordBytes = Settings.checkRecordBytes(bytes));
+    return with(copy -> copy.maxRecordBytes = RecordLimit.check(bytes));
   }
 
   /**
@@ -367,7 +376,7 @@ public final class RustFunction {
   }
 
   Definition inSql() {
-    return new Definition(withMaxRecordBytes(Settings.MAX_RECORD_BYTES).use());
+    return new Definition(withMaxRecordBytes(RecordLimit.MAX_BYTES).use());
   }
 
   private RustFunction with(Consumer<Settings> change) {

@@ -1,6 +1,7 @@
 package io.ferrow;
 
 import io.ferrow.internal.loading.Bridge;
+import io.ferrow.internal.types.RowBacked;
 import io.ferrow.internal.wire.RowLayout;
 import io.ferrow.internal.wire.WireRowSerializer;
 import org.apache.flink.api.common.ExecutionConfig;
@@ -12,7 +13,7 @@ import org.apache.flink.types.Row;
 /**
  * The type of {@link WireRow}s with given fields. Unlike a Row's, its equality sees their names.
  */
-public final class WireRowType extends TypeInformation<WireRow> {
+public final class WireRowType extends TypeInformation<WireRow> implements RowBacked {
   private static final long serialVersionUID = 1L;
 
   private final TypeInformation<Row> rowType;
@@ -33,6 +34,7 @@ public final class WireRowType extends TypeInformation<WireRow> {
   }
 
   /** The type of what {@link WireRow#toRow} gives. */
+  @Override
   public TypeInformation<Row> rowType() {
     return rowType;
   }

@@ -6,7 +6,7 @@ import static io.ferrow.testing.Fixtures.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.ferrow.internal.rows.Codecs;
+import io.ferrow.internal.codec.Codecs;
 import io.ferrow.testing.AvroLike;
 import io.ferrow.testing.Bytes;
 import java.io.IOException;

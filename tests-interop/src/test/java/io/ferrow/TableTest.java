@@ -16,7 +16,7 @@ import static org.apache.flink.table.api.DataTypes.TIMESTAMP;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.ferrow.internal.rows.Codecs;
+import io.ferrow.internal.codec.Codecs;
 import java.math.BigDecimal;
 import java.util.BitSet;
 import java.util.List;

@@ -51,6 +51,7 @@ final class Bench {
         "java", "rust", "job.light", "job.light_reuse", "job.light_whole", "job.heavy");
     bench.compareJobs("java", "rust", "wire.light", "wire.keyed_cpu", "wire.light_reuse");
     bench.compareJobs("java", "rust", "wire.reordered", "wire.wide", "wire.nested");
+    bench.compareJobs("separate", "fused", "pipeline.fused");
     bench.compareJobs("codec", "rust", "wire.java_codec_reuse");
     bench.compareJobs("memcpy", "rust", "wire.memcpy");
     bench.compareScale("scale.rows", "many");

@@ -35,6 +35,8 @@ final class Jobs {
       run(StateJobs.running(work, side, passes), onRow);
     } else if (benchmark.startsWith("sql.")) {
       run(SqlJobs.heavy(side, passes), onRow);
+    } else if (benchmark.startsWith("pipeline.")) {
+      run(PipelineJobs.apply(side, source(Events.generate(false), Events.TYPE, passes)), onRow);
     } else if (benchmark.startsWith("wire.")) {
       WireJobs.run(work, side, environment(benchmark), passes, onRow);
     } else {

@@ -2,7 +2,7 @@ package io.ferrow.debugging;
 
 import static io.ferrow.testing.Fixtures.row;
 
-import io.ferrow.internal.rows.RandomData;
+import io.ferrow.internal.codec.RandomData;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Timestamp;

@@ -5,7 +5,7 @@ import static io.ferrow.testing.Command.ferrow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.ferrow.internal.rows.Codecs;
+import io.ferrow.internal.codec.Codecs;
 import io.ferrow.testing.Bytes;
 import io.ferrow.testing.Command;
 import java.io.IOException;

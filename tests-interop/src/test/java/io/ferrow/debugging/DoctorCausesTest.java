@@ -5,7 +5,7 @@ import static io.ferrow.testing.Fixtures.ORDER;
 import static io.ferrow.testing.Fixtures.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ferrow.internal.rows.Codecs;
+import io.ferrow.internal.codec.Codecs;
 import io.ferrow.testing.Samples.Span;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -4,9 +4,9 @@ import static io.ferrow.savepoint.Savepoint.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.ferrow.internal.codec.RandomData;
+import io.ferrow.internal.codec.RandomTable;
 import io.ferrow.internal.golden.ValueJson;
-import io.ferrow.internal.rows.RandomData;
-import io.ferrow.internal.table.RandomTable;
 import io.ferrow.savepoint.Job.Storage;
 import io.ferrow.testing.Cluster;
 import java.nio.file.Path;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.ferrow.RustCodec;
+import io.ferrow.internal.codec.Codecs;
 import io.ferrow.internal.golden.ValueJson;
-import io.ferrow.internal.rows.Codecs;
 import java.io.IOException;
 import java.util.HexFormat;
 import org.apache.flink.api.common.typeinfo.TypeInformation;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ferrow.WireRow;
 import io.ferrow.WireRowType;
-import io.ferrow.internal.rows.Codecs;
+import io.ferrow.internal.codec.Codecs;
 import io.ferrow.testing.Bytes;
 import io.ferrow.testing.Fixtures;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package io.ferrow.internal.audit;
 
-import io.ferrow.internal.protocol.WireType;
+import io.ferrow.internal.protocol.TypeTree;
 import io.ferrow.internal.types.Descriptions;
 import io.ferrow.internal.types.FlinkTypes;
 import java.util.ArrayList;
@@ -20,12 +20,12 @@ final class Edge {
   /** The id of the side output that it is, or null. */
   final String side;
 
-  final WireType type;
+  final TypeTree type;
 
   /** What a union on the way makes of its fields. */
   final List<Flaw> inUnion = new ArrayList<>();
 
-  private Edge(Transformation<?> from, Transformation<?> to, String side, WireType type) {
+  private Edge(Transformation<?> from, Transformation<?> to, String side, TypeTree type) {
     this.from = from;
     this.to = to;
     this.side = side;
@@ -53,7 +53,7 @@ final class Edge {
   }
 
   static List<Edge> through(Transformation<?> step, Transformation<?> to) {
-    WireType type = Descriptions.describeSerialized(FlinkTypes.contentOf(step.getOutputType()));
+    TypeTree type = Descriptions.describeSerialized(FlinkTypes.contentOf(step.getOutputType()));
     if (step instanceof SideOutputTransformation) {
       String id = ((SideOutputTransformation<?>) step).getOutputTag().getId();
       return List.of(new Edge(step.getInputs().get(0), to, id, type));

@@ -1,7 +1,7 @@
 package io.ferrow.internal.audit;
 
-import io.ferrow.internal.protocol.WireType;
-import io.ferrow.internal.protocol.WireType.Tag;
+import io.ferrow.internal.protocol.TypeTree;
+import io.ferrow.internal.protocol.TypeTree.Tag;
 import io.ferrow.internal.types.FlinkTypes;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +40,7 @@ final class Flaw {
   }
 
   /** Takes whether the job forces Kryo on POJOs. */
-  static List<Flaw> of(WireType type, Place place, boolean forcesKryo) {
+  static List<Flaw> of(TypeTree type, Place place, boolean forcesKryo) {
     List<Flaw> flaws = new ArrayList<>();
     gather(type, "", place, forcesKryo, flaws);
     return flaws;
@@ -52,7 +52,7 @@ final class Flaw {
   }
 
   private static void gather(
-      WireType type, String path, Place place, boolean forcesKryo, List<Flaw> flaws) {
+      TypeTree type, String path, Place place, boolean forcesKryo, List<Flaw> flaws) {
     if (type.tag() == Tag.PICKLED) {
       flaws.add(new Flaw(path, "pickle", "declare it " + place.inPython));
     } else if (type.tag() == Tag.KRYO) {
@@ -78,7 +78,7 @@ final class Flaw {
   }
 
   /** The fields that a union reads under the name of another, given the type that it keeps. */
-  static List<Flaw> inUnion(WireType stream, WireType kept, String path) {
+  static List<Flaw> inUnion(TypeTree stream, TypeTree kept, String path) {
     List<Flaw> flaws = new ArrayList<>();
     for (int i = 0; i < Math.min(stream.parts().size(), kept.parts().size()); i++) {
       String name = stream.names().get(i);
@@ -94,7 +94,7 @@ final class Flaw {
     return flaws;
   }
 
-  private static String pathOf(WireType type, int part, String path) {
+  private static String pathOf(TypeTree type, int part, String path) {
     String dot = path.isEmpty() ? "" : path + ".";
     switch (type.tag()) {
       case ROW:

@@ -1,6 +1,6 @@
 package io.ferrow.internal.audit;
 
-import io.ferrow.internal.protocol.WireType;
+import io.ferrow.internal.protocol.TypeTree;
 import io.ferrow.internal.types.Descriptions;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,8 +31,8 @@ final class PyFlinkSteps {
   }
 
   /** The keys of each {@code key_by} that leads straight to an operator. */
-  static List<WireType> keysOf(Transformation<?> operator) {
-    Set<WireType> keys = new LinkedHashSet<>();
+  static List<TypeTree> keysOf(Transformation<?> operator) {
+    Set<TypeTree> keys = new LinkedHashSet<>();
     for (Transformation<?> input : operator.getInputs()) {
       if (input.getName().equals(KEY_BY)) {
         keys.add(Descriptions.describeSerialized(input.getOutputType()).parts().get(0));

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toList;
 import static org.apache.flink.util.Preconditions.checkArgument;
 
 import io.ferrow.internal.operator.FieldKey;
-import io.ferrow.internal.protocol.WireType;
-import io.ferrow.internal.protocol.WireType.Tag;
+import io.ferrow.internal.protocol.TypeTree;
+import io.ferrow.internal.protocol.TypeTree.Tag;
 import io.ferrow.internal.types.Descriptions;
 import io.ferrow.internal.types.FlinkTypes;
 import java.util.ArrayDeque;
@@ -118,7 +118,7 @@ public final class Survey {
   }
 
   private void addKeys(Transformation<?> operator) {
-    List<WireType> inPython = PyFlinkSteps.keysOf(operator);
+    List<TypeTree> inPython = PyFlinkSteps.keysOf(operator);
     TypeInformation<?> inJava = keyOf(operator);
     if (inPython.isEmpty() && inJava != null) {
       addKey(operator, Descriptions.describeSerialized(inJava), "keyBy");
@@ -127,7 +127,7 @@ public final class Survey {
     }
   }
 
-  private void addKey(Transformation<?> operator, WireType key, String origin) {
+  private void addKey(Transformation<?> operator, TypeTree key, String origin) {
     Flaw.of(key, Flaw.Place.KEY, forcesKryo)
         .forEach(flaw -> findings.add(new Finding(operator, null, flaw, origin)));
   }

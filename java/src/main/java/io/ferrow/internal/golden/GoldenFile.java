@@ -2,11 +2,11 @@ package io.ferrow.internal.golden;
 
 import io.ferrow.FerrowException;
 import io.ferrow.RustCodec;
+import io.ferrow.internal.codec.BadValueException;
+import io.ferrow.internal.codec.ClassCheck;
+import io.ferrow.internal.codec.Codec;
+import io.ferrow.internal.codec.Codecs;
 import io.ferrow.internal.protocol.ByteSink;
-import io.ferrow.internal.rows.BadValueException;
-import io.ferrow.internal.rows.ClassCheck;
-import io.ferrow.internal.rows.Codec;
-import io.ferrow.internal.rows.Codecs;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,7 @@
 package io.ferrow.internal.golden;
 
-import io.ferrow.internal.protocol.WireType.Tag;
-import io.ferrow.internal.rows.Fields;
-import io.ferrow.internal.table.TableJson;
+import io.ferrow.internal.codec.Fields;
+import io.ferrow.internal.protocol.TypeTree.Tag;
 import io.ferrow.internal.types.FlinkTypes;
 import java.lang.reflect.Array;
 import java.sql.Timestamp;

@@ -1,7 +1,8 @@
 package io.ferrow.internal.loading;
 
+import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.protocol.Signature;
-import io.ferrow.internal.protocol.Wiring;
+import io.ferrow.internal.protocol.StageTypes;
 import java.nio.ByteBuffer;
 import java.util.function.Function;
 
@@ -13,7 +14,7 @@ import java.util.function.Function;
  * be followed by another.
  */
 public final class Bridge {
-  /** What the codec can do with some bytes. The ordinals go to Rust. */
+  /** What the codec can do with some bytes. Rust knows each by its name. */
   public enum Conversion {
     PARSE_TYPE,
     PRINT_TYPE,
@@ -22,7 +23,9 @@ public final class Bridge {
     FROM_JSON,
     EXPLAIN,
     DIFF,
-    RESTORE
+    RESTORE;
+
+    private final byte[] spelt = ByteSink.utf8(name());
   }
 
   private static volatile boolean isLoaded;
@@ -57,12 +60,13 @@ public final class Bridge {
    *
    * @return false if nothing was checked, because ferrow.jar has no bridge for this platform
    */
-  public static boolean tryCheck(Signature signature, Wiring wiring, NativeDirectory directory) {
+  public static boolean tryCheck(
+      Signature signature, StageTypes stageTypes, NativeDirectory directory) {
     if (!isAvailable()) {
       return false;
     }
     load(directory);
-    signature.check(wiring, Bridge::bind);
+    signature.check(stageTypes, Bridge::bind);
     return true;
   }
 
@@ -72,10 +76,10 @@ public final class Bridge {
     if (!isLoaded) {
       load(NativeDirectory.from());
     }
-    return codec(conversion.ordinal(), type, input, maxRecordBytes);
+    return codec(conversion.spelt, type, input, maxRecordBytes);
   }
 
-  private static native byte[] codec(int conversion, byte[] type, byte[] input, int limit);
+  private static native byte[] codec(byte[] conversion, byte[] type, byte[] input, int limit);
 
   private static native byte[] bind(byte[] request);
 

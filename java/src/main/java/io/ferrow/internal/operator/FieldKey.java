@@ -5,10 +5,10 @@ import static org.apache.flink.util.Preconditions.checkArgument;
 import io.ferrow.FerrowException;
 import io.ferrow.SchemaMismatchException;
 import io.ferrow.WireRow;
-import io.ferrow.internal.protocol.WireType.Tag;
-import io.ferrow.internal.rows.RowPositions;
-import io.ferrow.internal.table.TableTypes;
+import io.ferrow.internal.codec.RowPositions;
+import io.ferrow.internal.protocol.TypeTree.Tag;
 import io.ferrow.internal.types.FlinkTypes;
+import io.ferrow.internal.types.TableTypes;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,10 +38,7 @@ public final class FieldKey<T> implements KeySelector<T, Object> {
     this.positions = positions;
   }
 
-  /**
-   * The key is the value of the one field, or a Row of several. The Python package calls this by
-   * name, and may be older than the jar, so it must stay as it is.
-   */
+  /** The key is the value of the one field, or a Row of several. */
   @SuppressWarnings("unchecked")
   public static <T> KeyedStream<T, Object> keyBy(DataStream<T> stream, List<String> fields) {
     TypeInformation<?> type = FlinkTypes.contentOf(stream.getType());

@@ -1,10 +1,10 @@
 package io.ferrow.internal.operator;
 
 import io.ferrow.FerrowException;
+import io.ferrow.internal.codec.Codec;
 import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.protocol.Batch;
 import io.ferrow.internal.protocol.ByteSink;
-import io.ferrow.internal.rows.Codec;
 import io.ferrow.internal.runtime.Driver;
 import io.ferrow.internal.state.Keys;
 import java.io.IOException;

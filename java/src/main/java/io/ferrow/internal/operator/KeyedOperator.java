@@ -4,7 +4,7 @@ import io.ferrow.SchemaMismatchException;
 import io.ferrow.internal.loading.NativeDirectory;
 import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.plan.Step;
-import io.ferrow.internal.protocol.WireType;
+import io.ferrow.internal.protocol.TypeTree;
 import io.ferrow.internal.state.BackendStore;
 import io.ferrow.internal.state.Fetches;
 import io.ferrow.internal.state.FieldNames;
@@ -96,7 +96,7 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
   @Override
   public void open() throws Exception {
     super.open();
-    Iterator<WireType> projections = driver.keyedProjections().iterator();
+    Iterator<TypeTree> projections = driver.keyedProjections().iterator();
     Keys keys = new Keys(getKeyedStateBackend(), step.keyType);
     keyed =
         new KeyedBatcher(plan, driver, keys, codecs().of(step.keyType, projections.next()), timers);

@@ -1,11 +1,11 @@
 package io.ferrow.internal.operator;
 
+import io.ferrow.internal.codec.Codecs;
 import io.ferrow.internal.loading.PackagedLibrary;
 import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.plan.Settings;
 import io.ferrow.internal.plan.Step;
 import io.ferrow.internal.protocol.Transport;
-import io.ferrow.internal.rows.Codecs;
 import io.ferrow.internal.runtime.Driver;
 import io.ferrow.internal.types.TypeDiff;
 import java.io.IOException;

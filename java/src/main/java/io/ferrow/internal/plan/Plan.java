@@ -1,8 +1,8 @@
 package io.ferrow.internal.plan;
 
+import io.ferrow.internal.codec.BadValueException;
 import io.ferrow.internal.protocol.Stage;
-import io.ferrow.internal.protocol.WireType;
-import io.ferrow.internal.rows.BadValueException;
+import io.ferrow.internal.protocol.TypeTree;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +29,7 @@ public final class Plan implements Serializable {
 
   /** The plan of a SQL function, whose input Rust knows as {@code described}. */
   public static Plan ofCall(
-      Use use, TypeInformation<?> input, WireType described, TypeInformation<?> output) {
+      Use use, TypeInformation<?> input, TypeTree described, TypeInformation<?> output) {
     Step step = new Step(use, input, output, null);
     step.input = described;
     return new Plan(List.of(step));

@@ -3,11 +3,11 @@ package io.ferrow.internal.plan;
 import io.ferrow.FerrowException;
 import io.ferrow.SchemaMismatchException;
 import io.ferrow.WireRowType;
+import io.ferrow.internal.codec.Codecs;
 import io.ferrow.internal.loading.Bridge;
 import io.ferrow.internal.loading.NativeDirectory;
 import io.ferrow.internal.protocol.Member;
-import io.ferrow.internal.protocol.WireType.Tag;
-import io.ferrow.internal.rows.Codecs;
+import io.ferrow.internal.protocol.TypeTree.Tag;
 import io.ferrow.internal.state.Declaration;
 import io.ferrow.internal.types.DefaultOutput;
 import io.ferrow.internal.types.FlinkTypes;
@@ -87,7 +87,7 @@ public final class Planner {
 
   /** Checks a step's types. With no bridge for this platform, its binding is left to the job. */
   public void check(Step step) {
-    Bridge.tryCheck(step.use.signature, step.wiring(), directory);
+    Bridge.tryCheck(step.use.signature, step.types(), directory);
     checkOutputClasses(step);
     checkFailureTag(step);
   }

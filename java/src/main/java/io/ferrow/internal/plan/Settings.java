@@ -1,9 +1,9 @@
 package io.ferrow.internal.plan;
 
-import static org.apache.flink.util.Preconditions.checkArgument;
 
 import io.ferrow.FerrowException;
 import io.ferrow.internal.protocol.Calls;
+import io.ferrow.internal.protocol.RecordLimit;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
@@ -15,11 +15,6 @@ import org.apache.flink.util.OutputTag;
 /** The options of a {@link io.ferrow.RustFunction}, which documents and checks them. */
 public final class Settings implements Serializable, Cloneable {
   private static final long serialVersionUID = 1L;
-
-  public static final int DEFAULT_RECORD_BYTES = 256 << 20;
-
-  /** The most that one message holds. */
-  public static final int MAX_RECORD_BYTES = 1 << 30;
 
   /** Small enough to stay in the CPU's cache, and large enough to make a call from Rust cheap. */
   private static final int MAX_CHUNK_BYTES = 64 * 1024;
@@ -33,7 +28,7 @@ public final class Settings implements Serializable, Cloneable {
 
   public boolean byPosition;
   public int batchBytes = 256 * 1024;
-  public int maxRecordBytes = DEFAULT_RECORD_BYTES;
+  public int maxRecordBytes = RecordLimit.DEFAULT_BYTES;
   public long flushDelayMillis = 10;
   public Host host = Host.JNI;
   public int batchesInFlight = 4;
@@ -56,16 +51,6 @@ public final class Settings implements Serializable, Cloneable {
 
   /** False if a failing record fails the job. With no tag, such a record is discarded. */
   public boolean survivesFailures;
-
-  /** Gives back a limit on the size of a record, if it is one that can be set. */
-  public static int checkRecordBytes(int bytes) {
-    checkArgument(
-        bytes >= 1 && bytes <= MAX_RECORD_BYTES,
-        "The limit for a record is 1 to %s bytes, not %s",
-        MAX_RECORD_BYTES,
-        bytes);
-    return bytes;
-  }
 
   /** The size at which Rust sends on the results that it has so far. */
   public int chunkBytes() {

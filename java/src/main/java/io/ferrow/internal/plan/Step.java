@@ -4,8 +4,8 @@ import io.ferrow.FerrowException;
 import io.ferrow.WireRowType;
 import io.ferrow.internal.protocol.Stage;
 import io.ferrow.internal.protocol.Stage.OnFailure;
-import io.ferrow.internal.protocol.WireType;
-import io.ferrow.internal.protocol.Wiring;
+import io.ferrow.internal.protocol.StageTypes;
+import io.ferrow.internal.protocol.TypeTree;
 import io.ferrow.internal.state.Declaration;
 import io.ferrow.internal.types.Descriptions;
 import io.ferrow.internal.types.FlinkTypes;
@@ -43,7 +43,7 @@ public final class Step implements Serializable {
   boolean isInputWhole;
 
   /** What Rust is told of the input's type. */
-  WireType input;
+  TypeTree input;
 
   Step(
       Use use,
@@ -85,18 +85,18 @@ public final class Step implements Serializable {
   }
 
   Stage toStage() {
-    return new Stage(function, wiring(), settings.parameters, settings.calls, onFailure());
+    return new Stage(function, types(), settings.parameters, settings.calls, onFailure());
   }
 
-  public Wiring wiring() {
-    WireType output = isFilter() ? null : Descriptions.describe(FlinkTypes.contentOf(outputType));
-    Wiring wiring = new Wiring(settings.byPosition, input, output);
+  public StageTypes types() {
+    TypeTree output = isFilter() ? null : Descriptions.describe(FlinkTypes.contentOf(outputType));
+    StageTypes stageTypes = new StageTypes(settings.byPosition, input, output);
     if (isInputWhole) {
-      wiring.withWholeInput();
+      stageTypes.withWholeInput();
     }
-    Map<String, List<WireType>> types = new LinkedHashMap<>();
+    Map<String, List<TypeTree>> types = new LinkedHashMap<>();
     members.forEach(member -> types.put(member.name, member.describeParts()));
-    return keyType == null ? wiring : wiring.keyed(Descriptions.describe(keyType), types);
+    return keyType == null ? stageTypes : stageTypes.keyed(Descriptions.describe(keyType), types);
   }
 
   /** Every type whose values are made from Rust's bytes. */

@@ -80,7 +80,7 @@ final class Fields {
   }
 
   /** Writes nothing for null. */
-  static void writeType(ByteSink out, String name, WireType type) {
+  static void writeType(ByteSink out, String name, TypeTree type) {
     if (type != null) {
       writeBytes(out, name, type.encode());
     }

@@ -19,14 +19,14 @@ public final class Member {
   public final long ttlMillis;
 
   /** The type of a value, an element or a result; or those of a map's keys and values. */
-  public final List<WireType> defaultTypes;
+  public final List<TypeTree> defaultTypes;
 
   Member(ByteSource in) {
     Fields fields = new Fields(in);
     name = fields.text("name");
     role = fields.choice("role", Role.class);
     ttlMillis = fields.one("ttl", ByteSource::readLong);
-    defaultTypes = fields.all("default_part", WireType::read);
+    defaultTypes = fields.all("default_part", TypeTree::read);
   }
 
   public boolean isState() {

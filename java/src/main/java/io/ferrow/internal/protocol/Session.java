@@ -28,17 +28,17 @@ public final class Session implements AutoCloseable {
    * @return the part of each type that the first stage reads, which is what it must be sent: of the
    *     input, then of a keyed function's key and of its states' parts
    */
-  public List<WireType> open(List<Stage> stages, int chunkBytes) {
+  public List<TypeTree> open(List<Stage> stages, int chunkBytes) {
     ByteSink request = Messages.begin(Messages.OPEN);
     stages.forEach(stage -> Fields.write(request, "stage", () -> stage.write(request)));
     Fields.write(request, "log_level", () -> request.writeByte(log.level()));
     Fields.write(request, "chunk_bytes", () -> request.writeInt(chunkBytes));
-    List<WireType> projections = new ArrayList<>();
+    List<TypeTree> projections = new ArrayList<>();
     transport.send(
         request,
         expecting(
             Messages.BOUND,
-            reply -> projections.addAll(new Fields(reply).all("projection", WireType::read))));
+            reply -> projections.addAll(new Fields(reply).all("projection", TypeTree::read))));
     transport.receive(0);
     return projections;
   }

@@ -23,7 +23,7 @@ public final class Signature implements Serializable {
   private final transient Fields fields;
   private final transient String name;
   private final transient Kind kind;
-  private final transient WireType defaultOutput;
+  private final transient TypeTree defaultOutput;
   private final transient List<Member> members;
   private final transient SqlSignature sql;
 
@@ -32,7 +32,7 @@ public final class Signature implements Serializable {
     fields = new Fields(new ByteSource(encoded));
     name = fields.text("name");
     kind = fields.choice("kind", Kind.class);
-    defaultOutput = fields.orNull("default_output", WireType::read);
+    defaultOutput = fields.orNull("default_output", TypeTree::read);
     members = isKeyed() ? fields.one("keyed", Fields::new).all("member", Member::new) : List.of();
     sql = fields.orNull("sql", SqlSignature::new);
   }
@@ -84,15 +84,15 @@ public final class Signature implements Serializable {
   }
 
   /** The Flink type that the function's output has by default, or null for a filter. */
-  public WireType defaultOutput() {
+  public TypeTree defaultOutput() {
     return defaultOutput;
   }
 
   /** Has {@code binder} answer a bind request, and throws if the function does not fit. */
-  public void check(Wiring wiring, UnaryOperator<byte[]> binder) {
+  public void check(StageTypes stageTypes, UnaryOperator<byte[]> binder) {
     ByteSink request = Messages.begin(Messages.BIND);
     Fields.writeBytes(request, "function", encoded);
-    Fields.write(request, "wiring", () -> wiring.write(request));
+    Fields.write(request, "types", () -> stageTypes.write(request));
     byte[] reply = binder.apply(request.toArray());
     Messages.expect(Messages.BOUND, Messages.readHeader(new ByteSource(reply)));
   }

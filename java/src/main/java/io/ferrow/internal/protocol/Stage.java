@@ -12,7 +12,7 @@ public final class Stage {
   }
 
   private final String function;
-  private final Wiring wiring;
+  private final StageTypes stageTypes;
   private final Map<String, byte[]> parameters;
   private final Calls calls;
   private final OnFailure onFailure;
@@ -20,12 +20,12 @@ public final class Stage {
   /** Describes a stage; {@code calls} is null unless the function is async. */
   public Stage(
       String function,
-      Wiring wiring,
+      StageTypes stageTypes,
       Map<String, byte[]> parameters,
       Calls calls,
       OnFailure onFailure) {
     this.function = function;
-    this.wiring = wiring;
+    this.stageTypes = stageTypes;
     this.parameters = parameters;
     this.calls = calls;
     this.onFailure = onFailure;
@@ -33,7 +33,7 @@ public final class Stage {
 
   void write(ByteSink out) {
     Fields.writeText(out, "function", function);
-    Fields.write(out, "wiring", () -> wiring.write(out));
+    Fields.write(out, "types", () -> stageTypes.write(out));
     parameters.forEach(
         (name, value) ->
             Fields.write(

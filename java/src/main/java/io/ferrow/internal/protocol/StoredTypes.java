@@ -17,7 +17,7 @@ public final class StoredTypes {
 
   private StoredTypes() {}
 
-  public static void write(Map<String, WireType> types, OutputStream stream) throws IOException {
+  public static void write(Map<String, TypeTree> types, OutputStream stream) throws IOException {
     ByteSink out = new ByteSink();
     out.writeInt(MAGIC);
     out.writeByte(VERSION);
@@ -33,8 +33,8 @@ public final class StoredTypes {
   }
 
   /** Gives no types if the stream holds something else. */
-  public static Map<String, WireType> read(InputStream stream) throws IOException {
-    Map<String, WireType> types = new TreeMap<>();
+  public static Map<String, TypeTree> read(InputStream stream) throws IOException {
+    Map<String, TypeTree> types = new TreeMap<>();
     byte[] start = stream.readNBytes(Integer.BYTES);
     if (start.length < Integer.BYTES || new ByteSource(start).readInt() != MAGIC) {
       return types;
@@ -44,7 +44,7 @@ public final class StoredTypes {
         "the savepoint holds its field names in format", data.readUnsignedByte(), VERSION);
     ByteSource in = new ByteSource(data.readNBytes(data.readInt()));
     for (int left = in.readInt(); left > 0; left--) {
-      types.put(in.readText(), WireType.read(in));
+      types.put(in.readText(), TypeTree.read(in));
     }
     return types;
   }

@@ -1,6 +1,10 @@
 package io.ferrow.internal.runtime;
 
 import io.ferrow.FerrowException;
+import io.ferrow.internal.codec.BadValueException;
+import io.ferrow.internal.codec.ClassCheck;
+import io.ferrow.internal.codec.Codec;
+import io.ferrow.internal.codec.Codecs;
 import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.plan.Step;
 import io.ferrow.internal.protocol.Batch;
@@ -9,11 +13,7 @@ import io.ferrow.internal.protocol.Session;
 import io.ferrow.internal.protocol.Stage.OnFailure;
 import io.ferrow.internal.protocol.Store;
 import io.ferrow.internal.protocol.Transport;
-import io.ferrow.internal.protocol.WireType;
-import io.ferrow.internal.rows.BadValueException;
-import io.ferrow.internal.rows.ClassCheck;
-import io.ferrow.internal.rows.Codec;
-import io.ferrow.internal.rows.Codecs;
+import io.ferrow.internal.protocol.TypeTree;
 import io.ferrow.internal.wire.WireCodec;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -30,7 +30,7 @@ public final class Driver implements AutoCloseable {
 
   private final Plan plan;
   private final Session session;
-  private final List<WireType> projections;
+  private final List<TypeTree> projections;
   private final TypeSerializer<Object> inputSerializer;
   private final Downstream downstream;
   private final Pace pace;
@@ -71,7 +71,7 @@ public final class Driver implements AutoCloseable {
       pace = new Pace(plan.settings, takesBatches, plan.isKeyed(), hasHeapState);
       emitter = new Emitter(plan, codecs, downstream, metrics, pace);
       inputSerializer = codecs.serializer(first.inputType);
-      WireType projection = projections.get(0);
+      TypeTree projection = projections.get(0);
       codec = WireCodec.orElse(first.inputType, () -> codecs.of(first.inputType, projection));
     } catch (RuntimeException | Error e) {
       try (session) {
@@ -95,7 +95,7 @@ public final class Driver implements AutoCloseable {
   }
 
   /** What a keyed step reads of its key, and then of each of its states' parts. */
-  public List<WireType> keyedProjections() {
+  public List<TypeTree> keyedProjections() {
     return projections.subList(1, projections.size());
   }
 

@@ -1,6 +1,9 @@
 package io.ferrow.internal.runtime;
 
 import io.ferrow.FerrowException;
+import io.ferrow.internal.codec.BadValueException;
+import io.ferrow.internal.codec.Codec;
+import io.ferrow.internal.codec.Codecs;
 import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.plan.Step;
 import io.ferrow.internal.protocol.ByteSource;
@@ -8,9 +11,6 @@ import io.ferrow.internal.protocol.Member.Role;
 import io.ferrow.internal.protocol.Results;
 import io.ferrow.internal.protocol.Stage.OnFailure;
 import io.ferrow.internal.protocol.Stamp;
-import io.ferrow.internal.rows.BadValueException;
-import io.ferrow.internal.rows.Codec;
-import io.ferrow.internal.rows.Codecs;
 import io.ferrow.internal.state.Declaration;
 import io.ferrow.internal.wire.WireCodec;
 import java.util.ArrayDeque;

@@ -1,9 +1,9 @@
 package io.ferrow.internal.sql;
 
+import io.ferrow.internal.codec.Codecs;
 import io.ferrow.internal.loading.PackagedLibrary;
 import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.protocol.Transport;
-import io.ferrow.internal.rows.Codecs;
 import io.ferrow.internal.runtime.Downstream;
 import io.ferrow.internal.runtime.Driver;
 import java.lang.ref.Cleaner;

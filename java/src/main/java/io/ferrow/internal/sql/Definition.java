@@ -4,9 +4,9 @@ import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.plan.Use;
 import io.ferrow.internal.protocol.Signature;
 import io.ferrow.internal.protocol.SqlSignature;
-import io.ferrow.internal.protocol.WireType;
-import io.ferrow.internal.table.TableTypes;
+import io.ferrow.internal.protocol.TypeTree;
 import io.ferrow.internal.types.Descriptions;
+import io.ferrow.internal.types.TableTypes;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
@@ -173,11 +173,11 @@ public final class Definition implements Serializable {
   Plan plan() {
     // The fields of ROW(a, b) have no names of their own, and so are a tuple's.
     String input = describe(input()).label().replaceAll("`EXPR\\$(\\d+)`", "`f$1`");
-    WireType unnamed = new WireType(WireType.Tag.TABLE, input, List.of(), List.of());
+    TypeTree unnamed = new TypeTree(TypeTree.Tag.TABLE, input, List.of(), List.of());
     return Plan.ofCall(use, InternalTypeInfo.of(input()), unnamed, InternalTypeInfo.of(output()));
   }
 
-  private static WireType describe(RowType type) {
+  private static TypeTree describe(RowType type) {
     return Descriptions.describe(InternalTypeInfo.of(type));
   }
 }

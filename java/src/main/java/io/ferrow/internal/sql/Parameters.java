@@ -3,7 +3,7 @@ package io.ferrow.internal.sql;
 import io.ferrow.SchemaMismatchException;
 import io.ferrow.internal.loading.Bridge;
 import io.ferrow.internal.loading.NativeDirectory;
-import io.ferrow.internal.table.TableTypes;
+import io.ferrow.internal.types.TableTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -48,7 +48,7 @@ final class Parameters implements InputTypeStrategy {
       List<LogicalType> chosen = choose(call.getArgumentDataTypes());
       Bridge.tryCheck(
           function.signature,
-          function.withArguments(chosen).plan().first().wiring(),
+          function.withArguments(chosen).plan().first().types(),
           NativeDirectory.from());
       return Optional.of(chosen.stream().map(Definition::internal).collect(Collectors.toList()));
     } catch (SchemaMismatchException e) {

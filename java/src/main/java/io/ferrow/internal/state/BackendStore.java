@@ -1,12 +1,12 @@
 package io.ferrow.internal.state;
 
 import io.ferrow.FerrowException;
+import io.ferrow.internal.codec.Codecs;
 import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.protocol.ByteSource;
 import io.ferrow.internal.protocol.Member.Role;
 import io.ferrow.internal.protocol.Store;
-import io.ferrow.internal.protocol.WireType;
-import io.ferrow.internal.rows.Codecs;
+import io.ferrow.internal.protocol.TypeTree;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -32,7 +32,7 @@ public final class BackendStore implements Store {
   public BackendStore(
       RuntimeContext context,
       List<Declaration> members,
-      Iterator<WireType> projections,
+      Iterator<TypeTree> projections,
       Keys keys,
       InternalTimerService<VoidNamespace> timers,
       Fetches fetches,
@@ -51,7 +51,7 @@ public final class BackendStore implements Store {
 
   /** Null for a side output. */
   private Access register(
-      RuntimeContext context, Declaration member, Iterator<WireType> projections, Codecs codecs) {
+      RuntimeContext context, Declaration member, Iterator<TypeTree> projections, Codecs codecs) {
     if (member.role == Role.SIDE_OUTPUT) {
       return null;
     }

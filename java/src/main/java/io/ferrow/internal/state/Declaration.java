@@ -2,7 +2,7 @@ package io.ferrow.internal.state;
 
 import io.ferrow.internal.protocol.Member;
 import io.ferrow.internal.protocol.Member.Role;
-import io.ferrow.internal.protocol.WireType;
+import io.ferrow.internal.protocol.TypeTree;
 import io.ferrow.internal.types.Descriptions;
 import io.ferrow.internal.types.FlinkTypes;
 import java.io.Serializable;
@@ -26,7 +26,7 @@ public final class Declaration implements Serializable {
   private final ArrayList<TypeInformation<?>> parts;
 
   /** Null unless the state is bound by position, and so depends on the order of the Rust fields. */
-  final WireType inRust;
+  final TypeTree inRust;
 
   public Declaration(
       Member member, long ttlMillis, List<TypeInformation<?>> parts, boolean byPosition) {
@@ -36,14 +36,14 @@ public final class Declaration implements Serializable {
     this.parts = new ArrayList<>(parts);
     boolean lacksNames =
         role != Role.SIDE_OUTPUT && parts.stream().anyMatch(FlinkTypes::lacksNames);
-    inRust = byPosition && lacksNames ? WireType.tupleOf(member.defaultTypes) : null;
+    inRust = byPosition && lacksNames ? TypeTree.tupleOf(member.defaultTypes) : null;
   }
 
   public List<TypeInformation<?>> parts() {
     return parts;
   }
 
-  public List<WireType> describeParts() {
+  public List<TypeTree> describeParts() {
     return parts.stream()
         .map(
             part ->

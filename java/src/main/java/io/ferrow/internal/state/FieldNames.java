@@ -8,8 +8,8 @@ import io.ferrow.internal.loading.Bridge.Conversion;
 import io.ferrow.internal.loading.NativeDirectory;
 import io.ferrow.internal.protocol.Member.Role;
 import io.ferrow.internal.protocol.StoredTypes;
-import io.ferrow.internal.protocol.WireType;
-import io.ferrow.internal.protocol.WireType.Tag;
+import io.ferrow.internal.protocol.TypeTree;
+import io.ferrow.internal.protocol.TypeTree.Tag;
 import io.ferrow.internal.types.Descriptions;
 import io.ferrow.internal.types.FlinkTypes;
 import java.io.IOException;
@@ -36,8 +36,8 @@ public final class FieldNames {
   /** Leads the name under which a state that is bound by position has its Rust types too. */
   private static final String IN_RUST = "\0";
 
-  private final Map<String, WireType> types = new TreeMap<>();
-  private final Map<String, WireType> stored = new TreeMap<>();
+  private final Map<String, TypeTree> types = new TreeMap<>();
+  private final Map<String, TypeTree> stored = new TreeMap<>();
 
   public FieldNames(TypeInformation<?> key, List<Declaration> members) {
     types.put(KEY, Descriptions.describe(key));
@@ -83,7 +83,7 @@ public final class FieldNames {
     stored.forEach(
         (name, before) -> {
           // Flink keeps a state that is no longer declared, so its names are kept too.
-          WireType now = types.putIfAbsent(name, before);
+          TypeTree now = types.putIfAbsent(name, before);
           if (now != null && !now.equals(before)) {
             Bridge.load(directory);
             check(name, before, now, wrongTypes, report);
@@ -93,19 +93,19 @@ public final class FieldNames {
 
   /** Whether the snapshot had the names of this state, or of the {@link #KEY}. */
   public boolean wereStored(String state) {
-    WireType before = stored.get(state);
+    TypeTree before = stored.get(state);
     return before != null && (before.equals(types.get(state)) || !hasDefaultNames(before));
   }
 
-  private static boolean hasDefaultNames(WireType type) {
+  private static boolean hasDefaultNames(TypeTree type) {
     return type.tag() == Tag.ROW && FlinkTypes.areDefaultNames(type.names())
         || type.parts().stream().anyMatch(FieldNames::hasDefaultNames);
   }
 
   private static void check(
       String name,
-      WireType before,
-      WireType now,
+      TypeTree before,
+      TypeTree now,
       Map<String, String> wrongTypes,
       UnaryOperator<String> report) {
     String diff = text(Conversion.RESTORE, before, now.encode());
@@ -124,16 +124,16 @@ public final class FieldNames {
     throw new SchemaMismatchException(message);
   }
 
-  private static String text(Conversion conversion, WireType type, byte[] input) {
+  private static String text(Conversion conversion, TypeTree type, byte[] input) {
     return new String(Bridge.convert(conversion, type.encode(), input, 0), UTF_8);
   }
 
-  private static WireType withoutRowNames(WireType type) {
-    List<WireType> parts =
+  private static TypeTree withoutRowNames(TypeTree type) {
+    List<TypeTree> parts =
         type.parts().stream().map(FieldNames::withoutRowNames).collect(Collectors.toList());
     List<String> names =
         type.tag() == Tag.ROW ? Collections.nCopies(parts.size(), "") : type.names();
-    return new WireType(type.tag(), type.label(), names, parts);
+    return new TypeTree(type.tag(), type.label(), names, parts);
   }
 
   private static String correction(String state, String storedType) {

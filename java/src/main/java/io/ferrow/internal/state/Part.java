@@ -1,11 +1,11 @@
 package io.ferrow.internal.state;
 
+import io.ferrow.internal.codec.Codec;
+import io.ferrow.internal.codec.Codecs;
 import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.protocol.ByteSource;
 import io.ferrow.internal.protocol.Store;
-import io.ferrow.internal.protocol.WireType;
-import io.ferrow.internal.rows.Codec;
-import io.ferrow.internal.rows.Codecs;
+import io.ferrow.internal.protocol.TypeTree;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 
 /** One of a state's types, whose values cross as the items of a {@link Store}. */
@@ -15,7 +15,7 @@ final class Part {
   private final Codec reader;
 
   @SuppressWarnings("unchecked")
-  Part(TypeInformation<?> type, WireType projection, Codecs codecs) {
+  Part(TypeInformation<?> type, TypeTree projection, Codecs codecs) {
     this.type = (TypeInformation<Object>) type;
     writer = codecs.of(type, projection);
     reader = codecs.of(type);

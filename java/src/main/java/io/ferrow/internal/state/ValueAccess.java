@@ -3,7 +3,7 @@ package io.ferrow.internal.state;
 import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.protocol.ByteSource;
 import io.ferrow.internal.protocol.Store;
-import io.ferrow.internal.protocol.WireType.Tag;
+import io.ferrow.internal.protocol.TypeTree.Tag;
 import io.ferrow.internal.types.FlinkTypes;
 import java.io.IOException;
 import org.apache.flink.api.common.functions.RuntimeContext;

@@ -1,9 +1,8 @@
 package io.ferrow.internal.types;
 
 import io.ferrow.SchemaMismatchException;
-import io.ferrow.internal.protocol.WireType;
-import io.ferrow.internal.protocol.WireType.Tag;
-import io.ferrow.internal.table.TableTypes;
+import io.ferrow.internal.protocol.TypeTree;
+import io.ferrow.internal.protocol.TypeTree.Tag;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -70,11 +69,11 @@ public final class DefaultOutput {
   }
 
   /** The Flink type for a Rust type's default. */
-  public TypeInformation<?> build(WireType type) {
+  public TypeInformation<?> build(TypeTree type) {
     return build("", type);
   }
 
-  private TypeInformation<?> build(String name, WireType type) {
+  private TypeInformation<?> build(String name, TypeTree type) {
     TypeInformation<?>[] parts = new TypeInformation<?>[type.parts().size()];
     for (int i = 0; i < parts.length; i++) {
       parts[i] = build(type.tag() == Tag.ROW ? type.names().get(i) : name, type.parts().get(i));

@@ -1,9 +1,8 @@
 package io.ferrow.internal.types;
 
 import io.ferrow.FerrowException;
-import io.ferrow.internal.protocol.WireType;
-import io.ferrow.internal.protocol.WireType.Tag;
-import io.ferrow.internal.table.TableTypes;
+import io.ferrow.internal.protocol.TypeTree;
+import io.ferrow.internal.protocol.TypeTree.Tag;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -12,7 +11,7 @@ import java.util.stream.Stream;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 
-/** Describes Flink's {@link TypeInformation} as the protocol's {@link WireType}. */
+/** Describes Flink's {@link TypeInformation} as the protocol's {@link TypeTree}. */
 public final class Descriptions {
   /** The deepest nesting of types that Ferrow takes. */
   private static final int MAX_DEPTH = 100;
@@ -20,7 +19,7 @@ public final class Descriptions {
   private Descriptions() {}
 
   /** Describes any type. One that only Java can read matters only if a function reads it. */
-  public static WireType describe(TypeInformation<?> type) {
+  public static TypeTree describe(TypeInformation<?> type) {
     return describe(type, 0, false);
   }
 
@@ -28,15 +27,15 @@ public final class Descriptions {
    * Describes the bytes that a type's own serializer writes, in a form whose text parses. In a job
    * Ferrow writes the bytes itself, and so can read more types.
    */
-  public static WireType describeSerialized(TypeInformation<?> type) {
+  public static TypeTree describeSerialized(TypeInformation<?> type) {
     return describe(type, 0, true);
   }
 
-  private static WireType describe(TypeInformation<?> type, int depth, boolean asSerialized) {
+  private static TypeTree describe(TypeInformation<?> type, int depth, boolean asSerialized) {
     checkDepth(depth);
     if (asSerialized && FlinkTypes.hasOwnSerializer(type)) {
       String text = "CustomType<" + type.getTypeClass().getName() + ">";
-      return new WireType(Tag.UNSUPPORTED, text, List.of(), List.of());
+      return new TypeTree(Tag.UNSUPPORTED, text, List.of(), List.of());
     }
     Tag tag = FlinkTypes.tagOf(type);
     String label = labelOf(tag, type, depth);
@@ -45,17 +44,17 @@ public final class Descriptions {
           Stream.of(type.getTypeClass().getEnumConstants())
               .map(constant -> ((Enum<?>) constant).name())
               .collect(Collectors.toList());
-      return new WireType(
+      return new TypeTree(
           tag, label, constants, Collections.nCopies(constants.size(), describe(Types.STRING)));
     }
-    List<WireType> parts = new ArrayList<>();
+    List<TypeTree> parts = new ArrayList<>();
     int partDepth = tag == Tag.PRIMITIVE_ARRAY ? depth : depth + 1;
     FlinkTypes.partsOf(type).forEach(part -> parts.add(describe(part, partDepth, asSerialized)));
     List<String> names =
         tag == Tag.ROW || tag == Tag.POJO
             ? FlinkTypes.fieldNames(type)
             : Collections.nCopies(parts.size(), "");
-    return new WireType(tag, label, names, parts);
+    return new TypeTree(tag, label, names, parts);
   }
 
   /** Refuses a type that lies this deep inside a stream's type, if that is past the limit. */

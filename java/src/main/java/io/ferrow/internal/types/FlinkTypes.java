@@ -1,8 +1,6 @@
 package io.ferrow.internal.types;
 
-import io.ferrow.WireRowType;
-import io.ferrow.internal.protocol.WireType.Tag;
-import io.ferrow.internal.table.TableTypes;
+import io.ferrow.internal.protocol.TypeTree.Tag;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Date;
@@ -109,7 +107,7 @@ public final class FlinkTypes {
 
   /** The type that a stream's records have for Rust, to which a wire row is its Row. */
   public static TypeInformation<?> contentOf(TypeInformation<?> type) {
-    return type instanceof WireRowType ? ((WireRowType) type).rowType() : type;
+    return type instanceof RowBacked ? ((RowBacked) type).rowType() : type;
   }
 
   /** The sort of a type. */

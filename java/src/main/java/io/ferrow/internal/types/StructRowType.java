@@ -1,6 +1,6 @@
 package io.ferrow.internal.types;
 
-import io.ferrow.internal.protocol.WireType.Tag;
+import io.ferrow.internal.protocol.TypeTree.Tag;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

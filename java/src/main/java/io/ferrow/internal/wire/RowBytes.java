@@ -1,7 +1,7 @@
 package io.ferrow.internal.wire;
 
 import io.ferrow.WireRow;
-import io.ferrow.internal.rows.RowCodec;
+import io.ferrow.internal.codec.RowCodec;
 import java.util.Arrays;
 import org.apache.flink.api.common.typeinfo.TypeInfo;
 import org.apache.flink.types.Row;

@@ -5,16 +5,16 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.ferrow.FerrowException;
 import io.ferrow.SchemaMismatchException;
 import io.ferrow.WireRow;
+import io.ferrow.internal.codec.BadValueException;
+import io.ferrow.internal.codec.ClassCheck;
+import io.ferrow.internal.codec.Codecs;
+import io.ferrow.internal.codec.RowCodec;
+import io.ferrow.internal.codec.RowPositions;
+import io.ferrow.internal.codec.SerializerCodec;
 import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.protocol.ByteSource;
-import io.ferrow.internal.protocol.WireType;
-import io.ferrow.internal.protocol.WireType.Tag;
-import io.ferrow.internal.rows.BadValueException;
-import io.ferrow.internal.rows.ClassCheck;
-import io.ferrow.internal.rows.Codecs;
-import io.ferrow.internal.rows.RowCodec;
-import io.ferrow.internal.rows.RowPositions;
-import io.ferrow.internal.rows.SerializerCodec;
+import io.ferrow.internal.protocol.TypeTree;
+import io.ferrow.internal.protocol.TypeTree.Tag;
 import io.ferrow.internal.types.Descriptions;
 import java.io.Serializable;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -25,7 +25,7 @@ import org.apache.flink.types.Row;
 public final class RowLayout implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  final WireType description;
+  final TypeTree description;
   final TypeSerializer<Object> flinks;
 
   /** Null, as is the codec, for rows restored to the heap. A snapshot gives only a serializer. */
@@ -38,7 +38,7 @@ public final class RowLayout implements Serializable {
   /** Interned, so that comparing two layouts for each record costs nothing. */
   private final transient String identity;
 
-  RowLayout(WireType description, TypeSerializer<Object> flinks, TypeInformation<Row> type) {
+  RowLayout(TypeTree description, TypeSerializer<Object> flinks, TypeInformation<Row> type) {
     this.description = description;
     this.flinks = flinks;
     this.type = type;
@@ -48,7 +48,7 @@ public final class RowLayout implements Serializable {
   }
 
   public static RowLayout of(TypeInformation<Row> type) {
-    WireType description = Descriptions.describeSerialized(type);
+    TypeTree description = Descriptions.describeSerialized(type);
     if (description.tag() != Tag.ROW) {
       throw new SchemaMismatchException(
           "A wire row needs a type from Types.ROW_NAMED, and this is " + type);
@@ -57,7 +57,7 @@ public final class RowLayout implements Serializable {
     return new RowLayout(description, new Codecs().serializer(type), type);
   }
 
-  private static void checkFields(WireType type, String path) {
+  private static void checkFields(TypeTree type, String path) {
     if (type.tag() == Tag.KRYO || type.tag() == Tag.UNSUPPORTED || type.tag() == Tag.TABLE) {
       String kind = type.tag() == Tag.KRYO ? "Kryo for " : "";
       throw new SchemaMismatchException(

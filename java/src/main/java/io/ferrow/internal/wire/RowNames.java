@@ -1,8 +1,8 @@
 package io.ferrow.internal.wire;
 
-import io.ferrow.internal.protocol.WireType;
-import io.ferrow.internal.protocol.WireType.Tag;
-import io.ferrow.internal.rows.RowPositions;
+import io.ferrow.internal.codec.RowPositions;
+import io.ferrow.internal.protocol.TypeTree;
+import io.ferrow.internal.protocol.TypeTree.Tag;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +16,8 @@ final class RowNames {
 
   /** Changes {@code value} in place where it can. */
   @SuppressWarnings("unchecked")
-  static Object restore(Object value, WireType type) {
-    List<WireType> parts = type.parts();
+  static Object restore(Object value, TypeTree type) {
+    List<TypeTree> parts = type.parts();
     if (value instanceof Row) {
       Object[] fields = new Object[parts.size()];
       Arrays.setAll(fields, i -> restore(((Row) value).getField(i), parts.get(i)));

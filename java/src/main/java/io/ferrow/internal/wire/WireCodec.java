@@ -2,10 +2,10 @@ package io.ferrow.internal.wire;
 
 import io.ferrow.WireRow;
 import io.ferrow.WireRowType;
+import io.ferrow.internal.codec.Codec;
 import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.protocol.ByteSource;
-import io.ferrow.internal.protocol.WireType;
-import io.ferrow.internal.rows.Codec;
+import io.ferrow.internal.protocol.TypeTree;
 import java.util.Arrays;
 import java.util.function.Supplier;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -27,8 +27,8 @@ public final class WireCodec implements Codec {
     return type instanceof WireRowType ? new WireCodec((WireRowType) type) : other.get();
   }
 
-  private static boolean holdsPojo(WireType type) {
-    return type.tag() == WireType.Tag.POJO || type.parts().stream().anyMatch(WireCodec::holdsPojo);
+  private static boolean holdsPojo(TypeTree type) {
+    return type.tag() == TypeTree.Tag.POJO || type.parts().stream().anyMatch(WireCodec::holdsPojo);
   }
 
   @Override

@@ -1,8 +1,8 @@
 package io.ferrow.internal.wire;
 
 import io.ferrow.WireRow;
+import io.ferrow.internal.protocol.TypeTree;
 import io.ferrow.internal.protocol.Versions;
-import io.ferrow.internal.protocol.WireType;
 import java.io.IOException;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.TypeSerializerSchemaCompatibility;
@@ -18,13 +18,13 @@ import org.apache.flink.core.memory.DataOutputView;
 public final class WireRowSnapshot implements TypeSerializerSnapshot<WireRow> {
   private static final int VERSION = 1;
 
-  private WireType description;
+  private TypeTree description;
   private TypeSerializerSnapshot<Object> flinks;
 
   /** For Flink, which then calls {@link #readSnapshot}. */
   public WireRowSnapshot() {}
 
-  WireRowSnapshot(WireType description, TypeSerializerSnapshot<Object> flinks) {
+  WireRowSnapshot(TypeTree description, TypeSerializerSnapshot<Object> flinks) {
     this.description = description;
     this.flinks = flinks;
   }
@@ -47,7 +47,7 @@ public final class WireRowSnapshot implements TypeSerializerSnapshot<WireRow> {
     Versions.check("the savepoint holds wire rows in format", version, VERSION);
     byte[] encoded = new byte[in.readInt()];
     in.readFully(encoded);
-    description = WireType.decode(encoded);
+    description = TypeTree.decode(encoded);
     flinks = TypeSerializerSnapshot.readVersionedSnapshot(in, loader);
   }
 

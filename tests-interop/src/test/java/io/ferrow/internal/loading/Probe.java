@@ -5,9 +5,9 @@ import io.ferrow.internal.protocol.ByteSource;
 import io.ferrow.internal.protocol.Results;
 import io.ferrow.internal.protocol.Session;
 import io.ferrow.internal.protocol.Stage;
+import io.ferrow.internal.protocol.StageTypes;
 import io.ferrow.internal.protocol.Stamp;
-import io.ferrow.internal.protocol.WireType;
-import io.ferrow.internal.protocol.Wiring;
+import io.ferrow.internal.protocol.TypeTree;
 import io.ferrow.internal.types.Descriptions;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +18,7 @@ import org.apache.flink.configuration.Configuration;
 
 /** Calls a function with no job around it. Tests load this class into class loaders of its own. */
 public final class Probe implements ToLongFunction<String> {
-  private static final WireType LONG = Descriptions.describe(Types.LONG);
+  private static final TypeTree LONG = Descriptions.describe(Types.LONG);
 
   /** Prints the outcome of a load through the directory given. */
   public static void main(String[] args) {
@@ -44,9 +44,9 @@ public final class Probe implements ToLongFunction<String> {
                 PackagedLibrary.find(library, Probe.class.getClassLoader()), directory),
             library);
     try {
-      Wiring wiring = new Wiring(false, LONG, LONG);
+      StageTypes stageTypes = new StageTypes(false, LONG, LONG);
       session.open(
-          List.of(new Stage(function, wiring, Map.of(), null, Stage.OnFailure.FAIL)), 1024);
+          List.of(new Stage(function, stageTypes, Map.of(), null, Stage.OnFailure.FAIL)), 1024);
     } catch (RuntimeException e) {
       session.close();
       throw e;

@@ -1,0 +1,52 @@
+package io.ferrow.internal.protocol;
+
+import java.util.List;
+import java.util.Map;
+
+/** The Flink types on each side of a function in a job. */
+public final class StageTypes {
+  private final boolean byPosition;
+  private final TypeTree input;
+  private final TypeTree output;
+  private boolean isInputWhole;
+  private TypeTree key;
+  private Map<String, List<TypeTree>> members;
+
+  /** Describes a job's types; {@code output} is null for a filter. */
+  public StageTypes(boolean byPosition, TypeTree input, TypeTree output) {
+    this.byPosition = byPosition;
+    this.input = input;
+    this.output = output;
+  }
+
+  /** Says that the records come as they are, so that Rust must step over what it does not read. */
+  public void withWholeInput() {
+    isInputWhole = true;
+  }
+
+  /** Adds a keyed function's key, and the parts of its members in their order. */
+  public StageTypes keyed(TypeTree keyType, Map<String, List<TypeTree>> memberTypes) {
+    key = keyType;
+    members = memberTypes;
+    return this;
+  }
+
+  void write(ByteSink out) {
+    Fields.writeFlag(out, "by_position", byPosition);
+    Fields.writeType(out, "input", input);
+    Fields.writeFlag(out, "whole", isInputWhole);
+    Fields.writeType(out, "output", output);
+    if (key != null) {
+      Fields.writeType(out, "key", key);
+      members.forEach(
+          (name, parts) ->
+              Fields.write(
+                  out,
+                  "member",
+                  () -> {
+                    Fields.writeText(out, "name", name);
+                    parts.forEach(part -> Fields.writeType(out, "part", part));
+                  }));
+    }
+  }
+}
