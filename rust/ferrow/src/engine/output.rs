@@ -94,9 +94,11 @@ impl Output {
         self.flush_if_full()
     }
 
+    /// Makes room first, because a fetch must be in the last message before its answer.
     pub(crate) fn pass_on(&mut self, events: &Events<'_>) -> Result<(), Stop> {
+        self.flush_if_full()?;
         self.events.pass_on(events);
-        self.flush_if_full()
+        Ok(())
     }
 
     /// Ends the work on one record, and reports it if it has failed.
@@ -135,7 +137,13 @@ impl Output {
             return Ok(());
         }
         self.events.put(&Event::Progress);
-        self.flush()
+        self.flush().map(|()| self.postpone_progress())
+    }
+
+    /// A chunk that is sent for its size does not count, since a later stage may empty it.
+    pub(crate) fn postpone_progress(&mut self) {
+        let silence = coarsetime::Duration::from_millis(MOST_SILENT_MILLIS);
+        self.due = coarsetime::Instant::now_without_cache_update() + silence;
     }
 
     /// Sends a fetch through every later stage, and waits for its answer.
@@ -211,13 +219,12 @@ impl Output {
 
     pub(super) fn start(&mut self) {
         self.events.clear();
+        self.postpone_progress();
         self.resume();
     }
 
     fn resume(&mut self) {
         self.since = self.place.is_measured.then(Instant::now);
-        let silence = coarsetime::Duration::from_millis(MOST_SILENT_MILLIS);
-        self.due = coarsetime::Instant::now_without_cache_update() + silence;
     }
 
     pub(super) fn pause(&mut self) {

@@ -83,7 +83,7 @@ impl<'a> Batch<'a> {
         let (mut inputs, mut entries) = (Vec::new(), Vec::new());
         loop {
             while let Some(record) = events.next_record()? {
-                let input = rules.read(&record, scratch);
+                let input = rules.panic_fails.run(|| rules.read(&record, scratch));
                 entries.push(Entry::Record(record, input.map(|input| inputs.push(input))));
             }
             let Some(other) = events.next_unread()? else { break };
@@ -147,6 +147,8 @@ impl Pending<'_> {
         mut next: impl FnMut(&mut Results<'_>) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let Self { rules, output, .. } = self;
+        // The results are all at hand, so they can leave together.
+        output.postpone_progress();
         for entry in self.entries.take().into_iter().flatten() {
             match entry {
                 Entry::Record(record, Ok(())) => rules.for_input(&record, output, &mut next),

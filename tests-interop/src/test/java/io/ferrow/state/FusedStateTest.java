@@ -16,7 +16,7 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.types.Row;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A keyed step has the same savepoint with steps after it as without. */
 @SuppressWarnings("try")
@@ -36,10 +36,11 @@ class FusedStateTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"hashmap", "rocksdb"})
-  void stateAndTimersGoBothWays(String backend) throws Exception {
-    RustFunction sum = function("running_sum").withBatchRows(100);
-    // Fetches, writes and timers pass through a step that takes whole batches.
+  @CsvSource({"hashmap, 1", "hashmap, 60", "rocksdb, 262144"})
+  void stateAndTimersGoBothWays(String backend, int batchBytes) throws Exception {
+    RustFunction sum = function("running_sum").withBatchRows(100).withBatchBytes(batchBytes);
+    // Fetches, writes and timers pass through a step that takes whole batches, and may fill its
+    // chunk.
     Steps fused = sum.then(function("describe_spend")).then(function("nap_words"))::applyTo;
     OperatorSubtaskState snapshot;
     try (var alone = restore(sum::applyTo, backend, null)) {

@@ -1,6 +1,5 @@
 package io.ferrow.internal.plan;
 
-
 import io.ferrow.FerrowException;
 import io.ferrow.internal.protocol.Calls;
 import io.ferrow.internal.protocol.RecordLimit;

@@ -66,9 +66,7 @@ public final class Driver implements AutoCloseable {
     try {
       projections = session.open(plan.stages(), plan.settings.chunkBytes());
       metrics = new RustMetrics(group, plan);
-      boolean takesBatches =
-          plan.steps.stream().anyMatch(step -> step.use.signature.takesBatches());
-      pace = new Pace(plan.settings, takesBatches, plan.isKeyed(), hasHeapState);
+      pace = Pace.of(plan, hasHeapState);
       emitter = new Emitter(plan, codecs, downstream, metrics, pace);
       inputSerializer = codecs.serializer(first.inputType);
       TypeTree projection = projections.get(0);
@@ -198,7 +196,13 @@ public final class Driver implements AutoCloseable {
 
   /** Waits for the results of every batch that has been sent, and emits them. */
   public void emitAll() {
-    guarded(() -> session.receive(0));
+    guarded(
+        () -> {
+          session.receive(0);
+          if (hasBatchesInFlight()) {
+            throw new FerrowException("Rust function " + plan.name() + " left a batch unfinished");
+          }
+        });
   }
 
   /** Leaves nothing in the driver. */

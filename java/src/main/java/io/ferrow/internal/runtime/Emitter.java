@@ -42,6 +42,11 @@ final class Emitter implements Results {
   /** Null if nothing is in flight. */
   private OpenBatch oldest;
 
+  /** What the oldest batch has spent in Rust. */
+  private long rustNanos;
+
+  private long lastEndNanos = System.nanoTime();
+
   Emitter(Plan plan, Codecs codecs, Downstream downstream, RustMetrics metrics, Pace pace) {
     this.plan = plan;
     this.downstream = downstream;
@@ -117,8 +122,9 @@ final class Emitter implements Results {
   /** Fails the record that led to an output, if that is still to be had, and else the job. */
   private void refuse(Step step, Stamp stamp, BadValueException problem) {
     String message = step.report("made an output that Java cannot hold: " + problem.getMessage());
-    boolean hasRecord = step.readsOriginals() && stamp.origin != Stamp.NO_ORIGIN;
-    if (step.onFailure() == OnFailure.FAIL || !hasRecord) {
+    if (step.onFailure() == OnFailure.FAIL
+        || stamp.origin == Stamp.NO_ORIGIN
+        || step.failureTag() != null && !step.readsOriginals()) {
       throw new FerrowException(message);
     }
     failure(plan.steps.indexOf(step), stamp, message, null, 0);
@@ -156,13 +162,19 @@ final class Emitter implements Results {
   @Override
   public void work(int stage, long rowsIn, long rowsOut, long nanos) {
     metrics.countWork(stage, rowsIn, rowsOut, nanos);
+    rustNanos += nanos;
   }
 
   @Override
   public void end() {
     if (oldest.isTimed) {
       metrics.batchesInFlight.decrementAndGet();
-      pace.finished(oldest.batch.calls(), System.nanoTime() - oldest.sentAtNanos);
+      // Its time starts once the batch before it is done.
+      long now = System.nanoTime();
+      long nanos = Math.min(now - oldest.sentAtNanos, now - lastEndNanos);
+      pace.finished(oldest.batch.calls(), Math.max(nanos, rustNanos), rustNanos);
+      lastEndNanos = now;
+      rustNanos = 0;
     }
     oldest.batch.clear();
     oldest.originals.clear();

@@ -1,5 +1,6 @@
 package io.ferrow.internal.runtime;
 
+import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.plan.Settings;
 import java.util.concurrent.TimeUnit;
 
@@ -20,6 +21,7 @@ final class Pace {
 
   private static final long QUICK_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
   private static final long SLOW_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+  private static final long MOST_FIXED_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
   /** One that runs, and one that is ready to. */
   private static final int IN_FLIGHT_WHEN_SLOW = 2;
@@ -30,19 +32,34 @@ final class Pace {
   private int rows;
   private boolean isSlow = true;
 
-  /**
-   * Takes whether a step gets whole batches, one is keyed, and its state is objects on the heap.
-   */
-  Pace(Settings settings, boolean takesBatches, boolean isKeyed, boolean hasHeapState) {
-    boolean isChosen = settings.batchRows != null;
-    // A function that takes whole batches may have a high cost for each, which small ones would
-    // repeat.
-    fewestRows = isChosen ? settings.batchRows : takesBatches ? USUAL_ROWS : 1;
-    int inProcess = hasHeapState ? HEAP_STATE_ROWS : isKeyed ? GROWN_ROWS : USUAL_ROWS;
-    mostRows = isChosen ? fewestRows : settings.host.isRemote ? GROWN_ROWS : inProcess;
-    // A keyed batch needs what the one before it wrote.
-    mostInFlight = isKeyed ? 1 : settings.batchesInFlight;
+  /** The least that a batch has taken outside Rust, such as for round trips. No size avoids it. */
+  private long fixedNanos = MOST_FIXED_NANOS;
+
+  Pace(int fewestRows, int mostRows, int mostInFlight) {
+    this.fewestRows = fewestRows;
+    this.mostRows = mostRows;
+    this.mostInFlight = mostInFlight;
     rows = fewestRows;
+  }
+
+  /** Takes whether the plan has state, and that is objects on the heap. */
+  static Pace of(Plan plan, boolean hasHeapState) {
+    Settings settings = plan.settings;
+    // A keyed batch needs what the one before it wrote.
+    int inFlight = plan.isKeyed() ? 1 : settings.batchesInFlight;
+    if (settings.batchRows != null) {
+      return new Pace(settings.batchRows, settings.batchRows, inFlight);
+    }
+    // Such a function may have a high cost for each batch. After a filter it gets only a part of
+    // one.
+    boolean takesBatches = plan.steps.stream().anyMatch(step -> step.use.signature.takesBatches());
+    int most = USUAL_ROWS;
+    if (hasHeapState && !settings.host.isRemote) {
+      most = HEAP_STATE_ROWS;
+    } else if (settings.host.isRemote || plan.isKeyed() || takesBatches && plan.steps.size() > 1) {
+      most = GROWN_ROWS;
+    }
+    return new Pace(takesBatches ? USUAL_ROWS : 1, most, inFlight);
   }
 
   int rows() {
@@ -53,12 +70,16 @@ final class Pace {
     return isSlow ? Math.min(mostInFlight, IN_FLIGHT_WHEN_SLOW) : mostInFlight;
   }
 
-  /** Takes note of a batch whose last result left this long after it was sent. */
-  void finished(int batchRows, long nanos) {
-    if (nanos > SLOW_NANOS) {
+  /**
+   * Takes note of a batch that took this long until its last result had left, and so long in Rust.
+   */
+  void finished(int batchRows, long nanos, long rustNanos) {
+    fixedNanos = Math.min(fixedNanos, nanos - rustNanos);
+    long forRows = nanos - fixedNanos;
+    if (forRows > Math.max(SLOW_NANOS, 2 * fixedNanos)) {
       isSlow = true;
-      rows = Math.max(fewestRows, rows / (int) Math.min(2 * nanos / SLOW_NANOS, GROWN_ROWS));
-    } else if (nanos < QUICK_NANOS) {
+      rows = Math.max(fewestRows, rows / (int) Math.min(2 * forRows / SLOW_NANOS, GROWN_ROWS));
+    } else if (forRows < Math.max(QUICK_NANOS, fixedNanos) && rustNanos < QUICK_NANOS) {
       isSlow = false;
       rows = batchRows >= rows ? Math.min(mostRows, 2 * rows) : rows;
     }
