@@ -1,2 +1,2 @@
-/** Flink's types: their sorts and parts, their form in the bytes, and a function's defaults. */
+/** Flink's types: their sorts and parts, their form in messages, and a function's defaults. */
 package io.ferrow.internal.types;
