@@ -83,6 +83,10 @@ class RustFunction:
         """Drops each record that fails, instead of failing the job."""
         return RustFunction(self._java.withFailuresDiscarded())
 
+    def with_uid(self, uid: str) -> RustFunction:
+        """Sets the uid of the operator that runs the function."""
+        return self._with("withUid", uid)
+
     def in_sidecar(self) -> RustFunction:
         """Runs the function in a child process of each subtask."""
         return self._with("inSidecar")

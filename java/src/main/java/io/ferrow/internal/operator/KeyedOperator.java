@@ -67,7 +67,7 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
           NativeDirectory.from(configurations()),
           step::report);
       new UnnamedState(getKeyedStateBackend(), timers, step::report)
-          .check(step.keyType, step.members, names);
+          .check(step.interchangeableInKey, step.members, names);
     } catch (SchemaMismatchException e) {
       throw new SuppressRestartsException(e);
     }

@@ -9,6 +9,7 @@ import io.ferrow.internal.protocol.TypeTree;
 import io.ferrow.internal.state.Declaration;
 import io.ferrow.internal.types.Descriptions;
 import io.ferrow.internal.types.FlinkTypes;
+import io.ferrow.internal.types.StructRows;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -33,6 +34,12 @@ public final class Step implements Serializable {
   /** Null unless the function is keyed. */
   public final TypeInformation<?> keyType;
 
+  /**
+   * Two fields of the key whose order only a Rust struct gives, and that could trade places; or
+   * null.
+   */
+  public final String interchangeableInKey;
+
   /** A keyed function's states and side outputs. */
   public final ArrayList<Declaration> members = new ArrayList<>();
 
@@ -56,6 +63,8 @@ public final class Step implements Serializable {
     this.inputType = inputType;
     this.outputType = outputType;
     this.keyType = keyType;
+    interchangeableInKey =
+        keyType == null ? null : StructRows.findInterchangeable(keyType).orElse(null);
     isInputWhole = inputType instanceof WireRowType;
     input = Descriptions.describe(FlinkTypes.contentOf(inputType));
   }

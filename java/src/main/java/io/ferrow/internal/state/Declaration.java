@@ -5,6 +5,7 @@ import io.ferrow.internal.protocol.Member.Role;
 import io.ferrow.internal.protocol.TypeTree;
 import io.ferrow.internal.types.Descriptions;
 import io.ferrow.internal.types.FlinkTypes;
+import io.ferrow.internal.types.StructRows;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +29,9 @@ public final class Declaration implements Serializable {
   /** Null unless the state is bound by position, and so depends on the order of the Rust fields. */
   final TypeTree inRust;
 
+  /** Two fields whose order only a Rust struct gives, and that could trade places; or null. */
+  final String interchangeable;
+
   public Declaration(
       Member member, long ttlMillis, List<TypeInformation<?>> parts, boolean byPosition) {
     name = member.name;
@@ -37,6 +41,11 @@ public final class Declaration implements Serializable {
     boolean lacksNames =
         role != Role.SIDE_OUTPUT && parts.stream().anyMatch(FlinkTypes::lacksNames);
     inRust = byPosition && lacksNames ? TypeTree.tupleOf(member.defaultTypes) : null;
+    interchangeable =
+        parts.stream()
+            .flatMap(part -> StructRows.findInterchangeable(part).stream())
+            .findFirst()
+            .orElse(null);
   }
 
   public List<TypeInformation<?>> parts() {

@@ -2,13 +2,10 @@ package io.ferrow.internal.state;
 
 import io.ferrow.SchemaMismatchException;
 import io.ferrow.internal.protocol.Member.Role;
-import io.ferrow.internal.types.StructRowType;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.runtime.state.KeyedStateBackend;
 import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.streaming.api.operators.InternalTimerService;
@@ -32,28 +29,28 @@ public final class UnnamedState {
   }
 
   /** Checks the key and each state that has entries and no names. */
-  public void check(TypeInformation<?> key, List<Declaration> members, FieldNames names)
+  public void check(String interchangeableInKey, List<Declaration> members, FieldNames names)
       throws Exception {
     boolean hasKeys = false;
     for (Declaration member : members) {
       if (member.role != Role.SIDE_OUTPUT && !names.wereStored(member.name) && hasEntries(member)) {
         hasKeys = true;
-        Optional<String> fields = StructRowType.findInterchangeable(member.wholeType());
-        if (fields.isPresent()) {
+        if (member.interchangeable != null) {
           throw refusal(
               "the state \"" + member.name + "\"",
-              fields.get(),
+              member.interchangeable,
               String.format(
                   "Give the Java job's %s to .withState(\"%s\", ...)",
                   member.role == Role.MAP ? "types of keys and values" : "type", member.name));
         }
       }
     }
-    Optional<String> fields = StructRowType.findInterchangeable(key);
-    if (fields.isPresent() && !names.wereStored(FieldNames.KEY) && (hasKeys || hasTimers())) {
+    if (interchangeableInKey != null
+        && !names.wereStored(FieldNames.KEY)
+        && (hasKeys || hasTimers())) {
       throw refusal(
           "the keys",
-          fields.get(),
+          interchangeableInKey,
           "Give the Java job's type to .returning(...) on the Rust function that makes the keys");
     }
   }

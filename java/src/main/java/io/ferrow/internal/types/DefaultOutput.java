@@ -93,7 +93,7 @@ public final class DefaultOutput {
       case TUPLE:
         return Types.<Tuple>TUPLE(parts);
       case ROW:
-        return new StructRowType(type.names(), parts);
+        return StructRows.of(type.names(), parts);
       case TABLE:
         return fromJar("flink-table-runtime", name, () -> TableTypes.parse(type.label()));
       case PICKLED:

@@ -1,8 +1,11 @@
 package io.ferrow.internal.types;
 
 import io.ferrow.internal.protocol.TypeTree.Tag;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
@@ -10,14 +13,27 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.java.typeutils.RowTypeInfo;
 
 /**
- * A Row type whose fields are in the order of a Rust struct. To Flink it is like any other, but
- * nobody has said that a Java job had this order too.
+ * Row types whose fields are in the order of a Rust struct. Nobody has said that a Java job had
+ * this order too. They are known only in the JVM that builds the job.
  */
-public final class StructRowType extends RowTypeInfo {
-  private static final long serialVersionUID = 1L;
+public final class StructRows {
+  /**
+   * Each such type's own array of names, which counts by identity. The type itself equals any other
+   * with the same parts, and PyFlink would not take a subclass.
+   */
+  private static final Set<String[]> MADE =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
-  StructRowType(List<String> names, TypeInformation<?>[] types) {
-    super(types, names.toArray(new String[0]));
+  private StructRows() {}
+
+  static RowTypeInfo of(List<String> names, TypeInformation<?>[] types) {
+    RowTypeInfo type = new RowTypeInfo(types, names.toArray(new String[0]));
+    MADE.add(type.getFieldNames());
+    return type;
+  }
+
+  private static boolean isOne(TypeInformation<?> type) {
+    return type instanceof RowTypeInfo && MADE.contains(((RowTypeInfo) type).getFieldNames());
   }
 
   /**
@@ -25,7 +41,7 @@ public final class StructRowType extends RowTypeInfo {
    */
   public static Optional<String> findInterchangeable(TypeInformation<?> type) {
     List<TypeInformation<?>> parts = FlinkTypes.partsOf(FlinkTypes.contentOf(type));
-    if (FlinkTypes.contentOf(type) instanceof StructRowType) {
+    if (isOne(FlinkTypes.contentOf(type))) {
       List<String> names = FlinkTypes.fieldNames(FlinkTypes.contentOf(type));
       List<Object> looks = looksOf(parts);
       for (int i = 0; i < looks.size(); i++) {
@@ -39,7 +55,7 @@ public final class StructRowType extends RowTypeInfo {
   }
 
   private static List<Object> looksOf(List<TypeInformation<?>> types) {
-    return types.stream().map(StructRowType::lookOf).collect(Collectors.toList());
+    return types.stream().map(StructRows::lookOf).collect(Collectors.toList());
   }
 
   /** What a snapshot shows of a type, less the order of a Row's fields, which may differ too. */

@@ -1,6 +1,6 @@
 package io.ferrow.internal.types;
 
-import static io.ferrow.internal.types.StructRowType.findInterchangeable;
+import static io.ferrow.internal.types.StructRows.findInterchangeable;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -9,9 +9,9 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.typeinfo.python.PickledByteArrayTypeInfo;
 import org.junit.jupiter.api.Test;
 
-class StructRowTypeTest {
+class StructRowsTest {
   private static TypeInformation<?> pair(TypeInformation<?> x, TypeInformation<?> y) {
-    return new StructRowType(List.of("x", "y"), new TypeInformation<?>[] {x, y});
+    return StructRows.of(List.of("x", "y"), new TypeInformation<?>[] {x, y});
   }
 
   @Test
