@@ -33,7 +33,7 @@ export MYPY_CACHE_DIR := $(CURDIR)/build/mypy
 export PYTHONPYCACHEPREFIX := $(CURDIR)/build/pycache
 # A path is taken as typed, even if it holds a $.
 override INPUT := $(value INPUT)
-export INPUT
+export INPUT ONLY
 
 # What keeps PyFlink's ports off the network.
 OFFLINE ?= $(if $(filter Linux,$(shell uname)),tests-interop/pyflink/offline)
@@ -128,11 +128,11 @@ dist: jar ## Build dist/ferrow and dist/ferrow.jar; TARGETS='triples' and GLIBC=
 publish: bridge ## Put the Java library in the local Maven repository, as io.ferrow:ferrow
 	$(GRADLE) --quiet :ferrow:publishToMavenLocal
 
-bench: native $(PYFLINK)/ferrow ## Measure against Java, and write build/bench.json
+bench: native $(PYFLINK)/ferrow ## Measure against Java, and write build/bench.json; ONLY=prefixes picks cases
 	$(CARGO) build --release --locked -p ferrow-bench --bins
 	$(call package,tests-interop/bench,bench)
 	$(GRADLE) --quiet :tests-interop:launcher
-	@$(WITH_PYFLINK) $(JAVA) @build/launch/bench.args target/release/codec-bench build/bench.json $(ONLY)
+	@$(WITH_PYFLINK) $(JAVA) @build/launch/bench.args "$$ONLY"
 
 clean:
 	rm -rf build dist target .gradle java/build tests-interop/build examples/*/build

@@ -1,4 +1,4 @@
-"""The work of job.light in PyFlink: light.py check|time rust|named|pickle|thread."""
+"""The work of job.light in PyFlink: light.py check|time rust|process|thread."""
 
 import sys
 
@@ -9,7 +9,7 @@ from pyflink.java_gateway import get_gateway
 from pyflink.util.java_utils import get_j_env_configuration
 
 PRICED = Types.ROW_NAMED(["id", "user", "total"], [Types.LONG(), Types.STRING(), Types.DOUBLE()])
-JOBS = get_gateway().jvm.io.ferrow.bench.PyFlinkJobs
+JOBS = get_gateway().jvm.io.ferrow.bench.PyFlinkCase
 
 
 def light(event: Row) -> Row:
@@ -17,14 +17,13 @@ def light(event: Row) -> Row:
     return Row(event[0], event[1].upper(), event[3] * event[4])
 
 
-def priced(side: str, is_endless: bool) -> DataStream:
-    events = DataStream(JOBS.events(is_endless))
+def priced(side: str, is_timed: bool) -> DataStream:
+    events = DataStream(JOBS.events(is_timed))
     if side == "rust":
         return RustLibrary("bench").function("light").apply_to(events)
-    if side == "thread":
-        options = get_j_env_configuration(events._j_data_stream.getExecutionEnvironment())
-        options.setString("python.execution-mode", "thread")
-    return events.map(light, output_type=None if side == "pickle" else PRICED)
+    options = get_j_env_configuration(events._j_data_stream.getExecutionEnvironment())
+    options.setString("python.execution-mode", side)
+    return events.map(light, output_type=PRICED)
 
 
 def execute(results: DataStream) -> None:
@@ -32,7 +31,7 @@ def execute(results: DataStream) -> None:
 
 
 def outputs(side: str) -> str:
-    lines = priced(side, is_endless=False).map(lambda row: repr(tuple(row)), Types.STRING())
+    lines = priced(side, is_timed=False).map(lambda row: repr(tuple(row)), Types.STRING())
     gathered = JOBS.gather(lines._j_data_stream)
     execute(lines)
     return str(gathered.toString())
@@ -44,6 +43,6 @@ if task == "check":
     if expected == "[]" or outputs(side) != expected:
         sys.exit(f"The outputs of {side} differ from Rust's")
 else:
-    results = priced(side, is_endless=True)
-    JOBS.takeTurns(results._j_data_stream)
+    results = priced(side, is_timed=True)
+    JOBS.discard(results._j_data_stream)
     execute(results)

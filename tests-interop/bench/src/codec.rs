@@ -1,6 +1,6 @@
 //! The Rust contender of the codec benchmarks: `codec-bench decode|encode FILE`.
 //!
-//! For each line of input it works for one turn, and prints nanoseconds a row.
+//! For each line of input it works for one turn, and prints its rows and checkpoints so far.
 
 mod event;
 
@@ -36,9 +36,10 @@ fn main() -> Result<()> {
     encode_all(&encoder, &events, &mut out)?;
     assert!(out == flink_bytes, "Rust's bytes differ from Flink's");
 
+    let mut rows = 0;
     for turn in io::stdin().lines() {
         turn?;
-        let (start, mut rows) = (Instant::now(), 0);
+        let start = Instant::now();
         while start.elapsed() < TURN {
             match task.as_str() {
                 "decode" => decode_all(&decoder, black_box(&flink_bytes), &mut passing)?,
@@ -46,7 +47,7 @@ fn main() -> Result<()> {
             }
             rows += events.len();
         }
-        println!("{}", start.elapsed().as_secs_f64() * 1e9 / rows as f64);
+        println!("{rows} 0");
     }
     Ok(())
 }

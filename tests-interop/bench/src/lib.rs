@@ -1,12 +1,15 @@
-//! The Rust side of the job benchmarks. `JavaFunctions` does the same work in Java.
+//! The Rust side of the job benchmarks. Each function has a twin in `io.ferrow.bench`.
 
 mod event;
+mod queries;
 
 use std::borrow::Cow;
+use std::time::Duration;
 
 use event::Event;
 use ferrow::keyed::{Context, State, ValueState};
 use ferrow::{Params, Setup, SetupError};
+use queries::{q0, q1, q2, q14, q21, q22};
 use regex::{CaptureLocations, Regex};
 
 #[derive(ferrow::Row)]
@@ -51,52 +54,20 @@ fn taxed(charge: Charge<'_>) -> Charge<'_> {
 }
 
 #[derive(ferrow::Row)]
-struct Basket<'a> {
+struct Document<'a> {
     id: i64,
-    customer: Customer<'a>,
-    items: Vec<Item>,
-}
-
-#[derive(ferrow::Row)]
-struct Customer<'a> {
-    user: &'a str,
+    text: &'a str,
 }
 
 #[ferrow::map]
-fn nested(Basket { id, customer, items }: Basket<'_>) -> Priced {
-    Priced { id, user: customer.user.to_uppercase(), total: total_of(&items) }
-}
-
-fn total_of(items: &[Item]) -> f64 {
-    items.iter().map(|item| item.price * f64::from(item.count)).sum()
-}
-
-/// An event again, so that every field crosses in both directions.
-#[derive(ferrow::Row)]
-struct Updated<'a> {
-    id: i64,
-    user: String,
-    ts: i64,
-    amount: f64,
-    qty: i32,
-    flag: bool,
-    url: &'a str,
-    note: Option<&'a str>,
+fn renumbered(document: Document<'_>) -> Document<'_> {
+    Document { id: document.id + 1, ..document }
 }
 
 #[ferrow::map]
-fn light_whole(event: Event<'_>) -> Updated<'_> {
-    let Event { id, user, ts, amount, qty, flag, url, note } = event;
-    Updated {
-        id,
-        user: user.to_uppercase(),
-        ts,
-        amount: amount * f64::from(qty),
-        qty,
-        flag,
-        url,
-        note,
-    }
+fn linger(millis: i64) -> i64 {
+    std::thread::sleep(Duration::from_millis(millis.unsigned_abs()));
+    millis
 }
 
 #[derive(serde::Deserialize)]
@@ -108,7 +79,7 @@ struct Payload<'a> {
     items: Vec<Item>,
 }
 
-#[derive(ferrow::Row, serde::Deserialize)]
+#[derive(serde::Deserialize)]
 struct Item {
     price: f64,
     count: i32,
@@ -149,7 +120,8 @@ fn summary<'a>(
     let Campaigns(pattern, groups) = campaigns;
     let campaign = pattern.captures_read(groups, &referrer).and_then(|_| groups.get(1));
     let campaign = campaign.map(|(start, end)| referrer[start..end].to_owned());
-    Ok(Summary { country, campaign, total: total_of(&items) })
+    let total = items.iter().map(|item| item.price * f64::from(item.count)).sum();
+    Ok(Summary { country, campaign, total })
 }
 
 #[ferrow::map]
@@ -199,4 +171,4 @@ fn running(state: &mut Account, ctx: &Context<i64, Running>, Payment { id, amoun
     ctx.emit(Running { id, count, mean: sum / count as f64, max });
 }
 
-ferrow::export!(light, discounted, taxed, light_whole, nested, heavy, explode, running, summary);
+ferrow::export!(light, discounted, taxed, renumbered, linger, heavy, explode, running, summary, q0, q1, q2, q14, q21, q22);

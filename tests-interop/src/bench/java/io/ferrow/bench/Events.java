@@ -7,10 +7,9 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.types.Row;
 
-/** The seeded rows that every benchmark uses. */
+/** The seeded rows of every benchmark but Nexmark and state. */
 final class Events {
-  /** Too many for a branch predictor to learn, and a power of two. */
-  static final int COUNT = 1 << 14;
+  static final int FIELDS = 8;
 
   static final TypeInformation<Row> TYPE =
       Types.ROW_NAMED(
@@ -28,12 +27,8 @@ final class Events {
 
   /** About 115 bytes a row; or, {@code withJson}, with about 400 bytes of JSON in each note. */
   static Row[] generate(boolean withJson) {
-    return generate(withJson, COUNT);
-  }
-
-  static Row[] generate(boolean withJson, int count) {
     Random random = new Random(1);
-    Row[] rows = new Row[count];
+    Row[] rows = new Row[Feed.PASS];
     for (int i = 0; i < rows.length; i++) {
       String note = random.nextBoolean() ? word(random, 20) : null;
       rows[i] =
@@ -51,7 +46,7 @@ final class Events {
   }
 
   /** The plain rows, with each text changed. */
-  static Row[] withText(UnaryOperator<String> change) {
+  private static Row[] withText(UnaryOperator<String> change) {
     Row[] rows = generate(false);
     for (Row row : rows) {
       for (int i = 0; i < row.getArity(); i++) {
@@ -81,7 +76,7 @@ final class Events {
   }
 
   /** Letters, within a quarter of {@code meanLength}. */
-  static String word(Random random, int meanLength) {
+  private static String word(Random random, int meanLength) {
     int length = meanLength - meanLength / 4 + random.nextInt(2 * (meanLength / 4) + 1);
     StringBuilder word = new StringBuilder();
     random.ints(length, 'a', 'z' + 1).forEach(word::appendCodePoint);

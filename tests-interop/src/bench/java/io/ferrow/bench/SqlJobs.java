@@ -5,7 +5,6 @@ import static org.apache.flink.table.api.DataTypes.FIELD;
 import static org.apache.flink.table.api.DataTypes.ROW;
 import static org.apache.flink.table.api.DataTypes.STRING;
 
-import io.ferrow.RustLibrary;
 import io.ferrow.RustModule;
 import java.io.IOException;
 import java.util.stream.Stream;
@@ -41,25 +40,24 @@ final class SqlJobs {
   private SqlJobs() {}
 
   /**
-   * The job for "java", "rust" or "sidecar". It takes and gives internal rows, as connectors do. A
-   * note is at hand both as a String and as bytes, so neither side pays to convert it.
+   * It takes and gives internal rows, as connectors do. A note is at hand both as a String and as
+   * bytes, so neither side pays to convert it.
    */
-  static DataStream<RowData> heavy(String side, long passes) {
+  static DataStream<RowData> heavy(Side side, Feed feed) {
     RowData[] rows =
         Stream.of(Events.generate(true))
             .map(event -> StringData.fromString(event.getFieldAs(7)))
             .map(note -> GenericRowData.of(((BinaryStringData) note).copy()))
             .toArray(RowData[]::new);
     RowType type = RowType.of(new LogicalType[] {VarCharType.STRING_TYPE}, new String[] {"note"});
-    DataStream<RowData> events = Jobs.source(rows, InternalTypeInfo.of(type), passes);
+    DataStream<RowData> events = feed.repeating(InternalTypeInfo.of(type), rows);
     StreamTableEnvironment tables = StreamTableEnvironment.create(events.getExecutionEnvironment());
-    if (side.equals("java")) {
+    if (side == Side.JAVA) {
       tables.createTemporarySystemFunction("summary", Summary.class);
     } else {
       RustModule module =
-          RustModule.of(RustLibrary.fromResource("bench"))
-              .withParameter("summary", "pattern", JavaFunctions.CAMPAIGN_PATTERN);
-      tables.loadModule("bench", side.equals("sidecar") ? module.inSidecar() : module);
+          RustModule.of(Side.library()).withParameter("summary", "pattern", Notes.CAMPAIGN_PATTERN);
+      tables.loadModule("bench", side == Side.SIDECAR ? module.inSidecar() : module);
     }
     StreamConnector.rows = events;
     tables.executeSql("CREATE TEMPORARY TABLE events (note STRING) WITH ('connector' = 'stream')");
@@ -68,26 +66,26 @@ final class SqlJobs {
   }
 
   /** A result in a form that can be compared. */
-  static Row unpack(RowData result) {
+  static Object[] unpack(RowData result) {
     RowData summary = result.getRow(0, 3);
     String campaign = summary.isNullAt(1) ? null : summary.getString(1).toString();
-    return Row.of(summary.getString(0).toString(), campaign, summary.getDouble(2));
+    return new Object[] {summary.getString(0).toString(), campaign, summary.getDouble(2)};
   }
 
   /** Flink makes it by reflection. */
   public static final class Summary extends ScalarFunction {
     private static final long serialVersionUID = 1L;
 
-    private transient JavaFunctions.Notes notes;
+    private transient Notes notes;
 
     @Override
     public void open(FunctionContext context) {
-      notes = new JavaFunctions.Notes();
+      notes = new Notes();
     }
 
     @DataTypeHint("ROW<country STRING, campaign STRING, total DOUBLE>")
     public Row eval(String note) throws IOException {
-      JavaFunctions.Payload payload = notes.parse(note);
+      Notes.Payload payload = notes.parse(note);
       return Row.of(payload.country, notes.campaignOf(payload), payload.total());
     }
   }

@@ -1,0 +1,68 @@
+package io.ferrow.bench;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+
+/**
+ * The method: processor time for each record, of two processes that take short turns on one CPU.
+ *
+ * <p>So neither shares the other's JIT profile, and both meet the same noise.
+ */
+final class Duel {
+  /** A side works for half of the time, so this is ten seconds of its own. */
+  static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(20);
+
+  private static final int PARTS = 3;
+
+  final double baseNanos;
+  final double otherNanos;
+
+  /** The ratio in each third of the timed part. */
+  final DoubleSummaryStatistics thirds = new DoubleSummaryStatistics();
+
+  /** The warm-up is as long as each third. */
+  private Duel(List<String> baseCommand, List<String> otherCommand, int turns, int checkpoints)
+      throws IOException {
+    try (Contender base = new Contender(baseCommand);
+        Contender other = new Contender(otherCommand)) {
+      alternate(base, other, turns);
+      Usage baseStart = base.usage();
+      Usage otherStart = other.usage();
+      for (int part = 1; part <= PARTS; part++) {
+        Usage baseBefore = base.usage();
+        Usage otherBefore = other.usage();
+        alternate(base, other, turns);
+        while (part == PARTS
+            && Math.min(base.since(baseStart).checkpoints, other.since(otherStart).checkpoints)
+                < checkpoints) {
+          alternate(base, other, 1);
+        }
+        thirds.accept(base.since(baseBefore).nanosEach() / other.since(otherBefore).nanosEach());
+      }
+      baseNanos = base.since(baseStart).nanosEach();
+      otherNanos = other.since(otherStart).nanosEach();
+    }
+  }
+
+  static Duel ofJobs(List<String> base, List<String> other) throws IOException {
+    return new Duel(base, other, 40, PARTS);
+  }
+
+  /** For programs that are not jobs, and so warm up sooner and have no checkpoints. */
+  static Duel ofLoops(List<String> base, List<String> other) throws IOException {
+    return new Duel(base, other, 10, 0);
+  }
+
+  private static void alternate(Contender base, Contender other, int turns) throws IOException {
+    for (int turn = 0; turn < turns; turn++) {
+      base.takeTurn();
+      other.takeTurn();
+    }
+  }
+
+  double ratio() {
+    return baseNanos / otherNanos;
+  }
+}

@@ -1,0 +1,77 @@
+package io.ferrow.bench;
+
+import java.io.IOException;
+import java.util.function.LongFunction;
+import org.apache.flink.api.common.functions.FlatMapFunction;
+import org.apache.flink.api.common.state.CheckpointListener;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.Collector;
+
+/** A job's source. It gives events in a tight loop, so that it hides as little as it can. */
+public final class Feed {
+  /** The events in a pass: too many for a branch predictor to learn, and a power of two. */
+  public static final int PASS = 1 << 14;
+
+  /** How many events go between two looks at the clock. */
+  private static final int BLOCK = 256;
+
+  private static LongFunction<?> events;
+
+  /** Null unless this process is a contender. */
+  private static Turns turns;
+
+  final StreamExecutionEnvironment env = Embedded.environment();
+  private final long passes;
+
+  private Feed(long passes) throws IOException {
+    this.passes = passes;
+  }
+
+  /** One that ends. */
+  public static Feed ofPasses(long passes) throws IOException {
+    return new Feed(passes);
+  }
+
+  /** An endless one, with checkpoints, that flows only in this process's turns. */
+  static Feed inTurns() throws IOException {
+    turns = new Turns();
+    Feed feed = new Feed(Long.MAX_VALUE / PASS);
+    feed.env.enableCheckpointing(Duel.CHECKPOINT_INTERVAL.toMillis());
+    return feed;
+  }
+
+  /** The stream of these {@link #PASS} events, over and over. */
+  public <T> DataStream<T> repeating(TypeInformation<T> type, T[] pass) {
+    return of(type, number -> pass[(int) number & PASS - 1]);
+  }
+
+  /** The stream of the events that have the numbers from 0 on. */
+  <T> DataStream<T> of(TypeInformation<T> type, LongFunction<T> numbered) {
+    events = numbered;
+    return env.fromSequence(0, passes - 1).flatMap(new Pass<>(), type);
+  }
+
+  private static final class Pass<T> implements FlatMapFunction<Long, T>, CheckpointListener {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public void flatMap(Long pass, Collector<T> out) throws IOException {
+      for (long first = pass * PASS; first < (pass + 1) * PASS; first += BLOCK) {
+        if (turns != null) {
+          turns.admit(BLOCK);
+        }
+        for (int i = 0; i < BLOCK; i++) {
+          out.collect((T) events.apply(first + i));
+        }
+      }
+    }
+
+    @Override
+    public void notifyCheckpointComplete(long id) {
+      turns.countCheckpoint();
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package io.ferrow.bench.nexmark;
+
+import static org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO;
+
+import io.ferrow.bench.Feed;
+import io.ferrow.bench.Job;
+import io.ferrow.bench.Jvm;
+import io.ferrow.bench.Side;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import org.apache.flink.api.common.functions.FlatMapFunction;
+import org.apache.flink.streaming.api.datastream.DataStream;
+
+/** The Nexmark queries. Each reads JSON messages and writes JSON messages. */
+public enum Query implements Job {
+  Q0(Stateless.PassThrough::new, "SELECT auction, bidder, price, date_time, extra FROM bid"),
+  Q1(
+      Stateless.InEuros::new,
+      "SELECT auction, bidder, price * 0.908 AS price, date_time, extra FROM bid"),
+  Q2(Stateless.Selection::new, "SELECT auction, price FROM bid WHERE auction % 123 = 0"),
+  Q14(
+      Stateless.Calculation::new,
+      "SELECT auction, bidder, euros AS price,"
+          + " CASE WHEN h BETWEEN 8 AND 18 THEN 'dayTime' WHEN h IN (7, 19) THEN 'otherTime'"
+          + " ELSE 'nightTime' END AS bid_time_type, date_time, extra,"
+          + " CHAR_LENGTH(extra) - CHAR_LENGTH(REPLACE(extra, 'c', '')) AS c_counts"
+          + " FROM (SELECT *, price * 0.908 AS euros, HOUR(TO_TIMESTAMP_LTZ(date_time, 3)) AS h"
+          + " FROM bid) WHERE euros > 1000000 AND euros < 50000000"),
+  Q21(
+      Stateless.ChannelId::new,
+      "SELECT * FROM (SELECT auction, bidder, price, channel, CASE LOWER(channel)"
+          + " WHEN 'apple' THEN '0' WHEN 'google' THEN '1' WHEN 'facebook' THEN '2'"
+          + " WHEN 'baidu' THEN '3' ELSE REGEXP_EXTRACT(url, '(&|^)channel_id=([^&]*)', 2) END"
+          + " AS channel_id FROM bid) WHERE channel_id IS NOT NULL"),
+  Q22(
+      Stateless.Directories::new,
+      "SELECT auction, bidder, price, channel, SPLIT_INDEX(url, '/', 3) AS dir1,"
+          + " SPLIT_INDEX(url, '/', 4) AS dir2, SPLIT_INDEX(url, '/', 5) AS dir3 FROM bid");
+
+  /** The mean that it counts toward. */
+  public final String group = "nexmark.stateless";
+
+  private final Supplier<FlatMapFunction<byte[], byte[]>> twin;
+  private final String sql;
+
+  Query(Supplier<FlatMapFunction<byte[], byte[]>> twin, String sql) {
+    this.twin = twin;
+    this.sql = sql;
+  }
+
+  /** The name of its Rust function. */
+  public String function() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  @Override
+  public DataStream<byte[]> build(Side side, Feed feed) throws Exception {
+    DataStream<byte[]> messages = messages(feed);
+    return side == Side.JAVA
+        ? messages.flatMap(twin.get(), BYTE_PRIMITIVE_ARRAY_TYPE_INFO)
+        : side.function(function()).applyTo(messages);
+  }
+
+  @Override
+  public void checkTwin(List<String> outputs) throws Exception {
+    SqlOracle.check(messages(Feed.ofPasses(1)), sql, outputs);
+  }
+
+  private static DataStream<byte[]> messages(Feed feed) throws Exception {
+    byte[][] pass =
+        Jvm.output(List.of("target/release/nexmark-events", String.valueOf(Feed.PASS)))
+            .lines()
+            .map(line -> line.getBytes(StandardCharsets.UTF_8))
+            .toArray(byte[][]::new);
+    return feed.repeating(BYTE_PRIMITIVE_ARRAY_TYPE_INFO, pass);
+  }
+}
