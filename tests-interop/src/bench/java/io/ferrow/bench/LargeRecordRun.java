@@ -34,25 +34,25 @@ final class LargeRecordRun {
             .map(id -> Document.of(id, "x".repeat(BYTES)), DOCUMENT);
     Embedded.run(
         side == Side.JAVA
-            ? documents.map(it -> Document.of(it.id + 1, it.text), DOCUMENT)
+            ? documents.map(it -> Document.of(it.id + 1, it.body), DOCUMENT)
             : side.function("renumbered").returning(DOCUMENT).applyTo(documents),
         result -> {
-          checkState(((Document) result).text.length() == BYTES, "The text has changed");
+          checkState(((Document) result).body.length() == BYTES, "The text has changed");
           ProcessHandle self = ProcessHandle.current();
           Stream<ProcessHandle> all = Stream.concat(Stream.of(self), self.descendants());
           System.out.println(all.mapToLong(each -> ProcessStatus.kib(each, "VmHWM")).sum() / 1024);
         });
   }
 
-  /** The record. */
+  /** Flink sorts the fields by name, so one follows the large one. */
   public static final class Document {
     public long id;
-    public String text;
+    public String body;
 
-    static Document of(long id, String text) {
+    static Document of(long id, String body) {
       Document document = new Document();
       document.id = id;
-      document.text = text;
+      document.body = body;
       return document;
     }
   }

@@ -17,6 +17,8 @@ final class PojoCodec extends RecordCodec {
   private final Class<?> pojoClass;
   private final Instantiator instantiator;
   private final Field[] members;
+  private final boolean isRecord;
+  private final PojoFields unrolled;
 
   /** Null unless the class is a Java record, and until one is first made. */
   private RecordMaker recordMaker;
@@ -29,6 +31,8 @@ final class PojoCodec extends RecordCodec {
     for (int i = 0; i < members.length; i++) {
       members[i] = member(type, positions[i]);
     }
+    isRecord = RecordMaker.isRecord(pojoClass);
+    unrolled = new PojoFields(fields, members, isRecord);
   }
 
   static Field member(TypeInformation<?> type, int position) {
@@ -43,13 +47,7 @@ final class PojoCodec extends RecordCodec {
       throw BadValueException.uncarriable(BadValueException.cutDown(pojoClass, value));
     }
     out.writeByte(DECLARED_CLASS);
-    for (int i = 0; i < fields.length; i++) {
-      Object field = Fields.get(members[i], value);
-      out.writeBoolean(field == null);
-      if (field != null) {
-        writeField(i, field, out);
-      }
-    }
+    unrolled.write(value, out);
   }
 
   @Override
@@ -62,14 +60,12 @@ final class PojoCodec extends RecordCodec {
     if (in.readByte() == NULL) {
       return null;
     }
-    Object[] values = new Object[fields.length];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = in.readBoolean() ? null : fields[i].read(in);
-      if (values[i] == null) {
-        checkMayBeNull(i);
-      }
+    if (isRecord) {
+      return construct(in);
     }
-    return RecordMaker.isRecord(pojoClass) ? construct(values) : fill(values);
+    Object pojo = instantiator.newInstance();
+    unrolled.read(pojo, in);
+    return pojo;
   }
 
   @Override
@@ -82,45 +78,24 @@ final class PojoCodec extends RecordCodec {
     checkArgument(header == DECLARED_CLASS, "The POJO is of a subclass");
     for (int i = 0; i < fields.length; i++) {
       if (in.readBoolean()) {
-        checkMayBeNull(i);
+        PojoFields.checkMayBeNull(members[i]);
       } else {
         fields[i].skip(in);
       }
     }
-    if (RecordMaker.isRecord(pojoClass)) {
+    if (isRecord) {
       // Its constructor may refuse the values.
       in.rewind(start);
       read(in);
     }
   }
 
-  private void checkMayBeNull(int index) {
-    Field member = members[index];
-    if (member.getType().isPrimitive()) {
-      throw BadValueException.uncarriable(
-              "the value is null, but the field is a primitive "
-                  + member.getType()
-                  + "; box it, or give it a value")
-          .inField(member.getName());
-    }
-  }
-
-  private Object construct(Object[] values) {
+  private Object construct(ByteSource in) {
+    Object[] values = new Object[fields.length];
+    unrolled.read(values, in);
     if (recordMaker == null) {
       recordMaker = new RecordMaker(pojoClass, names);
     }
     return recordMaker.make(values);
-  }
-
-  private Object fill(Object[] values) {
-    Object pojo = instantiator.newInstance();
-    for (int i = 0; i < values.length; i++) {
-      try {
-        members[i].set(pojo, values[i]);
-      } catch (IllegalAccessException | IllegalArgumentException e) {
-        throw BadValueException.uncarriable(e.getMessage()).inField(members[i].getName());
-      }
-    }
-    return pojo;
   }
 }

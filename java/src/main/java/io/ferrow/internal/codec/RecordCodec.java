@@ -1,6 +1,5 @@
 package io.ferrow.internal.codec;
 
-import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.protocol.TypeTree;
 import io.ferrow.internal.protocol.TypeTree.Tag;
 import io.ferrow.internal.types.FlinkTypes;
@@ -27,14 +26,6 @@ abstract class RecordCodec implements Codec {
     for (int i = 0; i < fields.length; i++) {
       positions[i] = projection.tag() == Tag.TUPLE ? i : names.indexOf(projection.names().get(i));
       fields[i] = codecs.of(types.get(positions[i]), projection.parts().get(i));
-    }
-  }
-
-  final void writeField(int index, Object value, ByteSink out) {
-    try {
-      fields[index].write(value, out);
-    } catch (BadValueException e) {
-      throw e.inField(names.get(positions[index]));
     }
   }
 

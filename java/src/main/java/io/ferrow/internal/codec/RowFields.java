@@ -1,5 +1,6 @@
 package io.ferrow.internal.codec;
 
+import static io.ferrow.internal.codec.Unrolling.inOrder;
 import static java.lang.invoke.MethodHandles.insertArguments;
 import static java.lang.invoke.MethodType.methodType;
 
@@ -13,12 +14,7 @@ import java.util.List;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.ExceptionUtils;
 
-/**
- * The loop over a Row's fields and their null bits, unrolled for one type.
- *
- * <p>Each field is a method handle with its codec and position bound in. The JIT takes those for
- * constants, and so compiles the chain to the code that one would write by hand for the type.
- */
+/** The {@linkplain Unrolling unrolled} loop over a Row's fields and their null bits. */
 final class RowFields {
   private static final int KIND_BITS = 2;
 
@@ -125,21 +121,7 @@ final class RowFields {
     return (byte) (0x80 >>> ((index + KIND_BITS) & 7));
   }
 
-  /** Joins steps as a balanced tree, so that a wide Row makes no deep stack. */
-  private static MethodHandle inOrder(List<MethodHandle> steps, MethodType type) {
-    if (steps.size() < 2) {
-      return steps.isEmpty() ? MethodHandles.empty(type) : steps.get(0);
-    }
-    int half = steps.size() / 2;
-    MethodHandle first = inOrder(steps.subList(0, half), type);
-    return MethodHandles.foldArguments(inOrder(steps.subList(half, steps.size()), type), first);
-  }
-
   private static MethodHandle find(String name, MethodType type) {
-    try {
-      return MethodHandles.lookup().findStatic(RowFields.class, name, type);
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException("The method is in this class", e);
-    }
+    return Unrolling.find(MethodHandles.lookup(), name, type);
   }
 }

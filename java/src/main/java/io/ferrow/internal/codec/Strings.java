@@ -22,8 +22,20 @@ final class Strings {
   }
 
   private static void writeUnits(String text, ByteSink out) {
+    long bytes = 0;
     for (int i = 0; i < text.length(); i++) {
-      writeVarint(text.charAt(i), out);
+      char unit = text.charAt(i);
+      bytes += unit < MORE ? 1 : unit < MORE << 7 ? 2 : 3;
+    }
+    // Claimed at once, so that a long text makes the sink grow only once.
+    int at = out.claim((int) Math.min(bytes, Integer.MAX_VALUE));
+    byte[] target = out.array();
+    for (int i = 0; i < text.length(); i++) {
+      int rest = text.charAt(i);
+      for (; rest >= MORE; rest >>>= 7) {
+        target[at++] = (byte) (rest | MORE);
+      }
+      target[at++] = (byte) rest;
     }
   }
 

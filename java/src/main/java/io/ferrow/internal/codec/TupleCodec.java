@@ -34,7 +34,11 @@ final class TupleCodec extends RecordCodec {
       out.writeByte(TUPLE0);
     }
     for (int i = 0; i < fields.length; i++) {
-      writeField(i, tuple.getField(i), out);
+      try {
+        fields[i].write(tuple.getField(i), out);
+      } catch (BadValueException e) {
+        throw e.inField(names.get(i));
+      }
     }
   }
 

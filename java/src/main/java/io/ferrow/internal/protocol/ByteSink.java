@@ -70,7 +70,13 @@ public final class ByteSink {
       throw new FerrowException(
           "A message to Rust would pass its limit of 1 GiB; split the record");
     }
-    array = Arrays.copyOf(array, (int) Math.max(needed, Math.min(2L * array.length, MAX_SIZE)));
+    long room = Math.max(withSlack(needed), 2L * array.length);
+    array = Arrays.copyOf(array, (int) Math.min(room, MAX_SIZE));
+  }
+
+  /** A little more, so that what follows a large value does not call for another large array. */
+  static long withSlack(long bytes) {
+    return bytes + bytes / 32;
   }
 
   public void writeBoolean(boolean value) {

@@ -21,7 +21,7 @@ public final class ByteSource {
   public void refill(ByteBuffer bytes) {
     restart(bytes.remaining());
     if (array.length < limit) {
-      array = new byte[Math.max(limit, limit + limit / 4)];
+      array = new byte[(int) Math.min(ByteSink.withSlack(limit), Integer.MAX_VALUE)];
     }
     bytes.get(array, 0, limit);
   }
