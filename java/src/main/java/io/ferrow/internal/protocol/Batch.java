@@ -5,7 +5,10 @@ import java.util.function.LongSupplier;
 
 /** A batch message under construction: records in Flink's layout, with watermarks among them. */
 public final class Batch {
-  private static final short MAIN_RECORD = Events.RECORD << Byte.SIZE | Results.MAIN_PORT;
+  private static final long MAIN_RECORD = Events.RECORD << Byte.SIZE | Results.MAIN_PORT;
+
+  /** A record event's tag, port, origin and flag for a timestamp. */
+  private static final int HEAD_BYTES = 7;
 
   private final ByteSink message = Messages.begin(Messages.BATCH);
   private final int headerSize = message.size();
@@ -20,13 +23,14 @@ public final class Batch {
       T value, boolean hasTimestamp, long timestamp, BiConsumer<T, ByteSink> writer) {
     int start = message.size();
     try {
-      message.writeShort(MAIN_RECORD);
-      message.writeInt(rows);
-      message.writeBoolean(hasTimestamp);
+      // One write for all but the timestamp. Its last byte is the first of what follows.
+      long head = MAIN_RECORD << 48 | (long) rows << 16 | (hasTimestamp ? 1 << 8 : 0);
+      message.claim(HEAD_BYTES + (hasTimestamp ? Long.BYTES : 0) + Integer.BYTES);
+      ByteSink.LONG.set(message.array(), start, head);
       if (hasTimestamp) {
-        message.writeLong(timestamp);
+        ByteSink.LONG.set(message.array(), start + HEAD_BYTES, timestamp);
       }
-      int lengthAt = message.claim(Integer.BYTES);
+      int lengthAt = message.size() - Integer.BYTES;
       writer.accept(value, message);
       message.setLength(lengthAt);
     } catch (RuntimeException e) {
