@@ -19,7 +19,9 @@ mod value;
 pub use datastream::{Reader, RowKind, Scratch};
 pub use error::{Error, ErrorKind};
 pub use report::mismatch::Mismatch;
-pub use schema::{Field, ParseSchemaError, Primitive, Scalar, Schema, SqlType};
+#[cfg(feature = "type-text")]
+pub use schema::ParseSchemaError;
+pub use schema::{Field, Primitive, Scalar, Schema, SqlType};
 pub use typed::{Decode, Decoder, Encode, Encoder, Typed};
 pub use value::Value;
 
@@ -36,7 +38,9 @@ pub mod internal {
     pub use crate::report::path::{Name, Step, abridged, default_name, join};
     pub use crate::report::restore::{Compatibility, Topic};
     pub use crate::report::terminal::{Printable, harmless, steers_terminals};
-    pub use crate::schema::{Child, Code, Form, Language, Reference, SqlKind, declare};
+    #[cfg(feature = "type-text")]
+    pub use crate::schema::Reference;
+    pub use crate::schema::{Child, Code, Form, Language, SqlKind, declare};
     pub use crate::schema::{MAX_DECIMAL_DIGITS, MAX_DEPTH, MAX_TEXT_BYTES, MAX_TUPLE_ARITY};
     pub use crate::schema::{has_default_names, numbered};
     pub use crate::table::{Cell, Written};

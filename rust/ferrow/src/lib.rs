@@ -21,6 +21,9 @@
 //! `RustLibrary.fromResource("pricing").function("price").applyTo(orders)`.
 //!
 //! To read and write Flink's bytes outside a job, see [`Decoder`], [`Encoder`] and [`Value`].
+//!
+//! The feature `type-text` lets a [`Schema`] be parsed from text, and adds the module `golden`. A
+//! function needs neither, so turn it on under `[dev-dependencies]` if only tests use them.
 
 // Lets this crate's own tests use the macros, whose code names `::ferrow`.
 #[cfg(test)]
@@ -28,14 +31,17 @@ extern crate self as ferrow;
 
 mod engine;
 mod export;
+#[cfg(feature = "type-text")]
 pub mod golden;
 pub mod keyed;
 mod setup;
 mod stage;
 
+#[cfg(feature = "type-text")]
+pub use ferrow_codec::ParseSchemaError;
 pub use ferrow_codec::{
-    Decode, Decoder, Encode, Encoder, Error, ErrorKind, Field, Mismatch, ParseSchemaError,
-    Primitive, Reader, RowKind, Scalar, Schema, Scratch, SqlType, Typed, Value, types,
+    Decode, Decoder, Encode, Encoder, Error, ErrorKind, Field, Mismatch, Primitive, Reader,
+    RowKind, Scalar, Schema, Scratch, SqlType, Typed, Value, types,
 };
 /// Variants bind to a Java enum's constants by name, in any order, or to text that holds the name.
 ///

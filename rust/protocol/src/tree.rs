@@ -148,9 +148,7 @@ pub(crate) fn get_schema(input: &mut &[u8]) -> Result<Schema> {
             NULLABLE_LIST => Schema::NullableList(only(children)?),
             NULLABLE_SET => Schema::NullableSet(only(children)?),
             NULLABLE_MAP => pair(children).map(|[key, value]| Schema::NullableMap(key, value))?,
-            TABLE => {
-                SqlType::parse(&label).map_err(|error| ProtocolError::Sql(error.to_string()))?
-            }
+            TABLE => SqlType::from_label(&label).map_err(ProtocolError::Sql)?,
             LEGACY_ROW => Schema::LegacyRow(fields(children)),
             // A later Java may have more tags. Such a type matters only if the function reads it.
             _ => (primitive(tag).map(Schema::Primitive))
@@ -219,7 +217,7 @@ pub(crate) fn get_shape(input: &mut &[u8]) -> Result<Shape> {
             }),
             EITHER => pair(children).map(|[left, right]| Shape::Either(left, right))?,
             ENUM => Shape::Enum(EnumShape { name, variants: names(children) }),
-            TABLE => match SqlType::parse(&name) {
+            TABLE => match SqlType::from_label(&name) {
                 Ok(Schema::Table(SqlType {
                     kind: SqlKind::Decimal { precision, scale }, ..
                 })) => Shape::Decimal(precision, scale),

@@ -4,27 +4,33 @@ mod children;
 mod declaration;
 mod fields;
 mod form;
+#[cfg(feature = "type-text")]
 mod parse;
 mod parts;
 mod print;
 mod sql;
+mod sql_label;
 
 pub use children::Child;
 pub(crate) use declaration::declaration;
 pub use declaration::{Code, Language, declare};
 pub use fields::{has_default_names, numbered};
 pub use form::Form;
-pub use parse::{MAX_TEXT_BYTES, ParseSchemaError, Reference};
+#[cfg(feature = "type-text")]
+pub use parse::{ParseSchemaError, Reference};
 pub use sql::{MAX_DECIMAL_DIGITS, SqlKind, SqlType};
 
 /// The deepest nesting of types that Ferrow takes.
 pub const MAX_DEPTH: usize = 100;
 
+/// The longest type text that Ferrow takes.
+pub const MAX_TEXT_BYTES: usize = 1 << 20;
+
 /// The most fields that a Tuple can have.
 pub const MAX_TUPLE_ARITY: usize = 25;
 
-/// A Flink type. It prints as `TypeInformation.toString()` does, and parses from that text, from
-/// SQL, and from the source code that declares a type.
+/// A Flink type. It prints as `TypeInformation.toString()` does. With the feature `type-text` it
+/// parses from that text, from SQL, and from the source code that declares a type.
 ///
 /// ```
 /// # use ferrow_codec::Schema;

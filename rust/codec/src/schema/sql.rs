@@ -5,8 +5,16 @@ use super::{Field, Primitive, Schema};
 /// The greatest precision of a `DECIMAL`.
 pub const MAX_DECIMAL_DIGITS: u8 = 38;
 
+/// The most digits that a time has after its seconds.
+pub(super) const MAX_TIME_DIGITS: u8 = 9;
+
 /// The length of `STRING` and `BYTES`.
 pub(crate) const UNBOUNDED: u32 = i32::MAX as u32;
+
+pub(super) const ZONED_HAS_NO_BYTES: &str =
+    "TIMESTAMP WITH TIME ZONE has no binary form in Flink; TIMESTAMP_LTZ has one";
+pub(super) const LEGACY_HAS_NO_BYTES: &str =
+    "a LEGACY type has no fixed binary form; declare a SQL type";
 
 /// A SQL type, such as ``ROW<`id` INT NOT NULL>``. Get one by parsing a [`Schema`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -1,13 +1,8 @@
 //! Dates and times in ISO 8601, as Java prints them but with the seconds always shown.
 
 use std::fmt::{self, Display};
+use std::ops::RangeBounds;
 use std::str::FromStr;
-
-use winnow::combinator::{alt, opt, preceded};
-use winnow::error::EmptyError;
-use winnow::prelude::*;
-use winnow::stream::{AsChar, Range};
-use winnow::token::{one_of, take_while};
 
 use super::calendar::{self, Civil};
 use super::time::SECONDS_IN_DAY;
@@ -55,57 +50,66 @@ impl Display for Instant {
 
 debug_as_display!(Instant, LocalDate, LocalTime, LocalDateTime);
 
-type Parsed<T> = winnow::Result<T, EmptyError>;
-
-fn digits<'a>(count: impl Into<Range>) -> impl Parser<&'a str, &'a str, EmptyError> {
-    take_while(count, AsChar::is_dec_digit)
-}
-
-fn two_digits(input: &mut &str) -> Parsed<u8> {
-    digits(2).parse_to().parse_next(input)
-}
-
-fn civil(input: &mut &str) -> Parsed<Civil> {
-    let year = (opt(one_of(['+', '-'])), digits(4..)).take().parse_to();
-    (year, preceded('-', two_digits), preceded('-', two_digits))
-        .verify(|date| calendar::is_valid(*date))
-        .parse_next(input)
-}
-
-fn date(input: &mut &str) -> Parsed<LocalDate> {
-    civil.verify_map(|(year, month, day)| LocalDate::new(year, month, day)).parse_next(input)
-}
-
-fn time(input: &mut &str) -> Parsed<LocalTime> {
-    let nanos = digits(1..=9).verify_map(|digits| format!("{digits:0<9}").parse().ok());
-    let seconds = preceded(':', (two_digits, opt(preceded('.', nanos))));
-    let (hour, _, minute, rest) = (two_digits, ':', two_digits, opt(seconds)).parse_next(input)?;
-    let (second, nanos) = rest.unwrap_or_default();
-    LocalTime::new(hour, minute, second, nanos.unwrap_or(0)).ok_or(EmptyError)
-}
-
 /// SQL and Python put a space where ISO 8601 has a `T`.
-fn then_time(input: &mut &str) -> Parsed<LocalTime> {
-    preceded(one_of(['T', 't', ' ']), time).parse_next(input)
+const BEFORE_TIME: [char; 3] = ['T', 't', ' '];
+
+fn digits(text: &str, count: impl RangeBounds<usize>) -> Option<&str> {
+    (count.contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit())).then_some(text)
 }
 
-fn date_time(input: &mut &str) -> Parsed<LocalDateTime> {
-    (date, then_time).map(|(date, time)| LocalDateTime { date, time }).parse_next(input)
+fn two_digits(text: &str) -> Option<u8> {
+    digits(text, 2..=2)?.parse().ok()
+}
+
+fn civil(text: &str) -> Option<Civil> {
+    let (rest, day) = text.rsplit_once('-')?;
+    let (year, month) = rest.rsplit_once('-')?;
+    digits(year.strip_prefix(['+', '-']).unwrap_or(year), 4..)?;
+    let date = (year.parse().ok()?, two_digits(month)?, two_digits(day)?);
+    calendar::is_valid(date).then_some(date)
+}
+
+fn date(text: &str) -> Option<LocalDate> {
+    let (year, month, day) = civil(text)?;
+    LocalDate::new(year, month, day)
+}
+
+fn time(text: &str) -> Option<LocalTime> {
+    let (hour, rest) = text.split_once(':')?;
+    let (minute, rest) = rest.split_once(':').unwrap_or((rest, "00"));
+    let (second, fraction) = rest.split_once('.').unwrap_or((rest, "0"));
+    let nanos =
+        digits(fraction, 1..=9)?.parse::<u32>().ok()? * 10_u32.pow(9 - fraction.len() as u32);
+    LocalTime::new(two_digits(hour)?, two_digits(minute)?, two_digits(second)?, nanos)
+}
+
+fn date_time(text: &str) -> Option<LocalDateTime> {
+    let (day, time_of_day) = text.split_once(BEFORE_TIME)?;
+    Some(LocalDateTime { date: date(day)?, time: time(time_of_day)? })
 }
 
 /// The seconds by which a zone is ahead of UTC.
-fn offset(input: &mut &str) -> Parsed<i64> {
-    let sign = alt(('+'.value(1), '-'.value(-1)));
-    let distance = (two_digits, opt(preceded(opt(':'), two_digits)))
-        .verify_map(|(hours, minutes)| LocalTime::new(hours, minutes.unwrap_or(0), 0, 0));
-    let signed = (sign, distance).map(|(sign, time)| sign * time.on_epoch_day().epoch_second());
-    alt((one_of(['Z', 'z']).value(0), signed)).parse_next(input)
+fn offset(zone: &str) -> Option<i64> {
+    let (sign, distance) = match zone.split_at_checked(1)? {
+        ("Z" | "z", "") => return Some(0),
+        ("+", distance) => (1, distance),
+        ("-", distance) => (-1, distance),
+        _ => return None,
+    };
+    let (hours, minutes) = match distance.split_at_checked(2)? {
+        (hours, "") => (hours, "00"),
+        (hours, rest) => (hours, rest.strip_prefix(':').unwrap_or(rest)),
+    };
+    let distance = LocalTime::new(two_digits(hours)?, two_digits(minutes)?, 0, 0)?;
+    Some(sign * distance.on_epoch_day().epoch_second())
 }
 
-fn instant(input: &mut &str) -> Parsed<Instant> {
-    let (date, time, offset) = (civil, then_time, offset).parse_next(input)?;
+fn instant(text: &str) -> Option<Instant> {
+    let (day, rest) = text.split_once(BEFORE_TIME)?;
+    let (time_of_day, zone) = rest.split_at(rest.find(['Z', 'z', '+', '-'])?);
+    let (date, time) = (civil(day)?, time(time_of_day)?);
     let seconds = calendar::epoch_day(date) * SECONDS_IN_DAY + time.on_epoch_day().epoch_second();
-    Instant::new(seconds - offset, time.nanosecond()).ok_or(EmptyError)
+    Instant::new(seconds - offset(zone)?, time.nanosecond())
 }
 
 macro_rules! from_str {
@@ -114,7 +118,7 @@ macro_rules! from_str {
             type Err = InvalidValue;
 
             fn from_str(text: &str) -> Result<Self, InvalidValue> {
-                $parser.parse(text).map_err(|_| InvalidValue($expected))
+                $parser(text).ok_or(InvalidValue($expected))
             }
         }
     )*};

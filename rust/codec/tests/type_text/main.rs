@@ -1,6 +1,7 @@
 //! Parsing a schema from text.
 
 mod java;
+mod label;
 mod limits;
 mod messages;
 mod pasted;

@@ -30,7 +30,7 @@ fn fields(part: BoxedStrategy<Schema>) -> impl Strategy<Value = Vec<Field>> {
     })
 }
 
-fn sql() -> BoxedStrategy<Schema> {
+pub fn sql() -> BoxedStrategy<Schema> {
     use SqlKind::*;
     fn nullable_or_not(kind: impl Strategy<Value = SqlKind>) -> impl Strategy<Value = Schema> {
         (kind, any::<bool>()).prop_map(|(kind, is_nullable)| kind.into_schema(is_nullable))

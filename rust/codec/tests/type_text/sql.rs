@@ -1,8 +1,6 @@
 //! SQL types and the ways in which a table's columns are shown.
 
-use ferrow_codec::SqlType;
-
-use crate::{assert_means, assert_refused, schema};
+use crate::{assert_means, assert_refused};
 
 #[test]
 fn synonyms_and_defaults_are_flinks() {
@@ -50,13 +48,6 @@ fn a_raw_value_is_readable_only_with_its_length() {
         ("RAW('a.B', 'AAAA')(a.B, x.Own)", "RAW('a.B', '...')(a.B, x.Own)"),
         ("ARRAY<STRING>([Ljava.lang.String;, x.ExternalSerializer)", "ARRAY<STRING>"),
     ]);
-}
-
-#[test]
-fn only_sql_can_be_asked_for() {
-    assert_eq!(SqlType::parse("Map<String, Date>").unwrap(), schema("MAP<STRING, DATE>"));
-    assert!(SqlType::parse("Row(a: Long)").is_err());
-    assert!(SqlType::parse("RAW('a.B', '...')(a.B, x.KryoSerializer)").is_err());
 }
 
 #[test]

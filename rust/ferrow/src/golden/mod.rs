@@ -1,7 +1,7 @@
 //! Tests a Rust type against bytes that Flink wrote, with no JVM.
 //!
 //! Java's `io.ferrow.Golden.write` makes the file. A relative path starts at the crate's folder,
-//! where Cargo runs tests.
+//! where Cargo runs tests. This module needs the feature `type-text`.
 //!
 //! ```no_run
 //! #[derive(ferrow::Row)]

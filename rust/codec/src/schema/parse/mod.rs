@@ -27,10 +27,7 @@ pub use error::ParseSchemaError;
 use error::{Parsed, refuse};
 pub use reference::Reference;
 
-use super::{Schema, SqlType};
-
-/// The longest type text that Ferrow takes.
-pub const MAX_TEXT_BYTES: usize = 1 << 20;
+use super::{MAX_TEXT_BYTES, Schema};
 
 impl FromStr for Schema {
     type Err = ParseSchemaError;
@@ -58,14 +55,6 @@ impl Schema {
             cursor.takes_references = true;
             any_spelling(cursor)
         })
-    }
-}
-
-impl SqlType {
-    /// Parses text that can only be a SQL type, so that `String` means `STRING`.
-    #[doc(hidden)]
-    pub fn parse(text: &str) -> Result<Schema, ParseSchemaError> {
-        parse(text, |cursor| cursor.whole(Comments::Sql, sql::outermost))
     }
 }
 

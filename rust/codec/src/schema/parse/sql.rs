@@ -5,7 +5,8 @@ use super::cursor::Cursor;
 use super::error::{Parsed, refuse};
 use super::fields::Names;
 use super::java_words::find;
-use super::sql_words::{self, INTERVAL_UNITS, Leaf, Meaning, Number, ZONED_HAS_NO_BYTES};
+use super::sql_words::{self, INTERVAL_UNITS, Leaf, Meaning, Number};
+use crate::schema::sql::ZONED_HAS_NO_BYTES;
 use crate::schema::{Field, Schema, SqlKind, SqlType};
 
 /// The serializers that put a length before a RAW value.

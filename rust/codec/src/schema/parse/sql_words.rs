@@ -4,7 +4,9 @@ use std::ops::RangeInclusive;
 
 use super::error::{Mistake, PASTE_SCHEMA, Parsed, refuse};
 use super::java_words::find;
-use crate::schema::sql::{MAX_DECIMAL_DIGITS, UNBOUNDED};
+use crate::schema::sql::{
+    LEGACY_HAS_NO_BYTES, MAX_DECIMAL_DIGITS, MAX_TIME_DIGITS, UNBOUNDED, ZONED_HAS_NO_BYTES,
+};
 use crate::schema::{Schema, SqlKind};
 
 /// What a word stands for, which also says what follows it.
@@ -30,9 +32,6 @@ pub(super) enum Leaf {
     Precision(fn(u8) -> SqlKind, u8),
     Decimal,
 }
-
-pub(super) const ZONED_HAS_NO_BYTES: &str =
-    "TIMESTAMP WITH TIME ZONE has no binary form in Flink; TIMESTAMP_LTZ has one";
 
 const fn plain(kind: SqlKind) -> Meaning {
     Meaning::Leaf(Leaf::Plain(kind))
@@ -74,7 +73,7 @@ static WORDS: &[(&str, Meaning)] = &[
     ("NULL", Meaning::Refused("NULL has no binary form in Flink; cast it to another type")),
     ("SYMBOL", Meaning::Refused("SYMBOL has no binary form in Flink")),
     ("DESCRIPTOR", Meaning::Refused("DESCRIPTOR has no binary form in Flink")),
-    ("LEGACY", Meaning::Refused("a LEGACY type has no fixed binary form; declare a SQL type")),
+    ("LEGACY", Meaning::Refused(LEGACY_HAS_NO_BYTES)),
 ];
 
 /// The units of an interval, largest first.
@@ -157,7 +156,7 @@ impl Leaf {
             // Nobody can declare a length of 0, but it is that of the literal ''.
             Self::Length(make) => make(first.map_or(Ok(1), |n| n.within("length", 0..=UNBOUNDED))?),
             Self::Precision(make, default) => {
-                make(first.map_or(Ok(*default), |n| n.within("precision", 0..=9))?)
+                make(first.map_or(Ok(*default), |n| n.within("precision", 0..=MAX_TIME_DIGITS))?)
             }
             Self::Decimal => {
                 let precision =
