@@ -40,7 +40,7 @@ pub mod internal {
     pub use crate::report::terminal::{Printable, harmless, steers_terminals};
     #[cfg(feature = "type-text")]
     pub use crate::schema::Reference;
-    pub use crate::schema::{Child, Code, Form, Language, SqlKind, declare};
+    pub use crate::schema::{Child, Code, Form, Language, SimpleType, SqlKind, declare};
     pub use crate::schema::{MAX_DECIMAL_DIGITS, MAX_DEPTH, MAX_TEXT_BYTES, MAX_TUPLE_ARITY};
     pub use crate::schema::{has_default_names, numbered};
     pub use crate::table::{Cell, Written};

@@ -1,7 +1,7 @@
 //! Mistakes about a type as a whole: the same fields, in other bytes.
 
 use ferrow_codec::internal::{Form, MAX_TUPLE_ARITY, SqlKind};
-use ferrow_codec::{Field, Primitive, Scalar, Schema};
+use ferrow_codec::{Field, Primitive, Schema};
 
 use crate::edit;
 
@@ -99,17 +99,15 @@ pub(crate) struct Precisions {
 pub(crate) fn in_table(schema: &Schema, digits: Precisions) -> Option<Schema> {
     use SqlKind::*;
     let part = |part| in_table(part, digits).map(Box::new);
-    let kind = match (schema, schema.form()) {
-        (Schema::Scalar(Scalar::Date), _) | (_, Form::LocalDate) => Date,
-        (Schema::Scalar(Scalar::Time), _) | (_, Form::LocalTime) => Time(0),
-        (Schema::Scalar(Scalar::Timestamp), _) | (_, Form::LocalDateTime) => Timestamp(digits.time),
-        (_, Form::Instant) => TimestampLtz(digits.time),
-        (_, Form::Primitive(primitive)) => SqlKind::of_primitive(primitive)?,
-        (_, Form::String) => SqlKind::STRING,
-        (_, Form::Bytes) => SqlKind::BYTES,
-        (_, Form::BigDecimal) => {
+    let simple = schema.simple_type().or_else(|| schema.form().simple_type());
+    let kind = match (simple.and_then(|simple| simple.sql.clone()), schema.form()) {
+        (Some(Timestamp(_)), _) => Timestamp(digits.time),
+        (Some(TimestampLtz(_)), _) => TimestampLtz(digits.time),
+        (Some(Decimal { .. }), _) => {
             Decimal { precision: digits.decimal, scale: if digits.decimal == 38 { 18 } else { 2 } }
         }
+        (Some(kind), _) => kind,
+        (_, Form::Bytes) => SqlKind::BYTES,
         (_, Form::List(element)) => Array(part(element)?),
         (_, Form::Map(key, value)) => Map(part(key)?, part(value)?),
         _ => {
@@ -124,13 +122,6 @@ pub(crate) fn in_table(schema: &Schema, digits: Precisions) -> Option<Schema> {
 fn in_datastream(schema: &Schema) -> Schema {
     let part = |part| Box::new(in_datastream(part));
     match schema.form() {
-        Form::Primitive(primitive) => Schema::Primitive(primitive),
-        Form::String => Schema::String,
-        Form::BigDecimal => Schema::Scalar(Scalar::BigDecimal),
-        Form::Instant => Schema::Scalar(Scalar::Instant),
-        Form::LocalDate => Schema::Scalar(Scalar::LocalDate),
-        Form::LocalTime => Schema::Scalar(Scalar::LocalTime),
-        Form::LocalDateTime => Schema::Scalar(Scalar::LocalDateTime),
         Form::List(element) => Schema::List(part(element)),
         Form::Map(key, value) => Schema::Map(part(key), part(value)),
         Form::Row(fields) => Schema::Row(
@@ -139,6 +130,8 @@ fn in_datastream(schema: &Schema) -> Schema {
                 .map(|field| Field::new(&field.name, in_datastream(&field.schema)))
                 .collect(),
         ),
-        _ => Schema::PrimitiveArray(Primitive::Byte),
+        form => form
+            .simple_type()
+            .map_or(Schema::PrimitiveArray(Primitive::Byte), |simple| simple.schema.clone()),
     }
 }

@@ -120,8 +120,10 @@ impl Shape {
             Form::List(element) => Self::Vec(boxed(element)?),
             Form::Map(key, value) => Self::Map(boxed(key)?, boxed(value)?),
             Form::Either(left, right) => Self::Either(boxed(left)?, boxed(right)?),
-            // Of the scalars that share a form, the last has the name of the Rust type.
-            form => Self::Scalar(Scalar::ALL.into_iter().rfind(|scalar| scalar.form() == form)?),
+            form => match form.simple_type()?.schema {
+                Schema::Scalar(scalar) => Self::Scalar(scalar),
+                _ => return None,
+            },
         })
     }
 }
@@ -129,16 +131,7 @@ impl Shape {
 impl Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Primitive(primitive) => f.write_str(match primitive {
-                Primitive::Boolean => "bool",
-                Primitive::Byte => "i8",
-                Primitive::Short => "i16",
-                Primitive::Integer => "i32",
-                Primitive::Long => "i64",
-                Primitive::Float => "f32",
-                Primitive::Double => "f64",
-                Primitive::Character => "char",
-            }),
+            Self::Primitive(primitive) => f.write_str(primitive.simple_type().rust),
             Self::String => f.write_str("String"),
             Self::Bytes => f.write_str("Vec<u8>"),
             Self::Option(inner) => write!(f, "Option<{inner}>"),
@@ -152,7 +145,7 @@ impl Display for Shape {
             Self::Struct(StructShape { name, .. }) | Self::Enum(EnumShape { name, .. }) => {
                 Printable(name).fmt(f)
             }
-            Self::Scalar(scalar) => scalar.fmt(f),
+            Self::Scalar(scalar) => f.write_str(scalar.simple_type().rust),
             Self::Decimal(..) => Scalar::BigDecimal.fmt(f),
             Self::Either(left, right) => write!(f, "Either<{left}, {right}>"),
             Self::Pickled => f.write_str("Pickled"),

@@ -4,9 +4,6 @@ use super::shape::Shape;
 use crate::report::path::default_name;
 use crate::schema::{Field, Scalar, Schema, SqlKind};
 
-/// Every time keeps all of its digits.
-const NANOSECONDS: u8 = 9;
-
 impl Shape {
     /// It is `NOT NULL` unless it is an `Option`. A decimal with no precision of its own gets
     /// `precision`. The error is the part that has no SQL type.
@@ -19,7 +16,7 @@ impl Shape {
         let is_nullable = may_be_null || matches!(self, Self::Option(_));
         let kind = match self.required() {
             Self::Primitive(primitive) => {
-                SqlKind::of_primitive(*primitive).ok_or(self.required())?
+                primitive.simple_type().sql.clone().ok_or(self.required())?
             }
             Self::String | Self::Enum(_) => SqlKind::STRING,
             Self::Bytes => SqlKind::BYTES,
@@ -28,11 +25,7 @@ impl Shape {
                 let (precision, scale) = precision.ok_or(decimal)?;
                 SqlKind::Decimal { precision, scale }
             }
-            Self::Scalar(Scalar::LocalDate) => SqlKind::Date,
-            // The planner knows no other precision, and the bytes hold milliseconds all the same.
-            Self::Scalar(Scalar::LocalTime) => SqlKind::Time(0),
-            Self::Scalar(Scalar::LocalDateTime) => SqlKind::Timestamp(NANOSECONDS),
-            Self::Scalar(Scalar::Instant) => SqlKind::TimestampLtz(NANOSECONDS),
+            Self::Scalar(scalar) => scalar.simple_type().sql.clone().ok_or(self.required())?,
             Self::Vec(element) => SqlKind::Array(element.sql_type(precision)?.into()),
             Self::Map(key, value) => {
                 SqlKind::Map(key.sql_type(precision)?.into(), value.sql_type(precision)?.into())

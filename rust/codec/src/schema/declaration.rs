@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::{Field, Primitive, Scalar, Schema};
+use super::{Field, Scalar, Schema, SimpleType};
 
 /// A language in which Flink's types are declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,7 +146,7 @@ fn in_python(schema: &Schema, children: Vec<Code>) -> Option<Code> {
     Some(match schema {
         Schema::Scalar(Scalar::Void) => return None,
         // PyFlink's `Types` has no method for these.
-        Schema::Scalar(Scalar::LocalDate | Scalar::LocalTime | Scalar::LocalDateTime) => {
+        _ if schema.simple_type().is_some_and(SimpleType::is_local_time) => {
             let unit = format!("LocalTimeTypeInfo.TimeType.{}", constant(schema)?);
             Code::call("LocalTimeTypeInfo", vec![Code::Word(unit)])
         }
@@ -187,27 +187,11 @@ fn names(fields: &[Field], language: Language) -> Vec<Code> {
 }
 
 /// The name in `Types` of an element that has a `BasicArrayTypeInfo`.
-fn basic(element: &Schema) -> Option<String> {
+fn basic(element: &Schema) -> Option<&'static str> {
     constant(element).filter(|_| !matches!(element, Schema::Scalar(_)))
 }
 
 /// The name in Java's `Types` of a type with no parts.
-fn constant(schema: &Schema) -> Option<String> {
-    let name = match schema {
-        Schema::Primitive(Primitive::Integer) => "INT",
-        Schema::Primitive(Primitive::Character) => "CHAR",
-        Schema::Scalar(Scalar::BigInteger) => "BIG_INT",
-        Schema::Scalar(Scalar::BigDecimal) => "BIG_DEC",
-        Schema::Scalar(Scalar::Date) => "SQL_DATE",
-        Schema::Scalar(Scalar::Time) => "SQL_TIME",
-        Schema::Scalar(Scalar::Timestamp) => "SQL_TIMESTAMP",
-        Schema::Scalar(Scalar::LocalDate) => "LOCAL_DATE",
-        Schema::Scalar(Scalar::LocalTime) => "LOCAL_TIME",
-        Schema::Scalar(Scalar::LocalDateTime) => "LOCAL_DATE_TIME",
-        Schema::Primitive(_) | Schema::String | Schema::Scalar(_) => {
-            return Some(schema.to_string().to_uppercase());
-        }
-        _ => return None,
-    };
-    Some(name.to_owned())
+fn constant(schema: &Schema) -> Option<&'static str> {
+    schema.simple_type().map(|simple| simple.constant)
 }

@@ -101,7 +101,7 @@ impl Scalar {
 }
 
 impl SqlKind {
-    fn form(&self) -> Form<'_> {
+    pub(super) fn form(&self) -> Form<'_> {
         match self {
             Self::Boolean => Form::Primitive(Primitive::Boolean),
             Self::TinyInt => Form::Primitive(Primitive::Byte),

@@ -8,6 +8,7 @@ mod form;
 mod parse;
 mod parts;
 mod print;
+mod simple_type;
 mod sql;
 mod sql_label;
 
@@ -18,6 +19,7 @@ pub use fields::{has_default_names, numbered};
 pub use form::Form;
 #[cfg(feature = "type-text")]
 pub use parse::{ParseSchemaError, Reference};
+pub use simple_type::SimpleType;
 pub use sql::{MAX_DECIMAL_DIGITS, SqlKind, SqlType};
 
 /// The deepest nesting of types that Ferrow takes.
@@ -208,28 +210,4 @@ impl Primitive {
         use Primitive::*;
         [Boolean, Byte, Short, Integer, Long, Float, Double, Character]
     };
-
-    /// The number of bytes that one value takes.
-    #[doc(hidden)]
-    pub fn width(self) -> usize {
-        match self {
-            Self::Boolean | Self::Byte => 1,
-            Self::Short | Self::Character => 2,
-            Self::Integer | Self::Float => 4,
-            Self::Long | Self::Double => 8,
-        }
-    }
-
-    pub(crate) fn schema(self) -> &'static Schema {
-        match self {
-            Self::Boolean => &Schema::Primitive(Self::Boolean),
-            Self::Byte => &Schema::Primitive(Self::Byte),
-            Self::Short => &Schema::Primitive(Self::Short),
-            Self::Integer => &Schema::Primitive(Self::Integer),
-            Self::Long => &Schema::Primitive(Self::Long),
-            Self::Float => &Schema::Primitive(Self::Float),
-            Self::Double => &Schema::Primitive(Self::Double),
-            Self::Character => &Schema::Primitive(Self::Character),
-        }
-    }
 }

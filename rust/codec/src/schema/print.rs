@@ -3,27 +3,11 @@
 use std::fmt::{self, Display};
 
 use super::sql::UNBOUNDED;
-use super::{Field, Primitive, Scalar, Schema, SqlKind, SqlType};
+use super::{Field, Scalar, Schema, SqlKind, SqlType};
 use crate::report::path::{Name, Quoted};
 use crate::report::terminal::Printable;
 
 const EXTERNAL_SERIALIZER: &str = "org.apache.flink.table.runtime.typeutils.ExternalSerializer";
-
-impl Primitive {
-    /// The boxed class's name and the Java keyword.
-    pub(super) fn java_names(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Boolean => ("Boolean", "boolean"),
-            Self::Byte => ("Byte", "byte"),
-            Self::Short => ("Short", "short"),
-            Self::Integer => ("Integer", "int"),
-            Self::Long => ("Long", "long"),
-            Self::Float => ("Float", "float"),
-            Self::Double => ("Double", "double"),
-            Self::Character => ("Character", "char"),
-        }
-    }
-}
 
 impl Schema {
     /// What to paste in place of an enum whose constants are not listed.
@@ -36,17 +20,17 @@ impl Schema {
 
 impl Display for Scalar {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self, f)
+        f.write_str(self.simple_type().name)
     }
 }
 
 impl Display for Schema {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Primitive(primitive) => f.write_str(primitive.java_names().0),
+            Self::Primitive(primitive) => f.write_str(primitive.simple_type().name),
             Self::String => f.write_str("String"),
             Self::Scalar(scalar) => scalar.fmt(f),
-            Self::PrimitiveArray(element) => write!(f, "{}[]", element.java_names().1),
+            Self::PrimitiveArray(element) => write!(f, "{}[]", element.keyword()),
             Self::BasicArray(element) => write!(f, "BasicArrayTypeInfo<{}>", Part(element)),
             Self::ObjectArray(element) => write!(f, "ObjectArrayTypeInfo<{}>", Part(element)),
             Self::List(element) => write!(f, "List<{}>", Part(element)),
@@ -156,25 +140,13 @@ impl Display for Part<'_> {
 fn usual_class(kind: &SqlKind) -> &'static str {
     use SqlKind::*;
     match kind {
-        Boolean => "java.lang.Boolean",
-        TinyInt => "java.lang.Byte",
-        SmallInt => "java.lang.Short",
-        Int => "java.lang.Integer",
-        BigInt => "java.lang.Long",
-        Float => "java.lang.Float",
-        Double => "java.lang.Double",
-        Char(_) | VarChar(_) => "java.lang.String",
         Binary(_) | VarBinary(_) | Raw(_) => "[B",
-        Decimal { .. } => "java.math.BigDecimal",
-        Date => "java.time.LocalDate",
-        Time(_) => "java.time.LocalTime",
-        Timestamp(_) => "java.time.LocalDateTime",
-        TimestampLtz(_) => "java.time.Instant",
         IntervalYearMonth => "java.time.Period",
         IntervalDayTime => "java.time.Duration",
         Array(_) => "java.util.List",
         Multiset(_) | Map(..) => "java.util.Map",
         Row(_) => "org.apache.flink.types.Row",
+        _ => kind.form().simple_type().expect("the other kinds have no parts").class,
     }
 }
 

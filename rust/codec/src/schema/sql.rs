@@ -1,6 +1,6 @@
 //! The Table API's types.
 
-use super::{Field, Primitive, Schema};
+use super::{Field, Schema};
 
 /// The greatest precision of a `DECIMAL`.
 pub const MAX_DECIMAL_DIGITS: u8 = 38;
@@ -68,20 +68,6 @@ impl SqlKind {
     pub const STRING: Self = Self::VarChar(UNBOUNDED);
     /// `BYTES`
     pub const BYTES: Self = Self::VarBinary(UNBOUNDED);
-
-    /// The SQL type of a Java primitive. A `char` has none.
-    pub fn of_primitive(primitive: Primitive) -> Option<Self> {
-        Some(match primitive {
-            Primitive::Boolean => Self::Boolean,
-            Primitive::Byte => Self::TinyInt,
-            Primitive::Short => Self::SmallInt,
-            Primitive::Integer => Self::Int,
-            Primitive::Long => Self::BigInt,
-            Primitive::Float => Self::Float,
-            Primitive::Double => Self::Double,
-            Primitive::Character => return None,
-        })
-    }
 
     /// The schema of this type, with or without `NOT NULL`.
     pub const fn into_schema(self, is_nullable: bool) -> Schema {

@@ -1,7 +1,6 @@
 //! A stored key: the stream's key, a namespace, and in map state the map's key.
 
-use ferrow_codec::internal::Form;
-use ferrow_codec::{Reader, Scalar, Schema, Scratch, Value};
+use ferrow_codec::{Reader, Schema, Scratch, Value};
 use ferrow_text::json;
 
 use crate::error::{Place, Result};
@@ -123,17 +122,8 @@ fn width_from_the_end(state: &State) -> Option<usize> {
 /// Flink follows each with its length.
 fn is_fixed(schema: &Schema) -> bool {
     match schema {
-        Schema::Primitive(_) | Schema::Enum { .. } => true,
-        Schema::Scalar(scalar) => !matches!(scalar, Scalar::BigInteger | Scalar::BigDecimal),
+        Schema::Enum { .. } => true,
         Schema::Tuple(fields) => fields.iter().all(is_fixed),
-        Schema::Table(_) => matches!(
-            schema.form(),
-            Form::Primitive(_)
-                | Form::Instant
-                | Form::LocalDate
-                | Form::LocalTime
-                | Form::LocalDateTime
-        ),
-        _ => false,
+        _ => schema.form().simple_type().is_some_and(|simple| simple.width.is_some()),
     }
 }

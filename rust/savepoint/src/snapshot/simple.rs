@@ -1,6 +1,6 @@
 //! The snapshots that are a class name and nothing more.
 
-use ferrow_codec::internal::SqlKind;
+use ferrow_codec::internal::{SimpleType, SqlKind};
 use ferrow_codec::{Primitive, Scalar, Schema};
 
 use crate::state::{MILLISECONDS, NO_NAMESPACE};
@@ -37,35 +37,20 @@ pub(super) fn schema(class: &str, version: i32) -> Option<Schema> {
 
 fn base(name: &str) -> Option<Schema> {
     Some(match name {
-        "String" => Schema::String,
-        "Void" => Schema::Scalar(Scalar::Void),
-        "BigInt" => Schema::Scalar(Scalar::BigInteger),
-        "BigDec" => Schema::Scalar(Scalar::BigDecimal),
-        "Date" | "SqlDate" => Schema::Scalar(Scalar::Date),
-        "SqlTime" => Schema::Scalar(Scalar::Time),
-        "SqlTimestamp" => Schema::Scalar(Scalar::Timestamp),
-        "Instant" => Schema::Scalar(Scalar::Instant),
-        "LocalDate" => Schema::Scalar(Scalar::LocalDate),
-        "LocalTime" => Schema::Scalar(Scalar::LocalTime),
-        "LocalDateTime" => Schema::Scalar(Scalar::LocalDateTime),
+        // That of `java.util.Date`, which has the bytes of `java.sql.Date`.
+        "Date" => Schema::Scalar(Scalar::Date),
         "array.StringArray" => Schema::BasicArray(Schema::String.into()),
         _ => match name.strip_prefix("array.") {
-            Some(name) => Schema::PrimitiveArray(primitive(name.strip_suffix("PrimitiveArray")?)?),
-            None => Schema::Primitive(primitive(name)?),
+            Some(name) => match written_by(name.strip_suffix("PrimitiveArray")?)? {
+                Schema::Primitive(element) => Schema::PrimitiveArray(element),
+                _ => return None,
+            },
+            None => written_by(name)?,
         },
     })
 }
 
-fn primitive(name: &str) -> Option<Primitive> {
-    Some(match name {
-        "Boolean" => Primitive::Boolean,
-        "Byte" => Primitive::Byte,
-        "Short" => Primitive::Short,
-        "Int" => Primitive::Integer,
-        "Long" => Primitive::Long,
-        "Float" => Primitive::Float,
-        "Double" => Primitive::Double,
-        "Char" => Primitive::Character,
-        _ => return None,
-    })
+fn written_by(serializer: &str) -> Option<Schema> {
+    let simple = SimpleType::all().find(|simple| simple.serializer == serializer)?;
+    Some(simple.schema.clone())
 }

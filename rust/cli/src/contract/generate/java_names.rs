@@ -4,8 +4,8 @@ use std::ffi::OsStr;
 use std::path::{self, Path};
 
 use anyhow::{Result, ensure};
-use ferrow_codec::internal::{Code, Form, Language, Printable, SqlKind, abridged};
-use ferrow_codec::{Scalar, Schema, SqlType};
+use ferrow_codec::internal::{Code, Form, Language, Printable, SimpleType, SqlKind, abridged};
+use ferrow_codec::{Schema, SqlType};
 
 use super::refusal::{Spelt, refuse};
 use crate::failure::WrongCall;
@@ -16,15 +16,10 @@ const KEYWORDS: &str = "_ abstract assert boolean break byte case catch char cla
     static strictfp super switch synchronized this throw throws transient true try void volatile \
     while";
 
-/// The classes that generated code may name, by package, but for the Tuples.
-const CLASSES: [(&str, &str); 12] = [
-    (
-        "java.lang",
-        "Boolean Byte Character Class Double Enum Float IllegalStateException Integer Long SafeVarargs Short String SuppressWarnings Void",
-    ),
-    ("java.math", "BigDecimal BigInteger"),
-    ("java.sql", "Date Time Timestamp"),
-    ("java.time", "Duration Instant LocalDate LocalDateTime LocalTime Period"),
+/// The classes that generated code may name, by package, but for the Tuples and simple types.
+const CLASSES: [(&str, &str); 10] = [
+    ("java.lang", "Class Enum IllegalStateException SafeVarargs SuppressWarnings"),
+    ("java.time", "Duration Period"),
     ("java.util", "Arrays List Map Set"),
     ("java.util.stream", "Stream"),
     (
@@ -45,6 +40,9 @@ const CLASSES: [(&str, &str); 12] = [
 pub(super) fn package_of(class: &str) -> Option<&'static str> {
     if class.strip_prefix("Tuple").is_some_and(|arity| arity.parse::<u8>().is_ok()) {
         return Some("org.apache.flink.api.java.tuple");
+    }
+    if let Some(simple) = SimpleType::all().find(|simple| simple.name == class) {
+        return Some(simple.package());
     }
     CLASSES.iter().find(|(_, names)| names.split(' ').any(|name| name == class)).map(|it| it.0)
 }
@@ -134,21 +132,17 @@ pub(super) fn value_class(schema: &Schema) -> Spelt<String> {
         Schema::Table(SqlType { kind: SqlKind::IntervalYearMonth, .. }) => "Period".to_owned(),
         Schema::Table(SqlType { kind: SqlKind::IntervalDayTime, .. }) => "Duration".to_owned(),
         _ => match schema.form() {
-            Form::Primitive(primitive) => Schema::Primitive(primitive).to_string(),
-            Form::String => "String".to_owned(),
             Form::Bytes => "byte[]".to_owned(),
-            Form::BigDecimal => Scalar::BigDecimal.to_string(),
-            Form::Instant => Scalar::Instant.to_string(),
-            Form::LocalDate => Scalar::LocalDate.to_string(),
-            Form::LocalTime => Scalar::LocalTime.to_string(),
-            Form::LocalDateTime => Scalar::LocalDateTime.to_string(),
             Form::List(_) => format!("List<{}>", arguments()?),
             Form::Map(key, value) => format!("Map<{}, {}>", value_class(key)?, value_class(value)?),
             Form::Either(..) => format!("Either<{}>", arguments()?),
             Form::Tuple([]) => "Tuple0".to_owned(),
             Form::Tuple(fields) => format!("Tuple{}<{}>", fields.len(), arguments()?),
             Form::Row(_) => "Row".to_owned(),
-            _ => return refuse("it uses a type that Java cannot declare"),
+            form => match form.simple_type() {
+                Some(simple) => simple.name.to_owned(),
+                None => return refuse("it uses a type that Java cannot declare"),
+            },
         },
     })
 }

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 
+use ferrow_codec::internal::SimpleType;
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
@@ -14,9 +15,8 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
     ref return static struct trait true try type typeof unsafe unsized use virtual where while \
     yield";
 const NEVER_RAW: [&str; 4] = ["crate", "self", "Self", "super"];
-/// What generated code names without a path.
-const IN_SCOPE: &str = "BigDecimal BigInteger Either HashMap Instant LocalDate LocalDateTime \
-    LocalTime Opaque Option Pickled String Vec Void";
+/// What generated code names without a path, but for the simple types.
+const IN_SCOPE: [&str; 6] = ["Either", "HashMap", "Opaque", "Option", "Pickled", "Vec"];
 
 const MAX_LENGTH: usize = 100;
 
@@ -40,7 +40,7 @@ impl Sort {
             Self::Type => (upper_camel_keeping_acronyms(&words), "Type"),
         };
         let name: String = cased.chars().filter(|c| is_allowed(*c)).nfc().collect();
-        let is_taken = matches!(self, Self::Type) && IN_SCOPE.split(' ').any(|word| word == name);
+        let is_taken = matches!(self, Self::Type) && is_in_scope(&name);
         match name.starts_with(unicode_ident::is_xid_start) {
             true if is_taken || NEVER_RAW.contains(&name.as_str()) => name + "_",
             true => name,
@@ -52,6 +52,10 @@ impl Sort {
         let gap = if matches!(self, Self::Field) { "_" } else { "" };
         format!("{}{gap}{suffix}", name.trim_end_matches('_'))
     }
+}
+
+fn is_in_scope(name: &str) -> bool {
+    IN_SCOPE.contains(&name) || SimpleType::all().any(|simple| simple.rust == name)
 }
 
 fn upper_camel_keeping_acronyms(words: &str) -> String {

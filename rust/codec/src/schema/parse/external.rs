@@ -1,7 +1,7 @@
 //! PyFlink's `ExternalTypeInfo<...>`: a Table's type, shown as the nearest Java type.
 
 use super::error::{PASTE_SCHEMA, Parsed, abridged, refuse};
-use crate::schema::{Field, Primitive, Scalar, Schema, SqlKind};
+use crate::schema::{Field, Primitive, Schema, SqlKind};
 
 /// The SQL type that PyFlink shows as `shown`. It shows no `NOT NULL`, so every part is nullable.
 pub(super) fn table_type(at: usize, shown: &Schema) -> Parsed<Schema> {
@@ -22,21 +22,21 @@ pub(super) fn table_type(at: usize, shown: &Schema) -> Parsed<Schema> {
 /// Fails with the part that stands for no one layout.
 fn kind(shown: &Schema) -> Result<SqlKind, &Schema> {
     Ok(match shown {
-        Schema::Primitive(primitive) => SqlKind::of_primitive(*primitive).ok_or(shown)?,
-        Schema::String => SqlKind::STRING,
-        Schema::Scalar(Scalar::Date | Scalar::LocalDate) => SqlKind::Date,
-        // Every precision of TIME has the same bytes.
-        Schema::Scalar(Scalar::Time | Scalar::LocalTime) => SqlKind::Time(0),
         Schema::PrimitiveArray(Primitive::Byte) => SqlKind::BYTES,
         Schema::PrimitiveArray(element) => {
-            SqlKind::Array(SqlKind::of_primitive(*element).ok_or(shown)?.into_schema(false).into())
+            SqlKind::Array(kind(element.schema()).map_err(|_| shown)?.into_schema(false).into())
         }
         Schema::BasicArray(element) | Schema::ObjectArray(element) => {
             SqlKind::Array(part(element)?.into())
         }
         Schema::Map(key, value) => SqlKind::Map(part(key)?.into(), part(value)?.into()),
         Schema::Row(fields) => SqlKind::Row(fields.iter().map(column).collect::<Result<_, _>>()?),
-        _ => return Err(shown),
+        _ => match shown.simple_type().and_then(|simple| simple.sql.clone()) {
+            // The bytes of these depend on their precision, unlike those of TIME.
+            Some(SqlKind::Decimal { .. } | SqlKind::Timestamp(_) | SqlKind::TimestampLtz(_))
+            | None => return Err(shown),
+            Some(kind) => kind,
+        },
     })
 }
 

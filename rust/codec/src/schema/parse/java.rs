@@ -4,9 +4,9 @@ use super::cursor::Cursor;
 use super::error::{Mistake, Parsed, refuse};
 use super::fields::{self, Names};
 use super::java_names::name_and_colon;
-use super::java_words::{self, LOCAL_TIMES, Meaning, OR_ALL_IN_SQL, Pair, Wrap, find};
+use super::java_words::{self, Meaning, OR_ALL_IN_SQL, Pair, Wrap};
 use super::{Reference, external, scala, sql};
-use crate::schema::{Field, MAX_TUPLE_ARITY, Primitive, Schema, numbered};
+use crate::schema::{Field, MAX_TUPLE_ARITY, Primitive, Schema, SimpleType, numbered};
 
 pub(super) fn outermost(cursor: &mut Cursor) -> Parsed<Schema> {
     Java::default().schema(cursor)
@@ -79,11 +79,11 @@ impl Java {
         let was_in_pyflink = self.is_in_pyflink;
         self.is_in_pyflink |= java_words::is_pyflink(word);
         let schema = match meaning {
-            Meaning::Leaf(leaf) if cursor.eat_all(&["[", "]"]) => array_of(at, word, leaf),
-            Meaning::Leaf(leaf) => Ok(leaf.clone()),
-            Meaning::Of(wrap) => self.of(cursor, *wrap),
-            Meaning::OfTwo(pair) => self.of_two(cursor, *pair),
-            Meaning::OfClass(make) => of_class(cursor, *make),
+            Meaning::Leaf(leaf) if cursor.eat_all(&["[", "]"]) => array_of(at, word, &leaf),
+            Meaning::Leaf(leaf) => Ok(leaf),
+            Meaning::Of(wrap) => self.of(cursor, wrap),
+            Meaning::OfTwo(pair) => self.of_two(cursor, pair),
+            Meaning::OfClass(make) => of_class(cursor, make),
             Meaning::ObjectArray if self.is_in_pyflink => {
                 self.of(cursor, java_words::declared_object_array)
             }
@@ -203,12 +203,11 @@ fn tuple_arity(word: &str) -> Option<usize> {
 /// The type of `word[]`. Only letter case tells `long[]` from `Long[]`, whose bytes differ.
 fn array_of(at: usize, word: &str, element: &Schema) -> Parsed<Schema> {
     let is_keyword = |primitive: &Primitive| {
-        let (boxed, keyword) = primitive.java_names();
-        word != boxed && word.eq_ignore_ascii_case(keyword)
+        word != primitive.simple_type().name && word.eq_ignore_ascii_case(&primitive.keyword())
     };
     Primitive::ALL.into_iter().find(is_keyword).map(Schema::PrimitiveArray).ok_or_else(|| {
         let advice = match element {
-            Schema::Primitive(primitive) => format!("`{}[]`", primitive.java_names().1),
+            Schema::Primitive(primitive) => format!("`{}[]`", primitive.keyword()),
             _ => format!("`ObjectArrayTypeInfo<{element}>`"),
         };
         let problem = "Flink has more than one layout for such an array";
@@ -238,9 +237,10 @@ fn enumeration(cursor: &mut Cursor) -> Parsed<Schema> {
 fn local_time(cursor: &mut Cursor) -> Parsed<Schema> {
     cursor.expect("<")?;
     let (at, word) = (cursor.offset(), cursor.word());
-    let Some(scalar) = find(&LOCAL_TIMES, word) else {
-        return Err(Mistake::unknown_type(at, word, LOCAL_TIMES.iter().map(|(name, _)| *name)));
+    let known = || SimpleType::all().filter(|simple| simple.is_local_time());
+    let Some(simple) = known().find(|simple| simple.constant.eq_ignore_ascii_case(word)) else {
+        return Err(Mistake::unknown_type(at, word, known().map(|simple| simple.constant)));
     };
     cursor.expect(">")?;
-    Ok(Schema::Scalar(*scalar))
+    Ok(simple.schema.clone())
 }

@@ -1,7 +1,7 @@
 //! The words that begin a type in Java's `toString()` and in PyFlink's `repr()`.
 
 use super::error::{Mistake, Parsed, abridged, refuse};
-use crate::schema::{Primitive, Scalar, Schema};
+use crate::schema::{Primitive, Scalar, Schema, SimpleType};
 
 pub(super) const OR_ALL_IN_SQL: &str =
     "or for a Table's row write all of it in SQL, as in `ROW<name STRING>`";
@@ -10,6 +10,7 @@ pub(super) type Wrap = fn(Box<Schema>) -> Schema;
 pub(super) type Pair = fn(Box<Schema>, Box<Schema>) -> Schema;
 
 /// What a word stands for, which also says what follows it.
+#[derive(Clone)]
 pub(super) enum Meaning {
     Leaf(Schema),
     /// Followed by `<element>`.
@@ -43,26 +44,8 @@ const fn scalar(scalar: Scalar) -> Meaning {
 
 type Words = [(&'static str, Meaning)];
 
+/// The words that Java prints, but for the names of the [`SimpleType`]s.
 static JAVA: &Words = &[
-    ("String", Leaf(Schema::String)),
-    ("Long", primitive(Primitive::Long)),
-    ("Integer", primitive(Primitive::Integer)),
-    ("Short", primitive(Primitive::Short)),
-    ("Byte", primitive(Primitive::Byte)),
-    ("Double", primitive(Primitive::Double)),
-    ("Float", primitive(Primitive::Float)),
-    ("Boolean", primitive(Primitive::Boolean)),
-    ("Character", primitive(Primitive::Character)),
-    ("Void", scalar(Scalar::Void)),
-    ("BigInteger", scalar(Scalar::BigInteger)),
-    ("BigDecimal", scalar(Scalar::BigDecimal)),
-    ("Date", scalar(Scalar::Date)),
-    ("Time", scalar(Scalar::Time)),
-    ("Timestamp", scalar(Scalar::Timestamp)),
-    ("Instant", scalar(Scalar::Instant)),
-    ("LocalDate", scalar(Scalar::LocalDate)),
-    ("LocalTime", scalar(Scalar::LocalTime)),
-    ("LocalDateTime", scalar(Scalar::LocalDateTime)),
     ("PickledByteArrayTypeInfo", Leaf(Schema::Pickled)),
     ("Row", Row),
     ("LegacyRow", LegacyRow),
@@ -116,24 +99,26 @@ const COUNTERPARTS: &[(&[&str], &str)] = &[
     (&["ARRAY"], "List<...>` or `ObjectArrayTypeInfo<...>"),
 ];
 
-/// Java's constants for the `java.time` classes.
-pub(super) const LOCAL_TIMES: [(&str, Scalar); 3] = [
-    ("LOCAL_DATE", Scalar::LocalDate),
-    ("LOCAL_TIME", Scalar::LocalTime),
-    ("LOCAL_DATE_TIME", Scalar::LocalDateTime),
-];
-
 /// Looks `word` up in a table, in any letter case.
 pub(super) fn find<'t, T>(table: &'t [(&str, T)], word: &str) -> Option<&'t T> {
     table.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|(_, meaning)| meaning)
 }
 
 fn names() -> impl Iterator<Item = &'static str> {
-    JAVA.iter().chain(PYFLINK).map(|(name, _)| *name)
+    let others = JAVA.iter().chain(PYFLINK).map(|(name, _)| *name);
+    SimpleType::all().map(|simple| simple.name).chain(others)
 }
 
-pub(super) fn meaning(word: &str) -> Option<&'static Meaning> {
-    [JAVA, PYFLINK, BORROWED].into_iter().find_map(|table| find(table, word))
+/// The simple type that has `word` as its name, in any letter case.
+pub(super) fn simple_type(word: &str) -> Option<&'static SimpleType> {
+    SimpleType::all().find(|simple| simple.name.eq_ignore_ascii_case(word))
+}
+
+pub(super) fn meaning(word: &str) -> Option<Meaning> {
+    match simple_type(word) {
+        Some(simple) => Some(Leaf(simple.schema.clone())),
+        None => [JAVA, PYFLINK, BORROWED].into_iter().find_map(|table| find(table, word)).cloned(),
+    }
 }
 
 /// Whether Flink prints `word` as a type, in just this letter case.

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::error::{Mistake, PASTE_SCHEMA, Parsed, refuse};
-use super::java_words::find;
+use super::java_words::{self, find};
 use crate::schema::sql::{
     LEGACY_HAS_NO_BYTES, MAX_DECIMAL_DIGITS, MAX_TIME_DIGITS, UNBOUNDED, ZONED_HAS_NO_BYTES,
 };
@@ -86,26 +86,26 @@ pub(super) static INTERVAL_UNITS: [(&str, SqlKind); 6] = [
     ("SECOND", SqlKind::IntervalDayTime),
 ];
 
-/// Java's words for what SQL calls otherwise.
-const COUNTERPARTS: &[(&str, &str)] = &[
-    ("Long", "BIGINT"),
-    ("Short", "SMALLINT"),
-    ("Byte", "TINYINT"),
-    ("Character", "CHAR"),
-    ("BigDecimal", "DECIMAL(precision, scale)"),
-    ("Instant", "TIMESTAMP_LTZ(precision)"),
-    ("LocalDate", "DATE"),
-    ("LocalTime", "TIME"),
-    ("LocalDateTime", "TIMESTAMP(precision)"),
-    ("List", "ARRAY"),
-];
+/// What SQL calls the type that Java calls `word`.
+fn counterpart(word: &str) -> Option<String> {
+    if let Some(sql) = find(&[("Character", "CHAR"), ("List", "ARRAY")], word) {
+        return Some((*sql).to_owned());
+    }
+    Some(match java_words::simple_type(word)?.sql.as_ref()? {
+        SqlKind::Decimal { .. } => "DECIMAL(precision, scale)".to_owned(),
+        SqlKind::Time(_) => "TIME".to_owned(),
+        SqlKind::Timestamp(_) => "TIMESTAMP(precision)".to_owned(),
+        SqlKind::TimestampLtz(_) => "TIMESTAMP_LTZ(precision)".to_owned(),
+        plain => plain.to_string(),
+    })
+}
 
 pub(super) fn meaning(word: &str) -> Option<&'static Meaning> {
     find(WORDS, word)
 }
 
 pub(super) fn unknown(at: usize, word: &str) -> Mistake {
-    match find(COUNTERPARTS, word) {
+    match counterpart(word) {
         Some(sql) => Mistake::new(at, format!("`{word}` is not a SQL type; write `{sql}`")),
         None => Mistake::unknown_type(at, word, WORDS.iter().map(|(name, _)| *name)),
     }

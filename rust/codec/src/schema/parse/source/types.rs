@@ -5,29 +5,14 @@ use super::syntax::{Call, Expression};
 use super::{Depth, data_types, not_spelt_out};
 use crate::schema::parse::error::{Mistake, Parsed, refuse};
 use crate::schema::parse::fields::{self, Names};
-use crate::schema::parse::java_words::{self, LOCAL_TIMES, Pair, Wrap, find};
-use crate::schema::{Field, Primitive, Scalar, Schema, numbered};
+use crate::schema::parse::java_words::{self, Pair, Wrap, find};
+use crate::schema::{Field, Scalar, Schema, SimpleType, numbered};
 
-/// The members of `Types` that take no arguments, but for [`LOCAL_TIMES`].
-static CONSTANTS: &[(&str, Schema)] = &[
-    ("STRING", Schema::String),
-    ("BOOLEAN", Schema::Primitive(Primitive::Boolean)),
-    ("BYTE", Schema::Primitive(Primitive::Byte)),
-    ("SHORT", Schema::Primitive(Primitive::Short)),
-    ("INT", Schema::Primitive(Primitive::Integer)),
-    ("LONG", Schema::Primitive(Primitive::Long)),
-    ("FLOAT", Schema::Primitive(Primitive::Float)),
-    ("DOUBLE", Schema::Primitive(Primitive::Double)),
-    ("CHAR", Schema::Primitive(Primitive::Character)),
-    ("VOID", Schema::Scalar(Scalar::Void)),
-    ("BIG_INT", Schema::Scalar(Scalar::BigInteger)),
-    ("BIG_DEC", Schema::Scalar(Scalar::BigDecimal)),
-    ("SQL_DATE", Schema::Scalar(Scalar::Date)),
-    ("SQL_TIME", Schema::Scalar(Scalar::Time)),
-    ("SQL_TIMESTAMP", Schema::Scalar(Scalar::Timestamp)),
-    ("INSTANT", Schema::Scalar(Scalar::Instant)),
-    ("PICKLED_BYTE_ARRAY", Schema::Pickled),
-];
+/// The members of `Types` that take no arguments.
+fn constants() -> impl Iterator<Item = (&'static str, &'static Schema)> {
+    let simple_types = SimpleType::all().map(|simple| (simple.constant, &simple.schema));
+    simple_types.chain([("PICKLED_BYTE_ARRAY", &Schema::Pickled)])
+}
 
 #[derive(Clone, Copy)]
 enum Maker {
@@ -126,8 +111,8 @@ fn maker(call: &Call) -> Option<Maker> {
 
 fn constant(call: &Call) -> Option<Schema> {
     let named = |name: &str| {
-        let local_time = || find(&LOCAL_TIMES, name).copied().map(Schema::Scalar);
-        find(CONSTANTS, name).cloned().or_else(local_time)
+        let (_, schema) = constants().find(|(constant, _)| constant.eq_ignore_ascii_case(name))?;
+        Some(schema.clone())
     };
     let name = call.member.name;
     match call.owner {
@@ -150,9 +135,7 @@ fn unknown(expression: &Expression, call: &Call) -> Mistake {
     if !call.owner.eq_ignore_ascii_case("Types") {
         return expression.is_not("one of `Types`, not of `DataTypes`");
     }
-    let known = (CONSTANTS.iter().map(|(name, _)| *name))
-        .chain(LOCAL_TIMES.iter().map(|(name, _)| *name))
-        .chain(METHODS.iter().map(|(name, _)| *name));
+    let known = constants().map(|(name, _)| name).chain(METHODS.iter().map(|(name, _)| *name));
     Mistake::unknown_type(call.member.at, call.member.name, known)
 }
 
