@@ -4,27 +4,35 @@ mod children;
 mod declaration;
 mod fields;
 mod form;
+#[cfg(feature = "type-text")]
 mod parse;
 mod parts;
 mod print;
+mod simple_type;
 mod sql;
+mod sql_label;
 
 pub use children::Child;
 pub(crate) use declaration::declaration;
 pub use declaration::{Code, Language, declare};
 pub use fields::{has_default_names, numbered};
 pub use form::Form;
-pub use parse::{MAX_TEXT_BYTES, ParseSchemaError, Reference};
+#[cfg(feature = "type-text")]
+pub use parse::{ParseSchemaError, Reference};
+pub use simple_type::SimpleType;
 pub use sql::{MAX_DECIMAL_DIGITS, SqlKind, SqlType};
 
 /// The deepest nesting of types that Ferrow takes.
 pub const MAX_DEPTH: usize = 100;
 
+/// The longest type text that Ferrow takes.
+pub const MAX_TEXT_BYTES: usize = 1 << 20;
+
 /// The most fields that a Tuple can have.
 pub const MAX_TUPLE_ARITY: usize = 25;
 
-/// A Flink type. It prints as `TypeInformation.toString()` does, and parses from that text, from
-/// SQL, and from the source code that declares a type.
+/// A Flink type. It prints as `TypeInformation.toString()` does. With the feature `type-text` it
+/// parses from that text, from SQL, and from the source code that declares a type.
 ///
 /// ```
 /// # use ferrow_codec::Schema;
@@ -202,28 +210,4 @@ impl Primitive {
         use Primitive::*;
         [Boolean, Byte, Short, Integer, Long, Float, Double, Character]
     };
-
-    /// The number of bytes that one value takes.
-    #[doc(hidden)]
-    pub fn width(self) -> usize {
-        match self {
-            Self::Boolean | Self::Byte => 1,
-            Self::Short | Self::Character => 2,
-            Self::Integer | Self::Float => 4,
-            Self::Long | Self::Double => 8,
-        }
-    }
-
-    pub(crate) fn schema(self) -> &'static Schema {
-        match self {
-            Self::Boolean => &Schema::Primitive(Self::Boolean),
-            Self::Byte => &Schema::Primitive(Self::Byte),
-            Self::Short => &Schema::Primitive(Self::Short),
-            Self::Integer => &Schema::Primitive(Self::Integer),
-            Self::Long => &Schema::Primitive(Self::Long),
-            Self::Float => &Schema::Primitive(Self::Float),
-            Self::Double => &Schema::Primitive(Self::Double),
-            Self::Character => &Schema::Primitive(Self::Character),
-        }
-    }
 }

@@ -1,12 +1,20 @@
 //! The Table API's types.
 
-use super::{Field, Primitive, Schema};
+use super::{Field, Schema};
 
 /// The greatest precision of a `DECIMAL`.
 pub const MAX_DECIMAL_DIGITS: u8 = 38;
 
+/// The most digits that a time has after its seconds.
+pub(super) const MAX_TIME_DIGITS: u8 = 9;
+
 /// The length of `STRING` and `BYTES`.
 pub(crate) const UNBOUNDED: u32 = i32::MAX as u32;
+
+pub(super) const ZONED_HAS_NO_BYTES: &str =
+    "TIMESTAMP WITH TIME ZONE has no binary form in Flink; TIMESTAMP_LTZ has one";
+pub(super) const LEGACY_HAS_NO_BYTES: &str =
+    "a LEGACY type has no fixed binary form; declare a SQL type";
 
 /// A SQL type, such as ``ROW<`id` INT NOT NULL>``. Get one by parsing a [`Schema`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -60,20 +68,6 @@ impl SqlKind {
     pub const STRING: Self = Self::VarChar(UNBOUNDED);
     /// `BYTES`
     pub const BYTES: Self = Self::VarBinary(UNBOUNDED);
-
-    /// The SQL type of a Java primitive. A `char` has none.
-    pub fn of_primitive(primitive: Primitive) -> Option<Self> {
-        Some(match primitive {
-            Primitive::Boolean => Self::Boolean,
-            Primitive::Byte => Self::TinyInt,
-            Primitive::Short => Self::SmallInt,
-            Primitive::Integer => Self::Int,
-            Primitive::Long => Self::BigInt,
-            Primitive::Float => Self::Float,
-            Primitive::Double => Self::Double,
-            Primitive::Character => return None,
-        })
-    }
 
     /// The schema of this type, with or without `NOT NULL`.
     pub const fn into_schema(self, is_nullable: bool) -> Schema {
