@@ -21,11 +21,9 @@ import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -33,30 +31,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(120)
 @SuppressWarnings("try")
 class InFlightTest {
-  private static Worker worker;
-
-  @BeforeAll
-  static void start(@TempDir Path folder) throws Exception {
-    worker = Worker.start(null, "--listen", "unix:" + folder.resolve("socket"));
-  }
-
-  @AfterAll
-  static void stop() throws IOException {
-    worker.close();
-  }
-
-  private static RustFunction in(String host, String name) {
-    return host.equals("sidecar")
-        ? function(name).inSidecar()
-        : function(name).inWorker(worker.address());
-  }
+  @RegisterExtension static final Hosts HOSTS = new Hosts();
 
   @ParameterizedTest
   @ValueSource(strings = {"sidecar", "worker"})
   void orderIsKeptAndNoMoreThanTheLimitIsInFlight(String host) throws Exception {
     OutputTag<Tuple2<String, String>> tag = RustFunction.failureTag("failed", Types.STRING);
     RustFunction check =
-        in(host, "check").withBatchRows(1).withBatchesInFlight(3).withFailuresTo(tag);
+        HOSTS.in(host, "check").withBatchRows(1).withBatchesInFlight(3).withFailuresTo(tag);
     try (Harness<String> harness = Harness.open(check, Types.STRING).pipelined()) {
       List<Object> expected = new ArrayList<>();
       for (long i = 0; i < 1000; i++) {
@@ -79,7 +61,7 @@ class InFlightTest {
 
   @Test
   void aWatermarkAndABarrierWaitForWhatIsInFlight() throws Exception {
-    RustFunction slow = in("sidecar", "misbehave").withBatchRows(1);
+    RustFunction slow = HOSTS.in("sidecar", "misbehave").withBatchRows(1);
     try (Harness<String> harness = Harness.open(slow, Types.STRING).pipelined()) {
       harness.processElement("dawdle", 1);
       harness.processWatermark(1);
@@ -91,7 +73,8 @@ class InFlightTest {
 
   @Test
   void aFullBatchNeedsNeitherMoreInputNorTheFlushDelayToLeave() throws Exception {
-    RustFunction lazy = in("sidecar", "double").withBatchRows(1).withFlushDelay(Duration.ofDays(1));
+    RustFunction lazy =
+        HOSTS.in("sidecar", "double").withBatchRows(1).withFlushDelay(Duration.ofDays(1));
     try (Harness<Long> harness = Harness.open(lazy, Types.LONG).pipelined()) {
       harness.setProcessingTime(0);
       harness.send(1L);
@@ -109,7 +92,7 @@ class InFlightTest {
   void fullBuffersBothWaysDoNotDeadlock(String host) throws Exception {
     byte[][] inputs = new byte[40][1 << 20];
     IntStream.range(0, inputs.length).forEach(i -> Arrays.fill(inputs[i], (byte) i));
-    RustFunction inflate = in(host, "inflate").withBatchesInFlight(16);
+    RustFunction inflate = HOSTS.in(host, "inflate").withBatchesInFlight(16);
     @SuppressWarnings("unchecked")
     var type = (TypeInformation<byte[]>) Types.PRIMITIVE_ARRAY(Types.BYTE);
     List<Object> outputs = Harness.run(inflate, type, inputs);
@@ -123,7 +106,7 @@ class InFlightTest {
   @ParameterizedTest
   @ValueSource(strings = {"sidecar", "worker"})
   void aFunctionWaitsForItsReaderAndStopsWithIt(String host) throws Exception {
-    RustFunction endless = in(host, "flood").withBatchRows(1);
+    RustFunction endless = HOSTS.in(host, "flood").withBatchRows(1);
     try (Harness<Long> harness = Harness.open(endless, Types.LONG).pipelined()) {
       harness.send(0L);
       Thread.sleep(2500);
@@ -131,14 +114,14 @@ class InFlightTest {
           .children()
           .forEach(child -> assertThat(residentKib(child)).isLessThan(64 << 10));
     }
-    eventually("it stops", () -> !Threads.of(worker.process().pid()).contains("function"));
-    assertThat(ProcessHandle.current().children()).containsExactly(worker.process().toHandle());
+    eventually("it stops", () -> !Threads.of(HOSTS.worker().pid()).contains("function"));
+    assertThat(ProcessHandle.current().children()).containsExactly(HOSTS.worker());
   }
 
   @Test
   void aWorkerEndsAnAsyncFunctionsRuntimeWithItsClient() throws Exception {
-    long pid = worker.process().pid();
-    try (Harness<Long> harness = Harness.open(in("worker", "tick"), Types.LONG)) {
+    long pid = HOSTS.worker().pid();
+    try (Harness<Long> harness = Harness.open(HOSTS.in("worker", "tick"), Types.LONG)) {
       eventually("it starts", () -> Threads.of(pid).contains("ferrow-async"));
     }
     eventually("it ends", () -> !Threads.of(pid).contains("ferrow-async"));
@@ -146,7 +129,7 @@ class InFlightTest {
 
   @Test
   void anAsyncFunctionThatOnlyWaitsCountsAsHung() {
-    RustFunction nap = in("sidecar", "nap").withHangTimeout(Duration.ofSeconds(2));
+    RustFunction nap = HOSTS.in("sidecar", "nap").withHangTimeout(Duration.ofSeconds(2));
     assertThatThrownBy(() -> Harness.run(nap, Types.LONG, 86_400_000L))
         .hasMessageContaining("has not answered for 2000 ms");
   }

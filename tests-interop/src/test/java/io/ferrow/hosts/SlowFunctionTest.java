@@ -7,16 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.ferrow.RustFunction;
 import io.ferrow.testing.Harness;
 import io.ferrow.testing.LogCapture;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -24,30 +20,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(120)
 @SuppressWarnings("try")
 class SlowFunctionTest {
-  private static Worker worker;
-
-  @BeforeAll
-  static void start(@TempDir Path folder) throws Exception {
-    worker = Worker.start(null, "--listen", "unix:" + folder.resolve("socket"));
-  }
-
-  @AfterAll
-  static void stop() throws IOException {
-    worker.close();
-  }
-
-  private static RustFunction in(String host, String name) {
-    return switch (host) {
-      case "sidecar" -> function(name).inSidecar();
-      case "worker" -> function(name).inWorker(worker.address());
-      default -> function(name);
-    };
-  }
+  @RegisterExtension static final Hosts HOSTS = new Hosts();
 
   @ParameterizedTest
   @ValueSource(strings = {"jni", "sidecar", "worker"})
   void aBarrierWaitsForTwoRecordsOfFiftyMillisecondsAtMost(String host) throws Exception {
-    try (Harness<Long> harness = Harness.open(in(host, "linger"), Types.LONG).pipelined()) {
+    try (Harness<Long> harness = Harness.open(HOSTS.in(host, "linger"), Types.LONG).pipelined()) {
       for (int sent = 1; sent <= 20; sent++) {
         harness.send(50L);
         assertThat(sent - harness.values().size()).isLessThanOrEqualTo(2);
@@ -80,7 +58,7 @@ class SlowFunctionTest {
     Duration hang = Duration.ofSeconds(2);
     Long[] slow = new Long[15];
     Arrays.fill(slow, 200L);
-    RustFunction linger = in(host, "linger").withHangTimeout(hang).withBatchRows(slow.length);
+    RustFunction linger = HOSTS.in(host, "linger").withHangTimeout(hang).withBatchRows(slow.length);
     // Nothing leaves this pipeline, so only its progress shows that it is alive.
     try (Harness<Long> harness = Harness.open(linger.then(function("is_even_later")), Types.LONG)) {
       for (long millis : slow) {
@@ -88,7 +66,7 @@ class SlowFunctionTest {
       }
       assertThat(harness.values()).isEmpty();
     }
-    RustFunction nap = in(host, "nap").withHangTimeout(hang).withConcurrency(1);
+    RustFunction nap = HOSTS.in(host, "nap").withHangTimeout(hang).withConcurrency(1);
     assertThat(Harness.run(nap, Types.LONG, slow)).hasSize(slow.length);
   }
 
