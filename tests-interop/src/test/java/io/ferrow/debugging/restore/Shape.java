@@ -1,5 +1,6 @@
 package io.ferrow.debugging.restore;
 
+import io.ferrow.internal.codec.RandomData;
 import io.ferrow.testing.CollectionTypes;
 import java.util.HashMap;
 import java.util.List;
@@ -69,33 +70,27 @@ record Shape(Sort sort, String label, List<String> names, List<Shape> parts, boo
 
   static final Map<String, TypeInformation<?>> LEAVES =
       new TreeMap<>(
-          Stream.<TypeInformation<?>>of(
-                  Types.BOOLEAN,
-                  Types.BYTE,
-                  Types.SHORT,
-                  Types.INT,
-                  Types.LONG,
-                  Types.FLOAT,
-                  Types.DOUBLE,
-                  Types.CHAR,
-                  Types.STRING,
-                  Types.VOID,
-                  Types.BIG_INT,
-                  Types.BIG_DEC,
-                  Types.SQL_DATE,
-                  Types.SQL_TIME,
-                  Types.SQL_TIMESTAMP,
-                  Types.INSTANT,
-                  Types.LOCAL_DATE,
-                  Types.LOCAL_TIME,
-                  Types.LOCAL_DATE_TIME,
-                  Types.PRIMITIVE_ARRAY(Types.BYTE),
-                  Types.PRIMITIVE_ARRAY(Types.INT),
-                  BasicArrayTypeInfo.STRING_ARRAY_TYPE_INFO,
-                  BasicArrayTypeInfo.INT_ARRAY_TYPE_INFO,
-                  PickledByteArrayTypeInfo.PICKLED_BYTE_ARRAY_TYPE_INFO,
-                  Types.GENERIC(UUID.class),
-                  Types.GENERIC(Locale.class))
+          Stream.concat(
+                  RandomData.PRIMITIVES.stream(),
+                  Stream.<TypeInformation<?>>of(
+                      Types.STRING,
+                      Types.VOID,
+                      Types.BIG_INT,
+                      Types.BIG_DEC,
+                      Types.SQL_DATE,
+                      Types.SQL_TIME,
+                      Types.SQL_TIMESTAMP,
+                      Types.INSTANT,
+                      Types.LOCAL_DATE,
+                      Types.LOCAL_TIME,
+                      Types.LOCAL_DATE_TIME,
+                      Types.PRIMITIVE_ARRAY(Types.BYTE),
+                      Types.PRIMITIVE_ARRAY(Types.INT),
+                      BasicArrayTypeInfo.STRING_ARRAY_TYPE_INFO,
+                      BasicArrayTypeInfo.INT_ARRAY_TYPE_INFO,
+                      PickledByteArrayTypeInfo.PICKLED_BYTE_ARRAY_TYPE_INFO,
+                      Types.GENERIC(UUID.class),
+                      Types.GENERIC(Locale.class)))
               .collect(Collectors.toMap(Object::toString, type -> type)));
 
   /** Neighbours are alike, so a step along the list is a likely change. */

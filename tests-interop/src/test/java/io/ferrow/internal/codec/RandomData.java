@@ -38,7 +38,7 @@ import org.apache.flink.types.RowKind;
 
 /** Seeded Flink types, and values for them that lean toward the edges. */
 public final class RandomData {
-  static final List<TypeInformation<?>> PRIMITIVES =
+  public static final List<TypeInformation<?>> PRIMITIVES =
       List.of(
           Types.BOOLEAN,
           Types.BYTE,
