@@ -96,6 +96,7 @@ corpus: fixtures ## Write tests-interop/corpus again, and what is made of tests-
 	$(GRADLE) test -Ptag=corpus -PwriteCorpus
 
 fixtures: native build/pyflink/installed
+	$(CARGO) build --release --locked -p ferrow-cli -p doctor-trials
 	$(call package,tests-interop/functions,fixtures,--profile fixture)
 	$(call package,examples/sessions/rust,sessions)
 	$(call package,examples/sql/rust,sql)

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ferrow.debugging.Trial.Field;
 import io.ferrow.testing.Fixtures;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,13 +12,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** How often doctor is right about seeded mistakes. docs/debugging.md has the scores. */
+// An interrupt does not end the wait for an answer.
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class DoctorTrialsTest {
   private static final int TRIALS = 100;
+  private static final int KEPT_MISSES = 3;
   private static final Map<String, Function<Random, Column>> COLUMNS =
       Map.of(
           "everyday",
@@ -28,6 +35,13 @@ class DoctorTrialsTest {
           Column::noise,
           "edgy",
           Column::edgy);
+
+  @AutoClose private static Doctor doctor;
+
+  @BeforeAll
+  static void start() throws IOException {
+    doctor = new Doctor();
+  }
 
   /**
    * Every other trial has its records back to back. Three floors are lower: noise cut in other
@@ -62,12 +76,18 @@ class DoctorTrialsTest {
     for (int number = 0; number < TRIALS; number++) {
       Trial trial = Trial.of(mistake, COLUMNS.get(columns), true, random);
       String name = columns + "-" + mistake + "-" + number;
-      Diagnosis found =
-          Diagnosis.of(name, Diagnosis.text(trial.reader()), trial.records(), number % 2 == 1);
-      Files.writeString(
-          Fixtures.built("build/doctor/" + name + ".writer"), Diagnosis.text(trial.writer()));
-      if (!found.hasLayoutOf(trial.writer())) {
+      String believed = Diagnosis.text(trial.reader());
+      boolean isRaw = number % 2 == 1;
+      Diagnosis found = doctor.diagnose(believed, trial.records(), isRaw);
+      boolean isMiss = !found.hasLayoutOf(trial.writer());
+      if (isMiss) {
         misses.add(name);
+      }
+      // The command must say the same. It also leaves a miss's files, to be tried again by hand.
+      if (number < 2 || isMiss && misses.size() <= KEPT_MISSES) {
+        assertThat(Diagnosis.of(name, believed, trial.records(), isRaw)).as(name).isEqualTo(found);
+        Files.writeString(
+            Fixtures.built("build/doctor/" + name + ".writer"), Diagnosis.text(trial.writer()));
       }
     }
     System.out.printf("%s %s: %d of %d%n", columns, mistake, TRIALS - misses.size(), TRIALS);

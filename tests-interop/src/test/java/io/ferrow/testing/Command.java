@@ -20,7 +20,12 @@ public record Command(int status, String output, String message) {
   /** The same, where it can map no more than 256 MB of memory. */
   public static Command ferrowUnderCap(String... arguments)
       throws IOException, InterruptedException {
-    return run(List.of("sh", "-c", "ulimit -v 250000 && exec \"$0\" \"$@\"", BINARY), arguments);
+    return run(underCap(Path.of(BINARY)), arguments);
+  }
+
+  /** The words that start any program so. */
+  public static List<String> underCap(Path program) {
+    return List.of("sh", "-c", "ulimit -v 250000 && exec \"$0\" \"$@\"", program.toString());
   }
 
   private static Command run(List<String> start, String... arguments)
