@@ -4,6 +4,7 @@ import static io.ferrow.testing.Fixtures.function;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ferrow.testing.Cluster;
+import io.ferrow.testing.SharedCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,20 +24,18 @@ import org.apache.flink.connector.file.sink.FileSink;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.filesystem.rollingpolicies.OnCheckpointRollingPolicy;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** With checkpoints and a transactional sink, each row is committed once. */
 @Timeout(120)
 @Tag("operator")
 @Tag("portable")
+@ExtendWith(SharedCluster.class)
 class ExactlyOnceTest {
-  @RegisterExtension static final MiniClusterExtension CLUSTER = Cluster.start(new Configuration());
-
   private static final int FAILURES = 2;
   private static final AtomicInteger FAILED = new AtomicInteger();
 

@@ -8,20 +8,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.ferrow.testing.Cluster;
 import io.ferrow.testing.Fixtures;
 import io.ferrow.testing.Harness;
+import io.ferrow.testing.SharedCluster;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple2;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.OutputTag;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -30,9 +29,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(120)
 @Tag("operator")
 @Tag("portable")
+@ExtendWith(SharedCluster.class)
 class FailureOutputTest {
-  @RegisterExtension static final MiniClusterExtension FLINK = Cluster.start(new Configuration());
-
   private static final OutputTag<Tuple2<Long, String>> FAILED =
       RustFunction.failureTag("failed", Types.LONG);
   private static final String REFUSAL = "side output \"failed\", which nothing in the job reads";

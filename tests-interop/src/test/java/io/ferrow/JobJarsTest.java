@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ferrow.testing.Cluster;
+import io.ferrow.testing.SharedCluster;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -22,12 +23,10 @@ import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.test.junit5.InjectMiniCluster;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -35,9 +34,8 @@ import org.junit.jupiter.api.io.TempDir;
  * in Flink's {@code lib/}, unless a job brings that too.
  */
 @Timeout(120)
+@ExtendWith(SharedCluster.class)
 class JobJarsTest {
-  @RegisterExtension static final MiniClusterExtension CLUSTER = Cluster.start(new Configuration());
-
   private static final Path ENGLISH = built("build/functions/greeter.jar");
   private static final Path FRENCH = built("build/functions/greeter-french.jar");
   private static final Path FERROW = built("java/build/libs/ferrow.jar");
@@ -47,7 +45,7 @@ class JobJarsTest {
   private MiniCluster cluster;
 
   @BeforeEach
-  void reset(@InjectMiniCluster MiniCluster injected) {
+  void reset(MiniCluster injected) {
     cluster = injected;
     RESULTS.clear();
   }

@@ -3,7 +3,7 @@ package io.ferrow;
 import static io.ferrow.testing.Fixtures.built;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ferrow.testing.Cluster;
+import io.ferrow.testing.SharedCluster;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,20 +13,17 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.api.TableResult;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.flink.types.Row;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The Java and the SQL in the README and the docs. */
+@ExtendWith(SharedCluster.class)
 class ManualTest {
-  @RegisterExtension static final MiniClusterExtension CLUSTER = Cluster.start(new Configuration());
-
   /** What the pages take for granted. */
   private static final String SURROUNDINGS =
       """

@@ -7,10 +7,9 @@ import static io.ferrow.testing.Fixtures.function;
 import static org.apache.flink.table.api.DataTypes.DECIMAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ferrow.testing.Cluster;
+import io.ferrow.testing.SharedCluster;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.Table;
@@ -18,21 +17,19 @@ import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Jobs whose streams come from Tables, and go back into them. */
 @Tag("portable")
 @Timeout(120)
 @Tag("operator")
+@ExtendWith(SharedCluster.class)
 class TableJobTest {
-  @RegisterExtension static final MiniClusterExtension CLUSTER = Cluster.start(new Configuration());
-
   private final StreamExecutionEnvironment env = environment();
   private final StreamTableEnvironment tables = StreamTableEnvironment.create(env);
 

@@ -11,6 +11,7 @@ import io.ferrow.RustFunction;
 import io.ferrow.testing.Cluster;
 import io.ferrow.testing.Harness;
 import io.ferrow.testing.LogCapture;
+import io.ferrow.testing.SharedCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -19,14 +20,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -34,9 +33,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Tag("portable")
 @Timeout(120)
 @SuppressWarnings("try")
+@ExtendWith(SharedCluster.class)
 class SidecarTest {
-  @RegisterExtension static final MiniClusterExtension CLUSTER = Cluster.start(new Configuration());
-
   private static RustFunction misbehave() {
     return function("misbehave").inSidecar();
   }

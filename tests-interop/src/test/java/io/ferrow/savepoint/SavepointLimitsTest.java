@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.ferrow.savepoint.Job.Storage;
 import io.ferrow.testing.Bytes;
-import io.ferrow.testing.Cluster;
 import io.ferrow.testing.Command;
 import io.ferrow.testing.Samples.Box;
+import io.ferrow.testing.SharedCluster;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,17 +20,14 @@ import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.file.src.FileSource;
 import org.apache.flink.connector.file.src.reader.TextLineInputFormat;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.minicluster.MiniCluster;
-import org.apache.flink.test.junit5.InjectMiniCluster;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -38,9 +35,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Snapshots that are not canonical, not whole, not all readable, or larger than memory. */
 @Tag("portable")
 @Timeout(120)
+@ExtendWith(SharedCluster.class)
 class SavepointLimitsTest {
-  @RegisterExtension static final MiniClusterExtension CLUSTER = Cluster.start(new Configuration());
-
   private static final long[] MEBIBYTE = new long[1 << 17];
   private static final int MEBIBYTES = 260;
   private static final int LONG_LIST = 1000 * MEBIBYTES;
@@ -66,8 +62,7 @@ class SavepointLimitsTest {
 
   @ParameterizedTest
   @CsvSource({"hashmap, a checkpoint", "rocksdb, an incremental checkpoint"})
-  void otherFormatsAreNamed(String backend, String name, @InjectMiniCluster MiniCluster cluster)
-      throws Exception {
+  void otherFormatsAreNamed(String backend, String name, MiniCluster cluster) throws Exception {
     try (Job job = summing(cluster, backend)) {
       assertRefused(job.savepoint(SavepointFormatType.NATIVE), "native-format", "--type canonical");
       assertRefused(job.checkpoint(), name, "--type canonical");
@@ -75,8 +70,7 @@ class SavepointLimitsTest {
   }
 
   @Test
-  void aFileThatIsCutShortOrMissingIsNamed(@InjectMiniCluster MiniCluster cluster)
-      throws Exception {
+  void aFileThatIsCutShortOrMissingIsNamed(MiniCluster cluster) throws Exception {
     Savepoint savepoint;
     try (Job job = summing(cluster, "hashmap")) {
       savepoint = job.savepoint();
@@ -89,8 +83,7 @@ class SavepointLimitsTest {
   }
 
   @Test
-  void aSourcesEnumeratorIsListedBySize(@InjectMiniCluster MiniCluster cluster, @TempDir File empty)
-      throws Exception {
+  void aSourcesEnumeratorIsListedBySize(MiniCluster cluster, @TempDir File empty) throws Exception {
     try (Job job = summing(cluster, "hashmap")) {
       FileSource<String> files =
           FileSource.forRecordStreamFormat(
@@ -108,8 +101,7 @@ class SavepointLimitsTest {
   public static class Crate extends Box {}
 
   @Test
-  void aPojosSubclassStopsTheDumpUnlessItIsOfBytes(@InjectMiniCluster MiniCluster cluster)
-      throws Exception {
+  void aPojosSubclassStopsTheDumpUnlessItIsOfBytes(MiniCluster cluster) throws Exception {
     TypeInformation<Box> box = Types.POJO(Box.class, Map.of("value", Types.INT));
     Savepoint savepoint;
     try (Job job = new Job(cluster, folder, Storage.USUAL)) {
@@ -125,8 +117,7 @@ class SavepointLimitsTest {
   }
 
   @Test
-  void aKeyThatOnlyJavaCanReadHidesWhatFollowsIt(@InjectMiniCluster MiniCluster cluster)
-      throws Exception {
+  void aKeyThatOnlyJavaCanReadHidesWhatFollowsIt(MiniCluster cluster) throws Exception {
     Savepoint savepoint;
     try (Job job = new Job(cluster, folder, Storage.USUAL)) {
       job.numbers(1).keyBy(Ledger::uuid, Ledger.KRYO).transform("f", Types.INT, new Folders());
@@ -158,7 +149,7 @@ class SavepointLimitsTest {
   }
 
   @Test
-  void oneKeysStateMayBeLargerThanMemory(@InjectMiniCluster MiniCluster cluster) throws Exception {
+  void oneKeysStateMayBeLargerThanMemory(MiniCluster cluster) throws Exception {
     Savepoint savepoint;
     try (Job job = new Job(cluster, folder, new Storage("hashmap", true, false, 4))) {
       job.numbers(MEBIBYTES).keyBy(n -> 1, Types.INT).map(new Hoarder());

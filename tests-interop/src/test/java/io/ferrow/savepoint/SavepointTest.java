@@ -11,8 +11,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.ferrow.savepoint.Job.Storage;
 import io.ferrow.testing.Bytes;
-import io.ferrow.testing.Cluster;
 import io.ferrow.testing.Command;
+import io.ferrow.testing.SharedCluster;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -24,16 +24,13 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
-import org.apache.flink.test.junit5.InjectMiniCluster;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -41,9 +38,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Every kind of state, however Flink stores it, is dumped as the job put it in. */
 @Tag("portable")
 @Timeout(120)
+@ExtendWith(SharedCluster.class)
 class SavepointTest {
-  @RegisterExtension static final MiniClusterExtension CLUSTER = Cluster.start(new Configuration());
-
   private static final int KEYS = 12;
   private static final String ORDER_JSON =
       "{'id':%d,'user':'a,b','amount':0.5,'qty':%<d,'note':null}";
@@ -62,7 +58,7 @@ class SavepointTest {
 
   @ParameterizedTest
   @MethodSource("storages")
-  void everyKindOfState(Storage storage, @InjectMiniCluster MiniCluster cluster) throws Exception {
+  void everyKindOfState(Storage storage, MiniCluster cluster) throws Exception {
     long start = System.currentTimeMillis();
     try (Job job = new Job(cluster, folder, storage)) {
       build(job.numbers(KEYS));

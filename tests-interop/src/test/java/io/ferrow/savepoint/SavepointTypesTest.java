@@ -8,7 +8,7 @@ import io.ferrow.internal.codec.RandomData;
 import io.ferrow.internal.codec.RandomTable;
 import io.ferrow.internal.golden.ValueJson;
 import io.ferrow.savepoint.Job.Storage;
-import io.ferrow.testing.Cluster;
+import io.ferrow.testing.SharedCluster;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -16,7 +16,6 @@ import org.apache.flink.api.common.functions.RichMapFunction;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
@@ -25,20 +24,17 @@ import org.apache.flink.table.data.conversion.DataStructureConverters;
 import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.types.DataType;
-import org.apache.flink.test.junit5.InjectMiniCluster;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A state's type is read from its serializer's snapshot, in both layouts. */
 @Tag("portable")
 @Timeout(120)
+@ExtendWith(SharedCluster.class)
 class SavepointTypesTest {
-  @RegisterExtension static final MiniClusterExtension CLUSTER = Cluster.start(new Configuration());
-
   private static final List<Sample> SAMPLES =
       IntStream.range(0, 200).mapToObj(SavepointTypesTest::sample).toList();
 
@@ -84,7 +80,7 @@ class SavepointTypesTest {
   }
 
   @Test
-  void seededRandomTypes(@InjectMiniCluster MiniCluster cluster) throws Exception {
+  void seededRandomTypes(MiniCluster cluster) throws Exception {
     Savepoint savepoint;
     try (Job job = new Job(cluster, folder, Storage.USUAL)) {
       job.numbers(SAMPLES.size()).keyBy(seed -> seed, Types.INT).map(new Keeper());
@@ -100,7 +96,7 @@ class SavepointTypesTest {
   }
 
   @Test
-  void theStateOfAQuery(@InjectMiniCluster MiniCluster cluster) throws Exception {
+  void theStateOfAQuery(MiniCluster cluster) throws Exception {
     Savepoint savepoint;
     try (Job job = new Job(cluster, folder, Storage.USUAL)) {
       DataStream<Integer> numbers = job.numbers(4);

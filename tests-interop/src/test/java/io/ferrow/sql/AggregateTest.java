@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ferrow.testing.Cluster;
+import io.ferrow.testing.SharedCluster;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -15,17 +16,15 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.annotation.DataTypeHint;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.table.functions.AggregateFunction;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.flink.types.Row;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -33,9 +32,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** An aggregate equals its Java twin under each of the planner's ways to run one. */
 @Tag("operator")
 @Tag("portable")
+@ExtendWith(SharedCluster.class)
 class AggregateTest {
-  @RegisterExtension static final MiniClusterExtension FLINK = Cluster.start(new Configuration());
-
   private static final String GROUPED = "SELECT shop, %s(item) FROM sales GROUP BY shop";
   private static final String RETRACTING =
       """

@@ -4,21 +4,19 @@ import static io.ferrow.sql.Queries.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ferrow.testing.Cluster;
+import io.ferrow.testing.SharedCluster;
 import java.util.List;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.flink.types.Row;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** A function is deterministic only if its author says so. */
 @Tag("operator")
 @Tag("portable")
+@ExtendWith(SharedCluster.class)
 class DeterminismTest {
-  @RegisterExtension static final MiniClusterExtension FLINK = Cluster.start(new Configuration());
-
   private final StreamTableEnvironment tables = Queries.tables(Cluster.environment());
 
   private static boolean isDeterministic(String function) {

@@ -4,30 +4,28 @@ import static io.ferrow.sql.Queries.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ferrow.testing.Cluster;
+import io.ferrow.testing.SharedCluster;
 import java.util.List;
 import java.util.Objects;
 import org.apache.flink.api.common.RuntimeExecutionMode;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
 import org.apache.flink.table.types.DataType;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.flink.types.Row;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A null for a parameter that is no Option does what it does to SQL's own functions. */
 @Tag("operator")
 @Tag("portable")
+@ExtendWith(SharedCluster.class)
 class NullArgumentTest {
-  @RegisterExtension static final MiniClusterExtension FLINK = Cluster.start(new Configuration());
-
   private static final String NUMBERS =
       """
        FROM (VALUES ('a', 2), ('a', CAST(NULL AS INT)), ('a', 4), ('b', CAST(NULL AS INT)))

@@ -6,25 +6,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ferrow.internal.loading.Handles;
 import io.ferrow.testing.Cluster;
+import io.ferrow.testing.SharedCluster;
 import java.util.List;
 import java.util.stream.LongStream;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.flink.types.Row;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Flink opens one function object many times in a subtask, and calls it from many threads. */
 @Timeout(120)
 @Tag("operator")
 @Tag("portable")
+@ExtendWith(SharedCluster.class)
 class SharedFunctionTest {
-  @RegisterExtension static final MiniClusterExtension FLINK = Cluster.start(new Configuration());
-
   private static final int ROWS = 5000;
   private static final String JOIN =
       """

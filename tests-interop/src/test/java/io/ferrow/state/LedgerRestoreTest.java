@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.ferrow.testing.Cluster;
 import io.ferrow.testing.Command;
 import io.ferrow.testing.Fixtures;
 import io.ferrow.testing.LegacySource;
+import io.ferrow.testing.SharedCluster;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,13 +18,11 @@ import java.util.List;
 import java.util.function.Function;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple2;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,9 +30,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Savepoints go from Java to Rust, from Rust to Java, and from an earlier Ferrow to this one. */
 @Tag("operator")
 @Tag("portable")
+@ExtendWith(SharedCluster.class)
 class LedgerRestoreTest {
-  @RegisterExtension static final MiniClusterExtension FLINK = Cluster.start(new Configuration());
-
   private static final Path SAVEPOINTS = Fixtures.built("tests-interop/data/savepoints");
   private static final ObjectMapper JSON = new ObjectMapper();
 

@@ -6,6 +6,7 @@ import io.ferrow.RustFunction;
 import io.ferrow.examples.sessions.Clicks;
 import io.ferrow.examples.sessions.Sessions;
 import io.ferrow.testing.Cluster;
+import io.ferrow.testing.SharedCluster;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -21,12 +22,11 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.flink.types.Row;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -35,9 +35,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** {@code examples/sessions} equals its Java twin, however it is run. */
 @Tag("operator")
 @Tag("portable")
+@ExtendWith(SharedCluster.class)
 class SessionsTest {
-  @RegisterExtension static final MiniClusterExtension FLINK = Cluster.start(new Configuration());
-
   private static final int CLICKS = 6000;
   private static final Map<RuntimeExecutionMode, List<String>> TWIN =
       new EnumMap<>(RuntimeExecutionMode.class);

@@ -12,22 +12,26 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.flink.util.CloseableIterator;
 
-/** A real Flink cluster on loopback, with one TaskManager that all of a class's jobs share. */
+/** A real Flink cluster on loopback, with one TaskManager. */
 public final class Cluster {
   private static final String LOOPBACK = "127.0.0.1";
 
   private Cluster() {}
 
+  /** For a class that sets its cluster up or breaks it. The others use {@link SharedCluster}. */
   public static MiniClusterExtension start(Configuration configuration) {
+    return new MiniClusterExtension(onLoopback(configuration));
+  }
+
+  static MiniClusterResourceConfiguration onLoopback(Configuration configuration) {
     configuration
         .set(RestOptions.BIND_ADDRESS, LOOPBACK)
         .set(JobManagerOptions.BIND_HOST, LOOPBACK)
         .set(TaskManagerOptions.BIND_HOST, LOOPBACK);
-    return new MiniClusterExtension(
-        new MiniClusterResourceConfiguration.Builder()
-            .setConfiguration(configuration)
-            .setNumberSlotsPerTaskManager(4)
-            .build());
+    return new MiniClusterResourceConfiguration.Builder()
+        .setConfiguration(configuration)
+        .setNumberSlotsPerTaskManager(4)
+        .build();
   }
 
   public static StreamExecutionEnvironment environment() {

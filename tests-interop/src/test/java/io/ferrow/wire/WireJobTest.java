@@ -15,32 +15,29 @@ import io.ferrow.SchemaMismatchException;
 import io.ferrow.WireRow;
 import io.ferrow.WireRowType;
 import io.ferrow.WireRows;
-import io.ferrow.testing.Cluster;
 import io.ferrow.testing.Harness;
+import io.ferrow.testing.SharedCluster;
 import java.util.List;
 import org.apache.flink.api.common.functions.RichMapFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple2;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
 import org.apache.flink.util.OutputTag;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The functions that other tests give Rows to, on wire rows. */
 @Tag("portable")
 @Tag("operator")
 @Timeout(120)
+@ExtendWith(SharedCluster.class)
 class WireJobTest {
-  @RegisterExtension static final MiniClusterExtension CLUSTER = Cluster.start(new Configuration());
-
   private static final TypeInformation<Row> ROUTE = row("to", Types.STRING, "from", Types.STRING);
 
   /** It has fields that {@code price} does not read, and the others in another order. */
