@@ -31,7 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Loading native code from jars, each time through a class loader of its own, as jobs do. */
 class LoaderTest {
-  private static final Path GREETER = built("build/functions/greeter.jar");
+  private static final Path GREETER = built("tests-interop/build/stored/greeter.jar");
   private static final String FOLDER = "META-INF/ferrow/libraries/greeter/";
 
   @TempDir Path overlay;
@@ -42,7 +42,7 @@ class LoaderTest {
     URL[] urls = {
       overlay.toUri().toURL(),
       GREETER.toUri().toURL(),
-      built("java/build/libs/ferrow.jar").toUri().toURL(),
+      built("tests-interop/build/stored/ferrow.jar").toUri().toURL(),
       Probe.class.getProtectionDomain().getCodeSource().getLocation()
     };
     return new ChildFirstClassLoader(urls, getClass().getClassLoader(), new String[0], error -> {});
