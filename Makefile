@@ -24,6 +24,9 @@ GLIBC =
 # The last release.
 export BASE ?= 811390c
 EXAMPLES := $(notdir $(wildcard examples/*))
+JAVA_EXAMPLES := $(patsubst examples/%/build.gradle,%,$(wildcard examples/*/build.gradle))
+# A comparison is over before the optimising compiler or a concurrent collector pays for its threads.
+SHORT_JVM = -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
 
 # The recipes below look for Cargo's output here.
 export CARGO_TARGET_DIR := $(CURDIR)/target
@@ -46,16 +49,29 @@ package = target/release/ferrow package --manifest-path $(1)/Cargo.toml --out bu
 # $(call generate,CONTRACT)
 generate = target/release/ferrow gen tests-interop/contract/$(1).toml --rust tests-interop/contract/src/$(1).rs
 
+# Builds share their folders, so only `make test` runs two things at once, when all is built.
+ifdef ALL_BUILT
+# Cargo would warn that it cannot reach Make's job server.
+unexport MAKEFLAGS MFLAGS
+else
 .NOTPARALLEL:
-.PHONY: demo example test test-rust test-pandas test-java test-sidecar test-pyflink test-cluster test-install compat base semver corpus fixtures fuzz lint format dist publish bench clean native bridge jar flink-version
+endif
+BUILT := native jar fixtures $(EXAMPLES:%=functions-%) $(JAVA_EXAMPLES:%=launcher-%)
+TWO_AT_ONCE := --no-print-directory --jobs=2 $(if $(filter output-sync,$(.FEATURES)),--output-sync) \
+	ALL_BUILT=1 $(BUILT:%=--assume-old=%)
+
+.PHONY: demo example test test-rust test-pandas test-java test-sidecar test-gradle test-pyflink test-cluster test-install compat base semver corpus fixtures fuzz lint format dist publish bench clean native bridge jar flink-version
 
 demo: launcher-weblogs ## Run the main example on an embedded Flink; INPUT=path reads your own log
 	@$(JAVA) @build/launch/weblogs.args demo $${INPUT:+"$$INPUT"}
 
 example: EXAMPLE_INPUT = $${INPUT:+"$$INPUT"}
+example: SHORT_JVM =
 example: compare-$(NAME) ## Run examples/NAME and its twin, and fail if they differ
 
-test: flink-version test-rust test-pandas test-java test-sidecar test-pyflink $(EXAMPLES:%=compare-%) ## Run all tests but the cluster and install ones; FLINK=version picks the Flink
+test: flink-version fixtures $(EXAMPLES:%=functions-%) $(PYFLINK)/ferrow ## Run all tests but the cluster and install ones; FLINK=version picks the Flink
+	$(GRADLE) --quiet :ferrow:jar $(JAVA_EXAMPLES:%=:%:launcher)
+	@$(MAKE) $(TWO_AT_ONCE) test-gradle test-rust test-pandas test-pyflink $(EXAMPLES:%=compare-%)
 
 test-rust:
 	$(CARGO) test --workspace --locked
@@ -69,8 +85,12 @@ test-java: fixtures
 test-sidecar: fixtures
 	$(GRADLE) sidecarTest -Ptag='$(TAG)'
 
+# The two above as one job, because two runs of Gradle cannot share a project.
+test-gradle: fixtures
+	$(GRADLE) test scalaTest sidecarTest -Ptag='$(TAG)'
+
 test-pyflink: fixtures jar $(PYFLINK)/ferrow
-	$(WITH_PYFLINK) $(PYTEST) tests-interop/pyflink
+	JVM_ARGS='$(SHORT_JVM)' $(WITH_PYFLINK) $(PYTEST) tests-interop/pyflink
 
 test-cluster: fixtures build/flink/installed ## Break jobs on a standalone Flink 1.19 cluster, and look for leaks; Linux only
 	$(GRADLE) clusterTest -Pflink=
@@ -95,11 +115,10 @@ corpus: fixtures ## Write tests-interop/corpus again, and what is made of tests-
 	$(GRADLE) test -Ptag=corpus -PwriteCorpus -Pflink=2
 	$(GRADLE) test -Ptag=corpus -PwriteCorpus
 
-fixtures: native build/pyflink/installed
+# Built with the command, the doctor's trials share its dependencies.
+fixtures: native functions-sessions functions-sql build/pyflink/installed
 	$(CARGO) build --release --locked -p ferrow-cli -p doctor-trials
 	$(call package,tests-interop/functions,fixtures,--profile fixture)
-	$(call package,examples/sessions/rust,sessions)
-	$(call package,examples/sql/rust,sql)
 	$(call package,tests-interop/greeter,greeter,--profile fixture)
 	$(call package,tests-interop/greeter,greeter-french,--profile fixture --features french)
 
@@ -176,14 +195,15 @@ bridge:
 jar: native
 	$(GRADLE) --quiet :ferrow:jar
 
-launcher-%: native
+functions-%: native
 	@test -d examples/$* || { echo "There is no example '$*'. Choose from: $(EXAMPLES)" >&2; exit 2; }
 	$(call package,examples/$*/rust,$*)
+
+launcher-%: functions-%
 	$(GRADLE) --quiet :$*:launcher
 
 compare-%: launcher-%
-	@$(JAVA) @build/launch/$*.args compare $(EXAMPLE_INPUT)
+	@$(JAVA) $(SHORT_JVM) @build/launch/$*.args compare $(EXAMPLE_INPUT)
 
-compare-pyflink: jar $(PYFLINK)/ferrow
-	$(call package,examples/pyflink/rust,pyflink)
-	@$(WITH_PYFLINK) python examples/pyflink/job.py java/build/libs/ferrow.jar build/functions/pyflink.jar
+compare-pyflink: functions-pyflink jar $(PYFLINK)/ferrow
+	@JVM_ARGS='$(SHORT_JVM)' $(WITH_PYFLINK) python examples/pyflink/job.py java/build/libs/ferrow.jar build/functions/pyflink.jar
