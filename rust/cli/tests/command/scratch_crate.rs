@@ -33,6 +33,9 @@ pub fn package(folder: &Path, arguments: &[&str]) -> Output {
         .args(arguments)
         .current_dir(folder)
         .env("CARGO_TARGET_DIR", concat!(env!("CARGO_TARGET_TMPDIR"), "/target"))
+        // An unoptimised command takes many seconds to hash and compress a library with debug info.
+        .env("CARGO_PROFILE_DEV_DEBUG", "false")
+        .env("CARGO_PROFILE_DEV_STRIP", "true")
         .output()
         .unwrap()
 }
