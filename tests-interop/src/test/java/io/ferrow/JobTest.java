@@ -1,5 +1,6 @@
 package io.ferrow;
 
+import static io.ferrow.testing.Cluster.apart;
 import static io.ferrow.testing.Cluster.collect;
 import static io.ferrow.testing.Cluster.environment;
 import static io.ferrow.testing.Fixtures.function;
@@ -155,7 +156,8 @@ class JobTest {
       env.getConfig().enableObjectReuse();
     }
     DataStream<Row> invoices =
-        env.fromSequence(0, 0).map(i -> Row.of(1, 0), row("id", Types.INT, "paid", Types.BOOLEAN));
+        apart(env.fromSequence(0, 0))
+            .map(i -> Row.of(1, 0), row("id", Types.INT, "paid", Types.BOOLEAN));
     assertThatThrownBy(() -> collect(function("is_paid").applyTo(invoices)))
         .rootCause()
         .hasMessageContainingAll("paid", "Boolean", "Integer");
@@ -164,7 +166,8 @@ class JobTest {
   @Test
   void aPanicFailsItsJobAndTheTaskManagerRunsTheNext() throws Exception {
     assertThatThrownBy(
-            () -> collect(function("explode").applyTo(environment().fromData("fine", "bad"))))
+            () ->
+                collect(function("explode").applyTo(apart(environment().fromData("fine", "bad")))))
         .rootCause()
         .isInstanceOf(FerrowException.class)
         .hasMessageContainingAll("explode", "failing.rs", "boom: bad");
@@ -174,7 +177,8 @@ class JobTest {
 
   @Test
   void anExceptionDownstreamComesBackThroughRustUnchanged() {
-    DataStream<Long> endless = function("count_to").applyTo(environment().fromData(Long.MAX_VALUE));
+    DataStream<Long> endless =
+        function("count_to").applyTo(apart(environment().fromData(Long.MAX_VALUE)));
     assertThatThrownBy(() -> collect(endless.filter(i -> 1 / (i - 100_000) > 1)))
         .rootCause()
         .isInstanceOf(ArithmeticException.class);

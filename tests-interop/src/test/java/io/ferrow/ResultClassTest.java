@@ -1,5 +1,6 @@
 package io.ferrow;
 
+import static io.ferrow.testing.Cluster.apart;
 import static io.ferrow.testing.Cluster.collect;
 import static io.ferrow.testing.Fixtures.function;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -59,7 +60,7 @@ public class ResultClassTest {
   }
 
   private static DataStream<Pair> pairs(RustFunction function) {
-    return function.applyTo(Cluster.environment().fromSequence(1, 1));
+    return function.applyTo(apart(Cluster.environment().fromSequence(1, 1)));
   }
 
   @ParameterizedTest
@@ -80,7 +81,9 @@ public class ResultClassTest {
     RustFunction tally = function("tally");
     DataStream<Pair> loops =
         tally
-            .applyTo(Cluster.environment().fromData(route, Row.of("a", "a")).keyBy(it -> it, route))
+            .applyTo(
+                apart(Cluster.environment().fromData(route, Row.of("a", "a")))
+                    .keyBy(it -> it, route))
             .getSideOutput(tally.sideOutput("loops"));
     assertThatThrownBy(() -> collect(loops.map(Pair::sum)))
         .hasStackTraceContaining("to its side output \"loops\"")
@@ -90,10 +93,11 @@ public class ResultClassTest {
   @Test
   void otherReadersAndOtherErrorsAreLeftAlone() throws Exception {
     DataStream<Object> anything =
-        function("backwards").applyTo(Cluster.environment().fromSequence(1, 1));
+        function("backwards").applyTo(apart(Cluster.environment().fromSequence(1, 1)));
     assertThat(collect(anything.map(Object::toString))).containsExactly("+I[1000, 1]");
 
-    DataStream<Row> rows = function("backwards").applyTo(Cluster.environment().fromSequence(1, 1));
+    DataStream<Row> rows =
+        function("backwards").applyTo(apart(Cluster.environment().fromSequence(1, 1)));
     assertThatThrownBy(() -> collect(rows.map(row -> (String) row.getField("a"))))
         .hasRootCauseInstanceOf(ClassCastException.class);
   }

@@ -114,7 +114,8 @@ class SidecarTest {
 
   @Test
   void aCrashQuotesTheLastLinesAndTheTaskManagerRunsTheNextJob() throws Exception {
-    DataStream<?> doomed = misbehave().applyTo(Cluster.environment().fromData("segfault"));
+    DataStream<?> doomed =
+        misbehave().applyTo(Cluster.apart(Cluster.environment().fromData("segfault")));
     assertThatThrownBy(() -> Cluster.collect(doomed))
         .rootCause()
         .hasMessageContaining("(SIGSEGV)\nIts last output:\n  last words 81\n")

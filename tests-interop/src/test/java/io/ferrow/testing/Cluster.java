@@ -8,6 +8,7 @@ import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.runtime.testutils.MiniClusterResourceConfiguration;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.DataStreamSource;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.flink.util.CloseableIterator;
@@ -36,6 +37,14 @@ public final class Cluster {
 
   public static StreamExecutionEnvironment environment() {
     return StreamExecutionEnvironment.getExecutionEnvironment().setParallelism(1);
+  }
+
+  /**
+   * Gives a source a task of its own, for a job that is to fail. If a source's task fails while its
+   * coordinator sends it an event, Flink may report the lost event instead of the cause.
+   */
+  public static <T> DataStream<T> apart(DataStreamSource<T> source) {
+    return source.disableChaining();
   }
 
   @SuppressWarnings("try")
