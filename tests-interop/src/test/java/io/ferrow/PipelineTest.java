@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ferrow.testing.Cluster;
 import io.ferrow.testing.Harness;
+import io.ferrow.testing.SharedCluster;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -28,6 +29,7 @@ import org.apache.flink.types.RowKind;
 import org.apache.flink.util.OutputTag;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -35,6 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @SuppressWarnings("try")
 @Tag("operator")
 @Tag("portable")
+@ExtendWith(SharedCluster.class)
 public class PipelineTest {
   private static final TypeInformation<Row> PRICED =
       row("id", Types.LONG, "user", Types.STRING, "total", Types.DOUBLE);

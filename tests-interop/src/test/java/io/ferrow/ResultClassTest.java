@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ferrow.testing.Cluster;
 import io.ferrow.testing.Fixtures;
+import io.ferrow.testing.SharedCluster;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -19,12 +20,14 @@ import org.apache.flink.types.Row;
 import org.apache.flink.util.Collector;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A job that takes a function's Rows for POJOs is told which function, and what to add. */
 @Tag("operator")
 @Tag("portable")
+@ExtendWith(SharedCluster.class)
 public class ResultClassTest {
   /** What {@code backwards} gives. */
   public static class Pair {
