@@ -1,5 +1,6 @@
 package io.ferrow;
 
+import static io.ferrow.testing.Cluster.apart;
 import static io.ferrow.testing.Cluster.collect;
 import static io.ferrow.testing.Fixtures.function;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,29 +8,27 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ferrow.testing.Cluster;
 import io.ferrow.testing.Fixtures;
+import io.ferrow.testing.SharedCluster;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.functions.ProcessFunction;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.Collector;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A job that takes a function's Rows for POJOs is told which function, and what to add. */
 @Tag("operator")
 @Tag("portable")
+@ExtendWith(SharedCluster.class)
 public class ResultClassTest {
-  @RegisterExtension static final MiniClusterExtension FLINK = Cluster.start(new Configuration());
-
   /** What {@code backwards} gives. */
   public static class Pair {
     public long a;
@@ -64,7 +63,7 @@ public class ResultClassTest {
   }
 
   private static DataStream<Pair> pairs(RustFunction function) {
-    return function.applyTo(Cluster.environment().fromSequence(1, 1));
+    return function.applyTo(apart(Cluster.environment().fromSequence(1, 1)));
   }
 
   @ParameterizedTest
@@ -85,7 +84,9 @@ public class ResultClassTest {
     RustFunction tally = function("tally");
     DataStream<Pair> loops =
         tally
-            .applyTo(Cluster.environment().fromData(route, Row.of("a", "a")).keyBy(it -> it, route))
+            .applyTo(
+                apart(Cluster.environment().fromData(route, Row.of("a", "a")))
+                    .keyBy(it -> it, route))
             .getSideOutput(tally.sideOutput("loops"));
     assertThatThrownBy(() -> collect(loops.map(Pair::sum)))
         .hasStackTraceContaining("to its side output \"loops\"")
@@ -95,10 +96,11 @@ public class ResultClassTest {
   @Test
   void otherReadersAndOtherErrorsAreLeftAlone() throws Exception {
     DataStream<Object> anything =
-        function("backwards").applyTo(Cluster.environment().fromSequence(1, 1));
+        function("backwards").applyTo(apart(Cluster.environment().fromSequence(1, 1)));
     assertThat(collect(anything.map(Object::toString))).containsExactly("+I[1000, 1]");
 
-    DataStream<Row> rows = function("backwards").applyTo(Cluster.environment().fromSequence(1, 1));
+    DataStream<Row> rows =
+        function("backwards").applyTo(apart(Cluster.environment().fromSequence(1, 1)));
     assertThatThrownBy(() -> collect(rows.map(row -> (String) row.getField("a"))))
         .hasRootCauseInstanceOf(ClassCastException.class);
   }
