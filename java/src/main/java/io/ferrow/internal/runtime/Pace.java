@@ -16,6 +16,9 @@ final class Pace {
   private static final int USUAL_ROWS = 256;
   private static final int GROWN_ROWS = 4096;
 
+  /** Four are in flight. At 50 ms a row they still end before a checkpoint expires. */
+  private static final int REMOTE_ROWS = 2048;
+
   /** With more keys, their objects leave the CPU's cache before they are written back. */
   private static final int HEAP_STATE_ROWS = 512;
 
@@ -50,13 +53,14 @@ final class Pace {
     if (settings.batchRows != null) {
       return new Pace(settings.batchRows, settings.batchRows, inFlight);
     }
-    // Such a function may have a high cost for each batch. After a filter it gets only a part of
-    // one.
+    // Such a function may cost much for each batch, and after a filter gets only a part of one.
     boolean takesBatches = plan.steps.stream().anyMatch(step -> step.use.signature.takesBatches());
     int most = USUAL_ROWS;
-    if (hasHeapState && !settings.host.isRemote) {
-      most = HEAP_STATE_ROWS;
-    } else if (settings.host.isRemote || plan.isKeyed() || takesBatches && plan.steps.size() > 1) {
+    if (plan.isKeyed()) {
+      most = hasHeapState && !settings.host.isRemote ? HEAP_STATE_ROWS : GROWN_ROWS;
+    } else if (settings.host.isRemote) {
+      most = REMOTE_ROWS;
+    } else if (takesBatches && plan.steps.size() > 1) {
       most = GROWN_ROWS;
     }
     return new Pace(takesBatches ? USUAL_ROWS : 1, most, inFlight);
