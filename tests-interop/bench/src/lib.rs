@@ -56,7 +56,7 @@ fn taxed(charge: Charge<'_>) -> Charge<'_> {
 #[derive(ferrow::Row)]
 struct Document<'a> {
     id: i64,
-    text: &'a str,
+    body: &'a str,
 }
 
 #[ferrow::map]

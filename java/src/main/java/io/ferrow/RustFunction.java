@@ -320,8 +320,8 @@ public final class RustFunction {
 
   /**
    * Sends a batch to Rust once it has this many records. By default batches start at one record,
-   * and grow while they come back quickly: to 256, or for a keyed function or in another process to
-   * 4,096.
+   * and grow while they come back quickly: to 256, in another process to 2,048, and for a keyed
+   * function to as many as 4,096.
    */
   public RustFunction withBatchRows(int rows) {
     checkArgument(

@@ -7,6 +7,7 @@ import static io.ferrow.bench.Side.SIDECAR;
 import io.ferrow.bench.nexmark.Query;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Every comparison. The first side is the baseline. */
 final class Cases {
@@ -40,6 +41,11 @@ final class Cases {
 
   private static void job(String name, Side base, Side other, Job job) {
     ALL.add(new JobCase(name, null, base, other, job));
+  }
+
+  /** Those of the cases and of their groups. */
+  static List<String> names() {
+    return ALL.stream().flatMap(Case::names).distinct().collect(Collectors.toList());
   }
 
   static Case named(String name) {

@@ -70,8 +70,9 @@ final class CodecCase extends Case {
 
     void decode(byte[] bytes) throws IOException {
       DataInputDeserializer in = new DataInputDeserializer(bytes);
+      Row reused = new Row(Events.FIELDS);
       for (int i = 0; i < events.length; i++) {
-        Embedded.keep(serializer.deserialize(in));
+        Embedded.keep(serializer.deserialize(reused, in));
       }
     }
   }

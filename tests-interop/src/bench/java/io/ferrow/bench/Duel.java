@@ -1,5 +1,7 @@
 package io.ferrow.bench;
 
+import static org.apache.flink.util.Preconditions.checkState;
+
 import java.io.IOException;
 import java.time.Duration;
 import java.util.DoubleSummaryStatistics;
@@ -34,9 +36,12 @@ final class Duel {
         Usage baseBefore = base.usage();
         Usage otherBefore = other.usage();
         alternate(base, other, turns);
-        while (part == PARTS
-            && Math.min(base.since(baseStart).checkpoints, other.since(otherStart).checkpoints)
-                < checkpoints) {
+        for (int extra = 0;
+            part == PARTS
+                && Math.min(base.since(baseStart).checkpoints, other.since(otherStart).checkpoints)
+                    < checkpoints;
+            extra++) {
+          checkState(extra < turns, "A side does not complete its checkpoints");
           alternate(base, other, 1);
         }
         thirds.accept(base.since(baseBefore).nanosEach() / other.since(otherBefore).nanosEach());

@@ -48,12 +48,11 @@ public final class MapJobs {
       return light(side, feed).map(MapJobs::charge, PRICED);
     }
     DataStream<Event> events = feed.repeating(EVENT, events(false));
-    RustFunction light = side.function("light");
     RustFunction discounted = side.function("discounted");
     RustFunction taxed = side.function("taxed").returning(PRICED);
     return side == Side.SEPARATE
-        ? taxed.applyTo(discounted.applyTo(light.applyTo(events)))
-        : light.then(discounted).then(taxed).applyTo(events);
+        ? taxed.applyTo(discounted.returning(PRICED).applyTo(light(side, events)))
+        : side.function("light").then(discounted).then(taxed).applyTo(events);
   }
 
   private static Priced price(Event event) {

@@ -6,8 +6,14 @@ import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import org.apache.flink.api.common.JobID;
@@ -22,20 +28,24 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 /**
  * Times checkpoints and a cancel, from request to end, while a function takes long for a record.
  */
-final class SlowRun {
+final class SlowRun implements Callable<String> {
   private static final long SLOW_MILLIS = 50;
   private static final long VERY_SLOW_MILLIS = 1000;
   private static final long QUICK_RECORDS = 200_000;
   private static final int CHECKPOINTS = 10;
+  private static final int HOSTS = 4;
   private static final String COLUMNS = "%-20s %9s %9s %9s %9s%n";
 
-  private static CountDownLatch turnedSlow;
+  /** By host. Each completes when that host's job gives its first slow record. */
+  private static final Map<String, CompletableFuture<Void>> TURNS = new ConcurrentHashMap<>();
 
+  private final String host;
   private final MiniCluster cluster;
   private final UnaryOperator<DataStream<Long>> linger;
 
   /** Takes what adds a map that sleeps for as many milliseconds as its input says. */
-  private SlowRun(MiniCluster cluster, UnaryOperator<DataStream<Long>> linger) {
+  private SlowRun(String host, MiniCluster cluster, UnaryOperator<DataStream<Long>> linger) {
+    this.host = host;
     this.cluster = cluster;
     this.linger = linger;
   }
@@ -49,20 +59,31 @@ final class SlowRun {
                 "target/release/ferrow", "worker", "build/functions/bench.jar", "--listen", address)
             .redirectErrorStream(true)
             .start();
+    ExecutorService threads = Executors.newFixedThreadPool(HOSTS);
     try (MiniCluster cluster =
         new MiniCluster(
-            new MiniClusterConfiguration.Builder().setConfiguration(configuration).build())) {
+            new MiniClusterConfiguration.Builder()
+                .setConfiguration(configuration)
+                .setNumSlotsPerTaskManager(HOSTS)
+                .build())) {
       // Its first line says that it listens.
       new BufferedReader(new InputStreamReader(worker.getInputStream(), StandardCharsets.UTF_8))
           .readLine();
       cluster.start();
       System.out.printf("%n" + COLUMNS, "slow, ms", "steady", "at turn", "after it", "cancel");
       RustFunction rust = Side.RUST.function("linger");
-      new SlowRun(cluster, millis -> millis.map(SlowRun::sleep, Types.LONG)).print("Java");
-      new SlowRun(cluster, rust::applyTo).print("JNI");
-      new SlowRun(cluster, rust.inSidecar()::applyTo).print("sidecar");
-      new SlowRun(cluster, rust.inWorker(address)::applyTo).print("worker");
+      List<SlowRun> runs =
+          List.of(
+              new SlowRun("Java", cluster, millis -> millis.map(SlowRun::sleep, Types.LONG)),
+              new SlowRun("JNI", cluster, rust::applyTo),
+              new SlowRun("sidecar", cluster, rust.inSidecar()::applyTo),
+              new SlowRun("worker", cluster, rust.inWorker(address)::applyTo));
+      // They do little but sleep, so they run side by side.
+      for (Future<String> line : threads.invokeAll(runs)) {
+        System.out.print(line.get());
+      }
     } finally {
+      threads.shutdownNow();
       worker.destroy();
     }
   }
@@ -72,7 +93,8 @@ final class SlowRun {
     return millis;
   }
 
-  private void print(String host) throws Exception {
+  @Override
+  public String call() throws Exception {
     JobID job = start(0, SLOW_MILLIS);
     long steady = longestCheckpoint(job);
     cancel(job);
@@ -84,28 +106,29 @@ final class SlowRun {
 
     job = start(0, VERY_SLOW_MILLIS);
     Thread.sleep(3 * VERY_SLOW_MILLIS + SLOW_MILLIS);
-    System.out.printf(COLUMNS, host, steady, atTurn, afterTurn, cancel(job));
+    return String.format(COLUMNS, host, steady, atTurn, afterTurn, cancel(job));
   }
 
   /** Returns when the source has given the first slow record, and has had time to give more. */
   private JobID start(long quickRecords, long slowMillis) throws Exception {
-    turnedSlow = new CountDownLatch(1);
+    String name = host;
+    TURNS.put(name, new CompletableFuture<>());
     StreamExecutionEnvironment env = Embedded.environment();
     // So that only the checkpoints asked for are taken, and each is waited for.
     env.enableCheckpointing(Duration.ofDays(1).toMillis());
     env.getCheckpointConfig().setCheckpointTimeout(Duration.ofHours(1).toMillis());
     DataStream<Long> millis =
         env.fromSequence(0, Long.MAX_VALUE - 1)
-            .map(number -> number < quickRecords ? 0 : slow(slowMillis), Types.LONG);
+            .map(number -> number < quickRecords ? 0 : slow(name, slowMillis), Types.LONG);
     Embedded.observe(linger.apply(millis), Embedded::keep);
     JobID job = cluster.submitJob(env.getStreamGraph().getJobGraph()).get().getJobID();
-    turnedSlow.await();
+    TURNS.get(name).get();
     Thread.sleep(2 * SLOW_MILLIS);
     return job;
   }
 
-  private static long slow(long millis) {
-    turnedSlow.countDown();
+  private static long slow(String host, long millis) {
+    TURNS.get(host).complete(null);
     return millis;
   }
 

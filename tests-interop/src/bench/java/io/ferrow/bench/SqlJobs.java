@@ -23,7 +23,6 @@ import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.VarCharType;
-import org.apache.flink.types.Row;
 
 /** The work of {@code job.heavy}, as a scalar function in a query. */
 final class SqlJobs {
@@ -83,10 +82,15 @@ final class SqlJobs {
       notes = new Notes();
     }
 
-    @DataTypeHint("ROW<country STRING, campaign STRING, total DOUBLE>")
-    public Row eval(String note) throws IOException {
+    @DataTypeHint(
+        value = "ROW<country STRING, campaign STRING, total DOUBLE>",
+        bridgedTo = RowData.class)
+    public RowData eval(String note) throws IOException {
       Notes.Payload payload = notes.parse(note);
-      return Row.of(payload.country, notes.campaignOf(payload), payload.total());
+      return GenericRowData.of(
+          StringData.fromString(payload.country),
+          StringData.fromString(notes.campaignOf(payload)),
+          payload.total());
     }
   }
 }

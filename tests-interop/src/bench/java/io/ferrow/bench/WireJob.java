@@ -6,15 +6,19 @@ import io.ferrow.WireRow;
 import io.ferrow.WireRowSchema;
 import io.ferrow.WireRowType;
 import io.ferrow.WireRows;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.serialization.TypeInformationSerializationSchema;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.java.typeutils.RowTypeInfo;
+import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.types.Row;
 
@@ -55,11 +59,9 @@ final class WireJob implements Job {
 
   /** Only the fields that it needs are shuffled. */
   private DataStream<byte[]> inJava(DataStream<byte[]> messages, TypeInformation<Row> type) {
-    TypeInformationSerializationSchema<Row> in = flinkSchema(type);
-    TypeInformationSerializationSchema<Row> out = flinkSchema(PRICED);
-    DataStream<Order> orders = messages.map(it -> Order.of(in.deserialize(it)), Order.TYPE);
+    DataStream<Order> orders = messages.map(new Reader(type), Types.POJO(Order.class));
     return (isKeyed ? orders.keyBy(order -> order.user, Types.STRING) : orders)
-        .map(order -> out.serialize(order.priced()), BYTE_PRIMITIVE_ARRAY_TYPE_INFO);
+        .map(new Pricer(), BYTE_PRIMITIVE_ARRAY_TYPE_INFO);
   }
 
   private DataStream<byte[]> inRust(
@@ -77,16 +79,23 @@ final class WireJob implements Job {
         type, type.createSerializer(new SerializerConfigImpl()));
   }
 
-  /** What the light work reads. */
-  public static final class Order {
-    static final TypeInformation<Order> TYPE = Types.POJO(Order.class);
+  /** Flink's serializer reads every field, into one Row that is reused. */
+  private static final class Reader implements MapFunction<byte[], Order> {
+    private static final long serialVersionUID = 1L;
 
-    public long id;
-    public String user;
-    public double amount;
-    public int qty;
+    private final TypeSerializer<Row> serializer;
+    private final DataInputDeserializer in = new DataInputDeserializer();
+    private final Row event;
 
-    static Order of(Row event) {
+    Reader(TypeInformation<Row> type) {
+      serializer = type.createSerializer(new SerializerConfigImpl());
+      event = new Row(type.getArity());
+    }
+
+    @Override
+    public Order map(byte[] message) throws IOException {
+      in.setBuffer(message);
+      serializer.deserialize(event, in);
       Order order = new Order();
       order.id = event.getFieldAs(0);
       order.user = event.getFieldAs(1);
@@ -94,9 +103,28 @@ final class WireJob implements Job {
       order.qty = event.getFieldAs(4);
       return order;
     }
+  }
 
-    Row priced() {
-      return Row.of(id, user.toUpperCase(Locale.ROOT), amount * qty);
+  private static final class Pricer implements MapFunction<Order, byte[]> {
+    private static final long serialVersionUID = 1L;
+
+    private final TypeInformationSerializationSchema<Row> schema = flinkSchema(PRICED);
+    private final Row priced = new Row(3);
+
+    @Override
+    public byte[] map(Order order) {
+      priced.setField(0, order.id);
+      priced.setField(1, order.user.toUpperCase(Locale.ROOT));
+      priced.setField(2, order.amount * order.qty);
+      return schema.serialize(priced);
     }
+  }
+
+  /** What the light work reads. */
+  public static final class Order {
+    public long id;
+    public String user;
+    public double amount;
+    public int qty;
   }
 }

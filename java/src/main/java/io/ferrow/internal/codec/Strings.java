@@ -27,7 +27,7 @@ final class Strings {
       char unit = text.charAt(i);
       bytes += unit < MORE ? 1 : unit < MORE << 7 ? 2 : 3;
     }
-    // Claimed at once, so that a long text makes the sink grow only once.
+    // Claimed at once, so that a long text does not make the sink grow step by step.
     int at = out.claim((int) Math.min(bytes, Integer.MAX_VALUE));
     byte[] target = out.array();
     for (int i = 0; i < text.length(); i++) {
