@@ -171,4 +171,7 @@ fn running(state: &mut Account, ctx: &Context<i64, Running>, Payment { id, amoun
     ctx.emit(Running { id, count, mean: sum / count as f64, max });
 }
 
-ferrow::export!(light, discounted, taxed, renumbered, linger, heavy, explode, running, summary, q0, q1, q2, q14, q21, q22);
+ferrow::export!(
+    light, discounted, taxed, renumbered, linger, heavy, explode, running, summary, q0, q1, q2,
+    q14, q21, q22
+);
