@@ -15,10 +15,10 @@ final class Turns {
 
   /** Called before some records. If the turn is over, it waits for the next. */
   void admit(int count) throws IOException {
-    if (records > 0 && System.nanoTime() - start >= NANOS) {
-      System.out.println(records + " " + checkpoints);
+    if (records == 0) {
       await();
-    } else if (records == 0) {
+    } else if (System.nanoTime() - start >= NANOS) {
+      System.out.println(records + " " + checkpoints);
       await();
     }
     records += count;
