@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 import tomllib
 import zipfile
 from pathlib import Path
@@ -118,5 +119,11 @@ def test_every_crate_builds_from_its_package():
     manifests = [tomllib.loads(file.read_text()) for file in ROOT.glob("rust/*/Cargo.toml")]
     crates = [manifest["package"]["name"] for manifest in manifests]
     shutil.rmtree(ROOT / "target/package", ignore_errors=True)
-    run("cargo", "package", "--locked", "--allow-dirty", *(f"--package={name}" for name in crates))
+    # Cargo unpacks a version once for each target path, so under a path that it has seen the
+    # crates would be built against an earlier run's packages.
+    with tempfile.TemporaryDirectory() as unseen:
+        target = Path(unseen, "target")
+        target.symlink_to(ROOT / "target")
+        packages = (f"--package={name}" for name in crates)
+        run("cargo", "package", "--locked", "--allow-dirty", "--target-dir", target, *packages)
     assert len(list(ROOT.glob("target/package/*.crate"))) == len(crates) > 1
