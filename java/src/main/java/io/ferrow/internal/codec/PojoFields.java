@@ -10,6 +10,7 @@ import io.ferrow.internal.protocol.ByteSource;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,11 +91,25 @@ final class PojoFields {
     if (value == null) {
       checkMayBeNull(member);
     } else if (!boxed.isInstance(value)) {
-      throw BadValueException.uncarriable(
-              "a " + boxed.getTypeName() + " cannot hold a " + value.getClass().getTypeName())
-          .inField(member.getName());
+      return widened(value, member);
     }
     return value;
+  }
+
+  /** Flink sets a field by reflection, which takes an {@code Integer} for a {@code long}. */
+  private static Object widened(Object value, Field member) {
+    Object holder = Array.newInstance(member.getType(), 1);
+    try {
+      Array.set(holder, 0, value);
+    } catch (IllegalArgumentException e) {
+      throw BadValueException.uncarriable(
+              "a "
+                  + member.getType().getTypeName()
+                  + " cannot hold a "
+                  + value.getClass().getTypeName())
+          .inField(member.getName());
+    }
+    return Array.get(holder, 0);
   }
 
   static void checkMayBeNull(Field member) {
