@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 
 /**
  * The method: processor time for each record, of two processes that take short turns on one CPU.
@@ -36,13 +38,11 @@ final class Duel {
         Usage baseBefore = base.usage();
         Usage otherBefore = other.usage();
         alternate(base, other, turns);
-        for (int extra = 0;
-            part == PARTS
-                && Math.min(base.since(baseStart).checkpoints, other.since(otherStart).checkpoints)
-                    < checkpoints;
-            extra++) {
-          checkState(extra < turns, "A side does not complete its checkpoints");
-          alternate(base, other, 1);
+        if (part == PARTS) {
+          LongSupplier completed =
+              () ->
+                  Math.min(base.since(baseStart).checkpoints, other.since(otherStart).checkpoints);
+          alternateUntil(() -> completed.getAsLong() >= checkpoints, base, other, turns);
         }
         thirds.accept(base.since(baseBefore).nanosEach() / other.since(otherBefore).nanosEach());
       }
@@ -64,6 +64,15 @@ final class Duel {
     for (int turn = 0; turn < turns; turn++) {
       base.takeTurn();
       other.takeTurn();
+    }
+  }
+
+  private static void alternateUntil(
+      BooleanSupplier hasCheckpoints, Contender base, Contender other, int mostTurns)
+      throws IOException {
+    for (int turn = 0; !hasCheckpoints.getAsBoolean(); turn++) {
+      checkState(turn < mostTurns, "A side does not complete its checkpoints");
+      alternate(base, other, 1);
     }
   }
 
