@@ -75,6 +75,10 @@ class RustFunction:
         """Sets how long a state's values, elements or entries last."""
         return self._with("withTtl", state, duration(ttl))
 
+    def with_state_bytes(self, size: int) -> RustFunction:
+        """Limits the memory in which each subtask keeps state and timers in Rust."""
+        return self._with("withStateBytes", size)
+
     def with_failures_kept(self) -> RustFunction:
         """Sends each record that fails to `RustStream.failures`, which the job must read."""
         return RustFunction(self._java, keeps_failures=True)

@@ -8,6 +8,7 @@ mod bind;
 mod datastream;
 mod diff;
 mod error;
+mod migration;
 mod pairing;
 mod report;
 mod schema;
@@ -31,6 +32,7 @@ pub mod internal {
     pub use crate::bind::{EnumShape, Layout, Matching, Shape, StructShape, Usage, bind};
     pub use crate::datastream::MAX_RECORD_BYTES;
     pub use crate::diff::{Change, diff, misread_state};
+    pub use crate::migration::{FieldHint, Hints, Migration, Source, plan_migration};
     pub use crate::pairing::letters;
     pub use crate::report::columns::aligned;
     pub use crate::report::misfit::Misfit;
@@ -46,7 +48,8 @@ pub mod internal {
     pub use crate::table::{Cell, Written};
     pub use crate::typed::{
         CellReader, CellWriter, DirectReader, DirectWriter, FieldReader, FieldWriter, Variants,
-        decode_null, decode_record, depth_around, encode_record, with_precision,
+        decode_null, decode_record, depth_around, encode_default, encode_record, heap,
+        with_precision,
     };
     pub use crate::value::{MaskBits, Part, Span, trace};
 }

@@ -1,45 +1,53 @@
-//! Writes `Typed`, `Decode` and `Encode` for an enum.
+//! Writes `Typed`, `Decode` and `Encode` for an enum. One with no data is a Java enum or text.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
-use syn::{Data, DeriveInput, Error, Fields, Ident, LitStr, Result};
+use syn::{Data, DeriveInput, Error, Fields, Ident, Result};
 
-use crate::names::{ours, rename_all};
+use crate::data_enum;
+use crate::names::rename_all;
+use crate::row_input::FieldOptions;
 
-/// Each variant, and its Java name.
-fn variants(item: &DeriveInput) -> Result<(Vec<&Ident>, Vec<String>)> {
-    let variants = match &item.data {
+pub(crate) struct Variant<'a> {
+    pub ident: &'a Ident,
+    pub fields: &'a Fields,
+    pub options: FieldOptions,
+}
+
+fn variants(item: &DeriveInput) -> Result<Vec<Variant<'_>>> {
+    let declared = match &item.data {
         Data::Enum(data) if !data.variants.is_empty() => &data.variants,
         _ => return Err(Error::new(item.ident.span(), "ferrow::Enum needs an enum with variants")),
     };
     let rename_all = rename_all(&item.attrs)?;
-    let mut names = Vec::new();
-    for variant in variants {
-        let refuse = |message: String| Err(Error::new(variant.ident.span(), message));
-        if !matches!(variant.fields, Fields::Unit) {
-            return refuse("a Java constant has no fields; see ferrow::types::Either".to_owned());
+    let mut variants: Vec<Variant<'_>> = Vec::new();
+    for syn::Variant { ident, fields, attrs, .. } in declared {
+        let refuse = |message: String| Err(Error::new(ident.span(), message));
+        let options = FieldOptions::parse(attrs, rename_all(&ident.unraw().to_string()))?;
+        let name = &options.flink_name;
+        if options.default.is_some() || options.decimal.is_some() || options.is_kind {
+            return refuse("a variant takes only `rename` and `alias`".to_owned());
         }
-        let mut name = rename_all(&variant.ident.unraw().to_string());
-        for attribute in ours(&variant.attrs) {
-            attribute.parse_nested_meta(|meta| {
-                if !meta.path.is_ident("rename") {
-                    return Err(meta.error("expected `rename = \"...\"`"));
-                }
-                name = meta.value()?.parse::<LitStr>()?.value();
-                Ok(())
-            })?;
-        }
-        if names.contains(&name) {
+        if variants.iter().any(|other| other.options.flink_name == *name) {
             return refuse(format!("two variants have the Java name {name:?}"));
         }
-        names.push(name);
+        variants.push(Variant { ident, fields, options });
     }
-    Ok((variants.iter().map(|variant| &variant.ident).collect(), names))
+    Ok(variants)
 }
 
 pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
-    let (idents, names) = variants(item)?;
+    let variants = variants(item)?;
+    if variants.iter().any(|variant| !matches!(variant.fields, Fields::Unit)) {
+        return data_enum::expand(item, &variants);
+    }
+    if let Some(aliased) = variants.iter().find(|variant| !variant.options.aliases.is_empty()) {
+        let message = "an enum with no data is stored by its names; keep the old one with `rename`";
+        return Err(Error::new(aliased.ident.span(), message));
+    }
+    let (idents, names): (Vec<_>, Vec<_>) =
+        variants.iter().map(|variant| (variant.ident, &variant.options.flink_name)).unzip();
     let indexes: Vec<_> = (0..idents.len()).collect();
     let (ident, name) = (&item.ident, item.ident.unraw().to_string());
     Ok(quote! {

@@ -6,7 +6,7 @@ use syn::parse::Parser;
 use syn::spanned::Spanned;
 use syn::{Error, ItemFn, Result, Signature, Type, TypeReference};
 
-use crate::glue::{Glue, argument, parameter_types};
+use crate::glue::{Glue, argument, panic_fails, parameter_types};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -31,14 +31,7 @@ pub(crate) fn glue(kind: Kind, options: TokenStream, function: &ItemFn) -> Resul
     let ident = &function.sig.ident;
     let has_setup = state.is_some();
     let state_type = state.map_or(quote!(__ferrow::NoState), |state| state.elem.to_token_stream());
-    let panic_fails = if state.is_some_and(|state| state.mutability.is_some()) {
-        quote!(__ferrow::recovery::PanicFails::Job)
-    } else {
-        quote!({
-            use __ferrow::recovery::{Fragile as _, Sound as _};
-            (&__ferrow::recovery::Shared::<#state_type>(::core::marker::PhantomData)).ferrow_panic_fails()
-        })
-    };
+    let panic_fails = panic_fails(state);
     let is_async = function.sig.asyncness.is_some();
     let state_argument = has_setup.then(|| quote!(__state,));
     let outcome = |value: TokenStream| quote_spanned!(function.sig.output.span()=> ::ferrow::__outcome!(#value));

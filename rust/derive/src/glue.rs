@@ -8,7 +8,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Error, FnArg, ItemFn, Result, Signature, Type};
+use syn::{Error, FnArg, ItemFn, Result, Signature, Type, TypeReference};
 
 use crate::types::{borrows_input, ungrouped};
 
@@ -89,6 +89,20 @@ pub(crate) fn parameter_types(signature: &Signature) -> Result<Vec<&Type>> {
             "the input cannot be `&mut`; take it by value, and return the changed one",
         )),
         _ => Ok(types),
+    }
+}
+
+/// What a panic fails, in a function that takes this reference to its `Setup`, if any.
+pub(crate) fn panic_fails(setup: Option<&TypeReference>) -> TokenStream {
+    match setup {
+        None => quote!(__ferrow::recovery::PanicFails::Record),
+        Some(TypeReference { mutability: Some(_), .. }) => {
+            quote!(__ferrow::recovery::PanicFails::Job)
+        }
+        Some(TypeReference { elem, .. }) => quote!({
+            use __ferrow::recovery::{Fragile as _, Sound as _};
+            (&__ferrow::recovery::Shared::<#elem>(::core::marker::PhantomData)).ferrow_panic_fails()
+        }),
     }
 }
 

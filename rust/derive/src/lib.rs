@@ -1,10 +1,14 @@
 //! Ferrow's macros. Use them through the `ferrow` crate, which documents them.
 
+mod data_enum;
 mod enumeration;
 mod function;
 mod glue;
+mod headers;
 mod names;
+mod newtype;
 mod process;
+mod reduce;
 mod row;
 mod row_input;
 mod sql;
@@ -14,7 +18,7 @@ mod types;
 use function::Kind;
 use proc_macro::TokenStream;
 
-/// Makes a struct with named fields a Flink Row.
+/// Makes a struct with named fields a Flink Row, and a newtype what its field is.
 #[proc_macro_derive(Row, attributes(ferrow))]
 pub fn derive_row(item: TokenStream) -> TokenStream {
     syn::parse(item)
@@ -23,7 +27,7 @@ pub fn derive_row(item: TokenStream) -> TokenStream {
         .into()
 }
 
-/// Makes an enum with no fields a Java enum.
+/// Makes an enum with no data a Java enum, and any other a Row with a field for each variant.
 #[proc_macro_derive(Enum, attributes(ferrow))]
 pub fn derive_enum(item: TokenStream) -> TokenStream {
     syn::parse(item)
@@ -63,6 +67,12 @@ pub fn filter(options: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn process(options: TokenStream, item: TokenStream) -> TokenStream {
     beside(item, |function| process::glue(options.into(), function))
+}
+
+/// Marks a function that makes one record of two, for a running result by key.
+#[proc_macro_attribute]
+pub fn reduce(options: TokenStream, item: TokenStream) -> TokenStream {
+    beside(item, |function| reduce::glue(options.into(), function))
 }
 
 /// Marks a SQL function that gives one value.

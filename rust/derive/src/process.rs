@@ -1,7 +1,7 @@
 //! Writes the `Process` impl for `#[process]`, beside the user's function.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::parse::Parser;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
@@ -10,7 +10,7 @@ use syn::{
     parse_quote,
 };
 
-use crate::glue::{Glue, argument, parameter_types};
+use crate::glue::{Glue, argument, panic_fails, parameter_types};
 use crate::types::{borrows_input, ungrouped};
 
 const EXPECTED: &str = "expected `(state: &mut S, ctx: &Context<Key, Output>, input: T)`, where S derives ferrow::keyed::State; a ferrow::Setup may come first";
@@ -33,14 +33,15 @@ pub(crate) fn glue(options: TokenStream, function: &ItemFn) -> Result<TokenStrea
     let (setup, state, context, input) = match types[..] {
         [Type::Reference(state), Type::Reference(context), input] => (None, state, context, input),
         [Type::Reference(setup), Type::Reference(state), Type::Reference(context), input] => {
-            (Some(&*setup.elem), state, context, input)
+            (Some(setup), state, context, input)
         }
         _ => return Err(unexpected()),
     };
     let [key, output] = type_arguments(context).ok_or_else(unexpected)?.map(in_batch);
     let (state, record) = (&state.elem, in_batch(&decoded(input)));
     let input = argument(input, &format_ident!("__input"), false);
-    let setup_type = setup.map_or(quote!(__ferrow::NoState), |setup| quote!(#setup));
+    let panic_fails = panic_fails(setup);
+    let setup_type = setup.map_or(quote!(__ferrow::NoState), |setup| setup.elem.to_token_stream());
     let setup_argument = setup.map(|_| quote!(__setup,));
 
     let ident = &signature.ident;
@@ -73,7 +74,7 @@ pub(crate) fn glue(options: TokenStream, function: &ItemFn) -> Result<TokenStrea
         has_setup: setup.is_some(),
         takes_batches: false,
         shapes: quote!(__ferrow::Shapes::of_process::<Self>()),
-        start: quote!(__ferrow::keyed_stage::<Self>(__opening)),
+        start: quote!(__ferrow::keyed_stage::<Self>(__opening, #panic_fails)),
         beside: quote! {
             #[automatically_derived]
             impl __ferrow::Process for #ident {

@@ -4,15 +4,33 @@ use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::visit::Visit;
-use syn::{DeriveInput, Generics, Lifetime, Result, Type, parse_quote};
+use syn::{Data, DataStruct, DeriveInput, Error, Fields, Ident, Result, Type};
 
-use crate::row_input::{RowField, RowInput};
-use crate::types::borrows_input;
+use crate::headers::Headers;
+use crate::newtype;
+use crate::row_input::{FieldOptions, RowField, RowInput};
 
 pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
-    let row = RowInput::parse(item)?;
-    let impls = [typed(item, &row), decode(item, &row), encode(item, &row)];
+    let fields = match &item.data {
+        Data::Struct(DataStruct { fields: fields @ Fields::Named(_), .. }) => fields,
+        Data::Struct(DataStruct { fields: Fields::Unnamed(fields), .. })
+            if fields.unnamed.len() == 1 =>
+        {
+            return newtype::expand(item, &fields.unnamed[0]);
+        }
+        _ => {
+            let message = "ferrow::Row needs a struct with named fields, or a newtype; for a Flink Tuple, use a plain tuple, and for an enum, derive ferrow::Enum";
+            return Err(Error::new(item.ident.span(), message));
+        }
+    };
+    let row = RowInput::parse(fields, &item.attrs)?;
+    let types: Vec<_> = row.fields.iter().map(|field| field.ty).collect();
+    let headers = Headers::of(item, &types);
+    let impls = [
+        typed(item, &row, &headers.typed),
+        decode(&row, &headers.decode),
+        encode(&row, &headers.encode),
+    ];
     Ok(quote! {
         const _: () = {
             use ::ferrow::internal as __ferrow;
@@ -21,38 +39,15 @@ pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
     })
 }
 
-/// The header of an impl of `name`, which every type parameter and `types` must implement too.
-fn header<'a>(
-    item: &DeriveInput,
-    mut generics: Generics,
-    name: TokenStream,
-    types: impl IntoIterator<Item = &'a Type>,
-) -> TokenStream {
-    generics.type_params_mut().for_each(|parameter| parameter.bounds.push(parse_quote!(#name)));
-    // The `for` lets a bound be false, so that only `Typed` reports a field that has no Flink type.
-    for ty in types {
-        generics.make_where_clause().predicates.push(parse_quote!(for<'__any> #ty: #name));
-    }
-    let (parameters, _, where_clause) = generics.split_for_impl();
-    let (ident, arguments) = (&item.ident, item.generics.split_for_impl().1);
-    quote!(#[automatically_derived] impl #parameters #name for #ident #arguments #where_clause)
-}
-
 /// Makes the compiler point at a field's type, and not at the derive, if the type does not fit.
 fn blame(ty: &Type) -> Span {
     Span::call_site().located_at(ty.span())
 }
 
-fn typed(item: &DeriveInput, row: &RowInput<'_>) -> TokenStream {
-    let header = header(item, item.generics.clone(), quote!(::ferrow::Typed), []);
-    let name = item.ident.unraw().to_string();
-    let names = row.fields.iter().map(|field| &field.flink_name);
-    let types: Vec<_> = row.fields.iter().map(|field| field.ty).collect();
-    let shapes = row.fields.iter().map(|RowField { ty, decimal, .. }| match decimal {
-        Some((precision, scale)) => quote!(__ferrow::with_precision::<#ty>(#precision, #scale)),
-        None => quote!(<#ty as ::ferrow::Typed>::shape()),
-    });
-    let has_kind = row.kind.is_some();
+fn typed(item: &DeriveInput, row: &RowInput<'_>, header: &TokenStream) -> TokenStream {
+    let types = row.fields.iter().map(|field| field.ty);
+    let fields = row.fields.iter().map(|field| (&field.options, field.shape(), Some(field.ty)));
+    let shape = struct_shape(&item.ident, fields, row.kind.is_some(), false);
     quote! {
         #header {
             const DEPTH: usize = __ferrow::depth_around(&[#(<#types as ::ferrow::Typed>::DEPTH),*]);
@@ -60,65 +55,46 @@ fn typed(item: &DeriveInput, row: &RowInput<'_>) -> TokenStream {
             fn shape() -> __ferrow::Shape {
                 // Using the constant is what makes the compiler check it.
                 let _ = <Self as ::ferrow::Typed>::DEPTH;
-                __ferrow::Shape::Struct(__ferrow::StructShape {
-                    name: #name.into(),
-                    fields: ::std::vec![#((#names.into(), #shapes)),*],
-                    has_kind: #has_kind,
-                })
+                #shape
             }
         }
     }
 }
 
-/// What the fields' types ask of `Decode`.
-#[derive(Default)]
-struct Needs<'a> {
-    /// The lifetimes that fields borrow for, `'static` included.
-    lifetimes: Vec<&'a Lifetime>,
-    /// References and arrays that can only be written.
-    write_only: Vec<&'a Type>,
-}
-
-impl<'a> Visit<'a> for Needs<'a> {
-    fn visit_lifetime(&mut self, lifetime: &'a Lifetime) {
-        if !self.lifetimes.contains(&lifetime) {
-            self.lifetimes.push(lifetime);
-        }
+/// The shape of a struct. Each field comes with its shape, and its type if it can have a default.
+pub(crate) fn struct_shape<'a>(
+    ident: &Ident,
+    fields: impl Iterator<Item = (&'a FieldOptions, TokenStream, Option<&'a Type>)>,
+    has_kind: bool,
+    is_enum: bool,
+) -> TokenStream {
+    let name = ident.unraw().to_string();
+    let (fields, hints): (Vec<_>, Vec<_>) = fields
+        .map(|(FieldOptions { flink_name, aliases, default, .. }, shape, ty)| {
+            let default = match (default, ty) {
+                (Some(value), Some(ty)) => quote_spanned!(blame(ty)=>
+                    ::core::option::Option::Some(|__schema| __ferrow::encode_default::<#ty>(#value, __schema))
+                ),
+                _ => quote!(::core::option::Option::None),
+            };
+            let hint = quote!(__ferrow::FieldHint { aliases: &[#(#aliases),*], default: #default });
+            (quote!((#flink_name.into(), #shape)), hint)
+        })
+        .unzip();
+    quote! {
+        __ferrow::Shape::Struct(__ferrow::StructShape {
+            name: #name.into(),
+            fields: ::std::vec![#(#fields),*],
+            has_kind: #has_kind,
+            hints: __ferrow::Hints { is_enum: #is_enum, fields: ::std::vec![#(#hints),*] },
+        })
     }
-
-    fn visit_type(&mut self, ty: &'a Type) {
-        if matches!(ty, Type::Reference(reference) if !borrows_input(reference))
-            || matches!(ty, Type::Array(_))
-        {
-            self.write_only.push(ty);
-        }
-        syn::visit::visit_type(self, ty);
-    }
 }
 
-/// The fields' types that can stand in a bound. Bounds that differ only in lifetimes would clash.
-fn lifeless<'a>(row: &RowInput<'a>) -> impl Iterator<Item = &'a Type> {
-    row.fields.iter().map(|field| field.ty).filter(|ty| {
-        let mut own = Needs::default();
-        own.visit_type(ty);
-        own.lifetimes.is_empty()
-    })
-}
-
-fn decode(item: &DeriveInput, row: &RowInput<'_>) -> TokenStream {
-    let mut needs = Needs::default();
-    row.fields.iter().for_each(|field| needs.visit_type(field.ty));
-    let Needs { lifetimes, write_only } = needs;
-    let mut generics = item.generics.clone();
-    generics.params.insert(0, parse_quote!('__de: #(#lifetimes)+*));
-    // A struct with a field that cannot be read is then an error only if it is used as an input.
-    // That includes one that hides a `&'static str`.
-    let types = write_only.into_iter().chain(lifeless(row));
-    let header = header(item, generics, quote!(::ferrow::Decode<'__de>), types);
-
+fn decode(row: &RowInput<'_>, header: &TokenStream) -> TokenStream {
     let arity = row.fields.len();
     let indexes: Vec<_> = (0..arity).collect();
-    let idents: Vec<_> = row.fields.iter().map(|field| field.ident).collect();
+    let idents: Vec<_> = row.fields.iter().map(|field| &field.member).collect();
     let slots: Vec<_> = indexes.iter().map(|index| format_ident!("__field{index}")).collect();
     let kind = row.kind.map(|ident| quote!(#ident: __fields.kind(),));
     quote! {
@@ -150,14 +126,13 @@ fn decode(item: &DeriveInput, row: &RowInput<'_>) -> TokenStream {
     }
 }
 
-fn encode(item: &DeriveInput, row: &RowInput<'_>) -> TokenStream {
-    let header = header(item, item.generics.clone(), quote!(::ferrow::Encode), lifeless(row));
+fn encode(row: &RowInput<'_>, header: &TokenStream) -> TokenStream {
     let arity = row.fields.len();
     let indexes: Vec<_> = (0..arity).collect();
     let values = row
         .fields
         .iter()
-        .map(|RowField { ident, ty, .. }| quote_spanned!(blame(ty)=> &self.#ident));
+        .map(|RowField { member, ty, .. }| quote_spanned!(blame(ty)=> &self.#member));
     let values: Vec<_> = values.collect();
     let kind = row.kind.map_or(quote!(::ferrow::RowKind::Insert), |ident| quote!(self.#ident));
     let in_stored_order = |writer: TokenStream| {
@@ -188,6 +163,10 @@ fn encode(item: &DeriveInput, row: &RowInput<'_>) -> TokenStream {
             fn to_cell(&self, __out: &mut ::std::vec::Vec<u8>, __layout: &__ferrow::Layout) -> __ferrow::Result<__ferrow::Written> {
                 #cells
                 __ferrow::Result::Ok(__ferrow::Written::Appended)
+            }
+
+            fn heap_bytes(&self) -> usize {
+                0 #(+ ::ferrow::Encode::heap_bytes(#values))*
             }
         }
     }

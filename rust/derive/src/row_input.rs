@@ -1,10 +1,11 @@
-//! Reads and checks the struct under `#[derive(Row)]`.
+//! Reads and checks the fields of a struct or of an enum's variant.
 
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::meta::ParseNestedMeta;
-use syn::{
-    Data, DataStruct, DeriveInput, Error, Fields, Ident, LitInt, LitStr, Result, Token, Type,
-};
+use syn::spanned::Spanned;
+use syn::{Attribute, Error, Expr, Fields, Ident, LitInt, LitStr, Member, Result, Token, Type};
 
 use crate::names::{ours, rename_all};
 
@@ -15,54 +16,90 @@ pub(crate) struct RowInput<'a> {
 }
 
 pub(crate) struct RowField<'a> {
-    pub ident: &'a Ident,
+    pub member: Member,
     pub ty: &'a Type,
+    pub options: FieldOptions,
+}
+
+/// What the attributes of a field or a variant say.
+#[derive(Default)]
+pub(crate) struct FieldOptions {
     pub flink_name: String,
+    pub aliases: Vec<String>,
+    /// The expression for its value in a saved state that lacks it.
+    pub default: Option<TokenStream>,
     /// The precision and scale that it declares.
     pub decimal: Option<(u8, u8)>,
+    pub is_kind: bool,
+}
+
+impl FieldOptions {
+    /// Takes the Flink name that it has unless it is renamed.
+    pub fn parse(attributes: &[Attribute], flink_name: String) -> Result<Self> {
+        let mut options = Self { flink_name, ..Self::default() };
+        for attribute in ours(attributes) {
+            attribute.parse_nested_meta(|meta| {
+                if meta.path.is_ident("rename") {
+                    options.flink_name = meta.value()?.parse::<LitStr>()?.value();
+                } else if meta.path.is_ident("alias") {
+                    options.aliases.push(meta.value()?.parse::<LitStr>()?.value());
+                } else if meta.path.is_ident("default") && meta.input.peek(Token![=]) {
+                    options.default = Some(meta.value()?.parse::<Expr>()?.into_token_stream());
+                } else if meta.path.is_ident("default") {
+                    options.default = Some(quote!(::core::default::Default::default()));
+                } else if meta.path.is_ident("kind") {
+                    options.is_kind = true;
+                } else if meta.path.is_ident("decimal") {
+                    options.decimal = Some(precision_and_scale(&meta)?);
+                } else {
+                    return Err(meta.error(
+                        "expected `rename = \"...\"`, `alias = \"...\"`, `default`, `decimal(precision, scale)` or `kind`",
+                    ));
+                }
+                Ok(())
+            })?;
+        }
+        Ok(options)
+    }
+
+    /// The shape of a field of this type.
+    pub fn shape(&self, ty: &Type) -> TokenStream {
+        match self.decimal {
+            Some((precision, scale)) => quote!(__ferrow::with_precision::<#ty>(#precision, #scale)),
+            None => quote!(<#ty as ::ferrow::Typed>::shape()),
+        }
+    }
+}
+
+impl RowField<'_> {
+    pub fn shape(&self) -> TokenStream {
+        self.options.shape(self.ty)
+    }
 }
 
 impl<'a> RowInput<'a> {
-    pub(crate) fn parse(item: &'a DeriveInput) -> Result<Self> {
-        let Data::Struct(DataStruct { fields: Fields::Named(named), .. }) = &item.data else {
-            let message = "ferrow::Row needs a struct with named fields; for a Flink Tuple, use a plain tuple, and for an enum, derive ferrow::Enum";
-            return Err(Error::new(item.ident.span(), message));
-        };
-        let rename_all = rename_all(&item.attrs)?;
+    /// Takes the attributes of the struct. Fields with no names get Flink's: `f0`, `f1` and so on.
+    pub(crate) fn parse(fields: &'a Fields, attributes: &[Attribute]) -> Result<Self> {
+        let rename_all = rename_all(attributes)?;
         let mut row = Self { fields: Vec::new(), kind: None };
-        for field in &named.named {
-            let ident = field.ident.as_ref().expect("the fields are named");
-            let (mut rename, mut decimal, mut is_kind) = (None, None, false);
-            for attribute in ours(&field.attrs) {
-                attribute.parse_nested_meta(|meta| {
-                    if meta.path.is_ident("rename") {
-                        rename = Some(meta.value()?.parse::<LitStr>()?.value());
-                    } else if meta.path.is_ident("kind") {
-                        is_kind = true;
-                    } else if meta.path.is_ident("decimal") {
-                        decimal = Some(precision_and_scale(&meta)?);
-                    } else {
-                        return Err(meta.error(
-                            "expected `rename = \"...\"`, `decimal(precision, scale)` or `kind`",
-                        ));
-                    }
-                    Ok(())
-                })?;
-            }
-            if is_kind {
-                if row.kind.replace(ident).is_some() || rename.is_some() {
-                    return Err(Error::new(ident.span(), "a Row has one kind, and it has no name"));
+        for (field, member) in fields.iter().zip(fields.members()) {
+            let refuse = |message: String| Err(Error::new(member.span(), message));
+            let usual_name = match &member {
+                Member::Named(ident) => rename_all(&ident.unraw().to_string()),
+                Member::Unnamed(position) => format!("f{}", position.index),
+            };
+            let options = FieldOptions::parse(&field.attrs, usual_name.clone())?;
+            let name = &options.flink_name;
+            if options.is_kind {
+                if row.kind.is_some() || field.ident.is_none() || *name != usual_name {
+                    return refuse("a Row has one kind, and it has no name".to_owned());
                 }
-                continue;
+                row.kind = field.ident.as_ref();
+            } else if row.fields.iter().any(|other| other.options.flink_name == *name) {
+                return refuse(format!("two fields have the Flink name {name:?}"));
+            } else {
+                row.fields.push(RowField { member, ty: &field.ty, options });
             }
-            let flink_name = rename.unwrap_or_else(|| rename_all(&ident.unraw().to_string()));
-            if row.fields.iter().any(|other| other.flink_name == flink_name) {
-                return Err(Error::new(
-                    ident.span(),
-                    format!("two fields have the Flink name {flink_name:?}"),
-                ));
-            }
-            row.fields.push(RowField { ident, ty: &field.ty, flink_name, decimal });
         }
         Ok(row)
     }

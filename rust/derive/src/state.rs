@@ -64,10 +64,12 @@ pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
                 Self { #(#connections),* }
             }
 
+            #[inline(always)]
             fn each(&mut self, __step: ::ferrow::internal::HandleStep) {
                 #(#steps)*
             }
 
+            #[inline]
             fn is_in_place(&self) -> bool {
                 true #(&& #places)*
             }

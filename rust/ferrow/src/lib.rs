@@ -61,6 +61,10 @@ pub use ferrow_derive::Enum;
 /// | `#[ferrow(rename_all = "camelCase")]` | the struct | renames every field; also `PascalCase` and `SCREAMING_SNAKE_CASE` |
 /// | `#[ferrow(decimal(10, 2))]` | a decimal field | makes its default type SQL's `DECIMAL(10, 2)` |
 /// | `#[ferrow(kind)]` | a [`RowKind`] field | reads or sets the Row's kind |
+/// | `#[ferrow(alias = "old")]` | a field | takes over the field of that name in a saved state |
+/// | `#[ferrow(default)]`, `#[ferrow(default = 7)]` | a field | gives its value in a saved state that lacks it |
+///
+/// A newtype, such as `struct Cents(i64)`, is to Flink what its field is.
 ///
 /// A Flink type has a fixed depth, so a struct cannot contain itself:
 ///
@@ -127,6 +131,20 @@ pub use ferrow_derive::map;
 /// | `on_timer = expire` | `&mut` the state, the context and a [`Timer`](keyed::Timer) |
 /// | `prefetch = wanted` | `&` the state and a record, and calls [`MapState::prefetch`](keyed::MapState::prefetch) |
 pub use ferrow_derive::process;
+/// It is Java's `keyBy(...).reduce(...)`, with the same results and savepoints: each record gives its
+/// key's result so far, and in BATCH mode each key gives its last. It returns `T`, or `Result<T, E>`
+/// for any `E: Display`. A [`Setup`] may come first.
+///
+/// ```
+/// #[derive(ferrow::Row)]
+/// struct Spend { card: i64, cents: i64 }
+///
+/// #[ferrow::reduce]
+/// fn total(so_far: Spend, next: Spend) -> Spend {
+///     Spend { cents: so_far.cents + next.cents, ..next }
+/// }
+/// ```
+pub use ferrow_derive::reduce;
 /// Each parameter is a SQL argument. If one that is no `Option` is null, the function is not called,
 /// and the result is null. A first parameter `&S` or `&mut S` is a [`Setup`] instead, unless it is
 /// text or a slice. It returns `T`, or `Result<T, E>` for any `E: Display`.
@@ -163,6 +181,7 @@ pub mod internal {
     };
     pub use crate::engine::{outcome, recovery};
     pub use crate::keyed::function::{Handle, Process, Step as HandleStep, member};
+    pub use crate::keyed::running::Running;
     pub use crate::keyed::scope::Scope;
     #[cfg(feature = "async")]
     pub use crate::stage::concurrent::{async_stage, output_of};

@@ -31,7 +31,8 @@ extern "system" fn Java_io_ferrow_internal_loading_Bridge_bind<'local>(
             }
             Err(error) => Err(error.into()),
         };
-        let reply = bound.map_or_else(Reply::Fault, |bound| Reply::Bound(bound.projections));
+        let reply = bound
+            .map_or_else(Reply::Fault, |bound| Reply::Bound(bound.projections, bound.migrations));
         Ok(env.byte_array_from_slice(&reply.encode())?)
     })
 }

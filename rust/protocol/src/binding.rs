@@ -1,9 +1,11 @@
 //! Checks a function's types against a job's.
 
 use ferrow_codec::Schema;
-use ferrow_codec::internal::{Layout, Matching, Usage, bind};
+use ferrow_codec::internal::{
+    Layout, Matching, Migration, Shape, Usage, bind, misread_state, plan_migration,
+};
 
-use crate::{Fault, KeyedSignature, KeyedTypes, Role, Signature, StageTypes};
+use crate::{Fault, KeyedSignature, KeyedTypes, Kind, Member, Role, Signature, StageTypes};
 
 /// A function that fits its job.
 #[derive(Clone, Debug)]
@@ -17,13 +19,16 @@ pub struct Bound {
     pub output: Option<Layout>,
     /// The same for a keyed function's other types.
     pub keyed: Option<KeyedBound>,
+    /// By name, what the host must do to each state that was [saved](KeyedTypes::saved) under
+    /// another type.
+    pub migrations: Vec<(String, Migration)>,
 }
 
 /// A key and members that fit their job.
 #[derive(Clone, Debug)]
 pub struct KeyedBound {
-    /// Where the key's type lies in its projection.
-    pub key: Layout,
+    /// Where the key's type lies in its projection, unless the function does not read it.
+    pub key: Option<Layout>,
     /// The parts of each member.
     pub members: Vec<Vec<PartBound>>,
 }
@@ -33,6 +38,8 @@ pub struct KeyedBound {
 pub struct PartBound {
     /// Where it lies in its projection. A side output is never read.
     pub read: Option<Layout>,
+    /// Where a state's part lies in the bytes that Rust has written.
+    pub reread: Option<Layout>,
     /// Where it lies in its Flink type.
     pub write: Layout,
 }
@@ -79,10 +86,20 @@ impl Signature {
         let mut projections = vec![projection];
         let keyed = match (&self.keyed, &types.keyed) {
             (None, None) => Ok(None),
-            (Some(own), Some(keyed)) => own.bind(keyed, types.matching, &mut projections).map(Some),
+            (Some(own), Some(keyed)) => {
+                let reads_key = self.kind != Kind::Reduce;
+                own.bind(keyed, reads_key, types.matching, &mut projections).map(Some)
+            }
             _ => Err("is of another kind than the job was built with; build the job again".into()),
         };
-        Ok(Bound { projections, input, output, keyed: keyed.map_err(|problem| refuse(&problem))? })
+        let keyed = keyed.map_err(|problem| refuse(&problem))?;
+        let migrations = match (&self.keyed, &types.keyed) {
+            (Some(own), Some(types)) => {
+                own.migrations(types).map_err(|problem| refuse(&problem))?
+            }
+            _ => Vec::new(),
+        };
+        Ok(Bound { projections, input, output, keyed, migrations })
     }
 }
 
@@ -92,6 +109,7 @@ impl KeyedSignature {
     fn bind(
         &self,
         types: &KeyedTypes,
+        reads_key: bool,
         matching: Matching,
         projections: &mut Vec<Schema>,
     ) -> Result<KeyedBound, String> {
@@ -99,8 +117,9 @@ impl KeyedSignature {
             bind(schema, shape, usage, matching)
                 .map_err(|mismatch| format!("does not fit {subject}.\n\n{mismatch}"))
         };
-        let (projection, key) = fit(&types.key, &self.key, Usage::ReadProjection, "its key")?;
-        projections.push(projection);
+        let key = reads_key.then(|| fit(&types.key, &self.key, Usage::ReadProjection, "its key"));
+        let (projection, key) = key.transpose()?.unzip();
+        projections.push(projection.unwrap_or_else(|| types.key.clone()));
         if !self.has_members_of(types) {
             return Err("has other state than the job was built with; build the job again".into());
         }
@@ -117,11 +136,34 @@ impl KeyedSignature {
                 let read = is_state.then(|| fit(schema, shape, Usage::ReadProjection, &subject));
                 let (projection, read) = read.transpose()?.unzip();
                 projections.extend(projection);
-                parts.push(PartBound { read, write });
+                let reread = is_state.then(|| fit(schema, shape, Usage::ReadWhole, &subject));
+                let reread = reread.transpose()?.map(|(_, layout)| layout);
+                parts.push(PartBound { read, reread, write });
             }
             members.push(parts);
         }
         Ok(KeyedBound { key, members })
+    }
+
+    /// An error follows the function's name.
+    fn migrations(&self, types: &KeyedTypes) -> Result<Vec<(String, Migration)>, String> {
+        let mut migrations = Vec::new();
+        for (member, (name, parts)) in self.members.iter().zip(&types.members) {
+            let Some((_, saved)) = types.saved.iter().find(|(state, _)| state == name) else {
+                continue;
+            };
+            let (declared, shape) = whole(member, parts);
+            let migration = plan_migration(saved, &declared, &shape).map_err(|refusals| {
+                let diff = misread_state(saved, &declared).map(|diff| diff.table());
+                format!(
+                    "cannot take over the state {name:?} in the savepoint.\n\n{}\n{}\n\nOr rename the state, to start it empty.",
+                    diff.unwrap_or_default(),
+                    refusals.join("\n"),
+                )
+            })?;
+            migrations.push((name.clone(), migration));
+        }
+        Ok(migrations)
     }
 
     fn has_members_of(&self, types: &KeyedTypes) -> bool {
@@ -130,5 +172,16 @@ impl KeyedSignature {
                 let is_unread = member.role == Role::SideOutput && schemas.is_empty();
                 member.name == *name && (is_unread || member.parts.len() == schemas.len())
             })
+    }
+}
+
+/// The types of all that one key has in a state.
+fn whole(member: &Member, parts: &[Schema]) -> (Schema, Shape) {
+    let schema = |part: usize| Box::new(parts[part].clone());
+    let shape = |part: usize| Box::new(member.parts[part].clone());
+    match member.role {
+        Role::List => (Schema::List(schema(0)), Shape::Vec(shape(0))),
+        Role::Map => (Schema::Map(schema(0), schema(1)), Shape::Map(shape(0), shape(1))),
+        _ => (*schema(0), *shape(0)),
     }
 }

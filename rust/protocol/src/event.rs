@@ -3,15 +3,15 @@
 use bytes::Buf;
 
 use crate::frame::{CUT_SHORT, ProtocolError, Result, get_bytes, get_flag, get_str};
-use crate::{Change, Items, Slot, TimeDomain, Wants};
+use crate::{CacheReport, Change, Items, Start, TimeDomain, Wants};
 
 /// The first byte of an event.
 pub(crate) mod tag {
     pub const RECORD: u8 = 0;
     pub const WATERMARK: u8 = 1;
     pub const START: u8 = 2;
-    pub const NEW_KEY: u8 = 3;
-    pub const KEY: u8 = 4;
+    pub const KEY: u8 = 3;
+    pub const WRITE_BACK: u8 = 4;
     pub const CLOCK: u8 = 5;
     pub const TIMER_DUE: u8 = 6;
     pub const KEY_END: u8 = 7;
@@ -26,6 +26,9 @@ pub(crate) mod tag {
     pub const PROGRESS: u8 = 16;
     pub const WORK: u8 = 17;
     pub const END: u8 = 18;
+    pub const WRITING: u8 = 19;
+    pub const WRITTEN: u8 = 20;
+    pub const CACHE: u8 = 21;
 }
 
 /// The port of a stage's first input, and of its main output. A side output's is its member plus 1.
@@ -84,18 +87,14 @@ pub enum Event<'a> {
     Watermark(i64),
 
     /// The first event of a keyed stage's batch.
-    Start {
-        /// The processing time when the batch was sent.
-        now: i64,
-        /// Whether the job is in BATCH mode, where keys come one after another.
-        is_sorted: bool,
-        /// Whether the host is another process, so that a fetch is slow.
-        is_remote: bool,
+    Start(Start),
+    /// This becomes the current key. Two keys are the same if their bytes are.
+    Key(&'a [u8]),
+    /// When the batch ends, Flink must have every timer.
+    WriteBack {
+        /// Whether it must have all state too.
+        with_state: bool,
     },
-    /// The key with these bytes gets the next slot, and becomes the current key.
-    NewKey(&'a [u8]),
-    /// This becomes the current key.
-    Key(Slot),
     /// The watermark that a keyed stage sees from here on.
     Clock(i64),
     /// A timer of the current key that has come due, and that Flink no longer holds.
@@ -117,13 +116,20 @@ pub enum Event<'a> {
         bytes: &'a [u8],
     },
     /// A key's timer is set in Flink.
-    SetTimer(Slot, TimeDomain, i64),
+    SetTimer(&'a [u8], TimeDomain, i64),
     /// A key's timer is deleted in Flink.
-    DeleteTimer(Slot, TimeDomain, i64),
+    DeleteTimer(&'a [u8], TimeDomain, i64),
     /// One key's part of the state with this member changes.
-    Write(u8, Slot, Change, Items<'a>),
-    /// Asks for parts of the state with this member. It is the last event of its message.
-    Fetch(u8, Wants<'a>),
+    Write(u8, &'a [u8], Change, Items<'a>),
+    /// Asks for parts of the state with this member. The answers to all but the first may
+    /// take this many bytes. It is the last event of its message.
+    Fetch(u8, u32, Wants<'a>),
+    /// A write-back starts, which the host times.
+    Writing,
+    /// It ends, and has written this many [units](Start::most_unsaved).
+    Written(u64),
+    /// A keyed stage's last word on a batch.
+    Cache(CacheReport),
     /// A slow stage has finished another record.
     Progress,
     /// What the stage in this position has done.
@@ -165,8 +171,7 @@ impl<'a> Events<'a> {
                 bytes: get_bytes(input)?,
             }),
             tag::WATERMARK => Event::Watermark(input.try_get_i64()?),
-            tag::NEW_KEY => Event::NewKey(get_bytes(input)?),
-            tag::KEY => Event::Key(input.try_get_u32()?),
+            tag::KEY => Event::Key(get_bytes(input)?),
             rare => get_rare(rare, input)?,
         }))
     }
@@ -174,19 +179,11 @@ impl<'a> Events<'a> {
 
 fn get_rare<'a>(tag: u8, input: &mut &'a [u8]) -> Result<Event<'a>> {
     let write = |change, input: &mut &'a [u8]| {
-        Ok(Event::Write(
-            input.try_get_u8()?,
-            input.try_get_u32()?,
-            change,
-            Items(get_bytes(input)?),
-        ))
+        Ok(Event::Write(input.try_get_u8()?, get_bytes(input)?, change, Items(get_bytes(input)?)))
     };
     Ok(match tag {
-        tag::START => Event::Start {
-            now: input.try_get_i64()?,
-            is_sorted: get_flag(input)?,
-            is_remote: get_flag(input)?,
-        },
+        tag::START => Event::Start(Start::get(input)?),
+        tag::WRITE_BACK => Event::WriteBack { with_state: get_flag(input)? },
         tag::CLOCK => Event::Clock(input.try_get_i64()?),
         tag::TIMER_DUE => Event::TimerDue(TimeDomain::get(input)?, input.try_get_i64()?),
         tag::KEY_END => Event::KeyEnd,
@@ -198,15 +195,20 @@ fn get_rare<'a>(tag: u8, input: &mut &'a [u8]) -> Result<Event<'a>> {
             bytes: get_bytes(input)?,
         },
         tag::SET_TIMER => {
-            Event::SetTimer(input.try_get_u32()?, TimeDomain::get(input)?, input.try_get_i64()?)
+            Event::SetTimer(get_bytes(input)?, TimeDomain::get(input)?, input.try_get_i64()?)
         }
         tag::DELETE_TIMER => {
-            Event::DeleteTimer(input.try_get_u32()?, TimeDomain::get(input)?, input.try_get_i64()?)
+            Event::DeleteTimer(get_bytes(input)?, TimeDomain::get(input)?, input.try_get_i64()?)
         }
         tag::REPLACE => return write(Change::Replace, input),
         tag::ADD => return write(Change::Add, input),
         tag::REMOVE => return write(Change::Remove, input),
-        tag::FETCH => Event::Fetch(input.try_get_u8()?, Wants(std::mem::take(input))),
+        tag::FETCH => {
+            Event::Fetch(input.try_get_u8()?, input.try_get_u32()?, Wants(std::mem::take(input)))
+        }
+        tag::WRITING => Event::Writing,
+        tag::WRITTEN => Event::Written(input.try_get_u64()?),
+        tag::CACHE => Event::Cache(CacheReport::get(input)?),
         tag::PROGRESS => Event::Progress,
         tag::WORK => Event::Work(
             input.try_get_u8()?,

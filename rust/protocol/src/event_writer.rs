@@ -4,13 +4,19 @@ use bytes::BufMut;
 
 use crate::event::tag;
 use crate::frame::{self, kind, length_prefix, put_bytes};
-use crate::{Change, Event, Events, Record, Slot, Stamp, TimeDomain};
+use crate::{Change, Event, Events, Record, Stamp, TimeDomain};
 
 const HEADER_LENGTH: usize = 2;
 
-/// A chunk under construction. The default one holds no memory, and only stands in for another.
-#[derive(Debug, Default)]
+/// A chunk under construction.
+#[derive(Debug)]
 pub struct EventWriter(Vec<u8>);
+
+impl Default for EventWriter {
+    fn default() -> Self {
+        Self::new()
+    }
+}
 
 impl EventWriter {
     /// A chunk with no events.
@@ -78,18 +84,15 @@ impl EventWriter {
                 put_bytes(bytes, out);
             }
             Event::Watermark(time) => put_time(&[tag::WATERMARK], time, out),
-            Event::Start { now, is_sorted, is_remote } => {
-                put_time(&[tag::START], now, out);
-                out.put_slice(&[is_sorted.into(), is_remote.into()]);
+            Event::Start(start) => {
+                out.put_u8(tag::START);
+                start.put(out);
             }
-            Event::NewKey(bytes) => {
-                out.put_u8(tag::NEW_KEY);
-                put_bytes(bytes, out);
-            }
-            Event::Key(slot) => {
+            Event::Key(key) => {
                 out.put_u8(tag::KEY);
-                out.put_u32(slot);
+                put_bytes(key, out);
             }
+            Event::WriteBack { with_state } => out.put_slice(&[tag::WRITE_BACK, with_state.into()]),
             Event::Clock(time) => put_time(&[tag::CLOCK], time, out),
             Event::TimerDue(domain, time) => put_time(&[tag::TIMER_DUE, domain as u8], time, out),
             Event::KeyEnd => out.put_u8(tag::KEY_END),
@@ -103,25 +106,33 @@ impl EventWriter {
                 put_bytes(message, out);
                 put_bytes(bytes, out);
             }
-            Event::SetTimer(slot, domain, time) => {
-                put_timer(tag::SET_TIMER, slot, domain, time, out)
+            Event::SetTimer(key, domain, time) => put_timer(tag::SET_TIMER, key, domain, time, out),
+            Event::DeleteTimer(key, domain, time) => {
+                put_timer(tag::DELETE_TIMER, key, domain, time, out);
             }
-            Event::DeleteTimer(slot, domain, time) => {
-                put_timer(tag::DELETE_TIMER, slot, domain, time, out);
-            }
-            Event::Write(member, slot, change, ref items) => {
+            Event::Write(member, key, change, ref items) => {
                 let tag = match change {
                     Change::Replace => tag::REPLACE,
                     Change::Add => tag::ADD,
                     Change::Remove => tag::REMOVE,
                 };
                 out.put_slice(&[tag, member]);
-                out.put_u32(slot);
+                put_bytes(key, out);
                 put_bytes(items.0, out);
             }
-            Event::Fetch(member, ref wants) => {
+            Event::Fetch(member, room, ref wants) => {
                 out.put_slice(&[tag::FETCH, member]);
+                out.put_u32(room);
                 out.put_slice(wants.0);
+            }
+            Event::Writing => out.put_u8(tag::WRITING),
+            Event::Written(units) => {
+                out.put_u8(tag::WRITTEN);
+                out.put_u64(units);
+            }
+            Event::Cache(report) => {
+                out.put_u8(tag::CACHE);
+                report.put(out);
             }
             Event::Progress => out.put_u8(tag::PROGRESS),
             Event::Work(stage, work) => {
@@ -150,9 +161,9 @@ fn put_time(head: &[u8], time: i64, out: &mut Vec<u8>) {
     out.put_i64(time);
 }
 
-fn put_timer(tag: u8, slot: Slot, domain: TimeDomain, time: i64, out: &mut Vec<u8>) {
+fn put_timer(tag: u8, key: &[u8], domain: TimeDomain, time: i64, out: &mut Vec<u8>) {
     out.put_u8(tag);
-    out.put_u32(slot);
+    put_bytes(key, out);
     put_time(&[domain as u8], time, out);
 }
 

@@ -18,6 +18,10 @@ pub enum Role {
     List,
     /// A map for each key.
     Map,
+    /// One value for each key, which Flink stores as a `ReducingState`.
+    Reducing,
+    /// The same, as an `AggregatingState`.
+    Aggregating,
     /// A further stream of results.
     SideOutput,
 }
@@ -26,6 +30,8 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Value, "value"),
     (Role::List, "list"),
     (Role::Map, "map"),
+    (Role::Reducing, "reducing"),
+    (Role::Aggregating, "aggregating"),
     (Role::SideOutput, "side_output"),
 ];
 
@@ -57,9 +63,12 @@ impl KeyedSignature {
         let parts_of = |member: &Member| {
             (member.name.clone(), member.parts.iter().map(Shape::default_schema).collect())
         };
+        let with_ttl = self.members.iter().filter(|member| member.ttl_millis > 0);
         KeyedTypes {
             key: self.key.default_schema(),
             members: self.members.iter().map(parts_of).collect(),
+            with_ttl: with_ttl.map(|member| member.name.clone()).collect(),
+            saved: Vec::new(),
         }
     }
 

@@ -5,12 +5,14 @@
 
 pub mod abi;
 mod binding;
+mod cache;
 mod event;
 mod event_writer;
 mod fields;
 mod frame;
 mod keyed;
 pub mod link;
+mod migration;
 mod plan;
 mod reply;
 mod request;
@@ -21,6 +23,7 @@ mod stored;
 mod tree;
 
 pub use binding::{Bound, KeyedBound, PartBound};
+pub use cache::{CacheReport, Start};
 pub use event::{Event, Events, MAIN_PORT, Record, Stamp, Work};
 pub use event_writer::EventWriter;
 pub use frame::{ProtocolError, VERSION};
@@ -30,6 +33,6 @@ pub use reply::{Fault, Reply};
 pub use request::Request;
 pub use signature::{Kind, Signature};
 pub use sql::SqlSignature;
-pub use state::{Answer, Change, Found, Items, Slot, TimeDomain, Want, Wants};
+pub use state::{Answer, Change, Found, Items, TimeDomain, Want, Wants};
 pub use stored::decode_stored_types;
 pub use tree::{decode_schema, encode_schema};

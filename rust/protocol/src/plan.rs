@@ -6,8 +6,8 @@ use bytes::{Buf, BufMut};
 use ferrow_codec::Schema;
 use ferrow_codec::internal::Matching;
 
-use crate::fields::{Fields, put_choice, put_each, put_field, put_flag, put_text};
-use crate::frame::Result;
+use crate::fields::{Fields, put_choice, put_each, put_field, put_flag, put_text, text};
+use crate::frame::{Result, get_str, put_bytes};
 use crate::tree::{get_schema, put_schema};
 
 /// What one Flink operator, or one SQL call site, runs.
@@ -81,6 +81,10 @@ pub struct KeyedTypes {
     pub key: Schema,
     /// Each member's name and parts. A side output that the job does not read has no parts.
     pub members: Vec<(String, Vec<Schema>)>,
+    /// The names of the states that have a TTL.
+    pub with_ttl: Vec<String>,
+    /// By name, the type of all that a key has in each state that was saved under another type.
+    pub saved: Vec<(String, Schema)>,
 }
 
 impl<'a> Plan<'a> {
@@ -154,8 +158,10 @@ impl StageTypes {
             let fields = Fields::get(input)?;
             Ok((fields.text("name")?.to_owned(), fields.all("part", get_schema)?))
         };
+        let saved = |input: &mut &[u8]| Ok((get_str(input)?.to_owned(), get_schema(input)?));
         let fields = Fields::get(input)?;
-        let members = fields.all("member", member)?;
+        let (members, saved) = (fields.all("member", member)?, fields.all("saved", saved)?);
+        let with_ttl = fields.all("with_ttl", |input| text(input).map(str::to_owned))?;
         Ok(Self {
             matching: if fields.has("by_position") {
                 Matching::ByPosition
@@ -165,7 +171,12 @@ impl StageTypes {
             input: fields.one("input", get_schema)?,
             is_input_whole: fields.has("whole"),
             output: fields.optional("output", get_schema)?,
-            keyed: fields.optional("key", get_schema)?.map(|key| KeyedTypes { key, members }),
+            keyed: fields.optional("key", get_schema)?.map(|key| KeyedTypes {
+                key,
+                members,
+                with_ttl,
+                saved,
+            }),
         })
     }
 
@@ -174,11 +185,16 @@ impl StageTypes {
         put_each("input", [&self.input], out, put_schema);
         put_flag("whole", self.is_input_whole, out);
         put_each("output", &self.output, out, put_schema);
-        if let Some(KeyedTypes { key, members }) = &self.keyed {
+        if let Some(KeyedTypes { key, members, with_ttl, saved }) = &self.keyed {
             put_each("key", [key], out, put_schema);
             put_each("member", members, out, |(name, parts), out| {
                 put_text("name", name, out);
                 put_each("part", parts, out, put_schema);
+            });
+            with_ttl.iter().for_each(|name| put_text("with_ttl", name, out));
+            put_each("saved", saved, out, |(name, schema), out| {
+                put_bytes(name, out);
+                put_schema(schema, out);
             });
         }
     }

@@ -2,19 +2,21 @@
 
 use bytes::{Buf, BufMut};
 use ferrow_codec::Schema;
+use ferrow_codec::internal::Migration;
 
 use crate::fields::{Fields, put_each};
 use crate::frame::{self, ProtocolError, Result, get_flag, get_str, kind, put_bytes};
 use crate::tree::{get_schema, put_schema};
-use crate::{Events, Signature};
+use crate::{Events, Signature, migration};
 
 /// A message to the host.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reply<'a> {
     /// The library's functions. `ferrow package` stores this message in the jar.
     Catalog(Vec<Signature>),
-    /// Every function fits; holds the first one's [`projections`](crate::Bound::projections).
-    Bound(Vec<Schema>),
+    /// Every function fits; holds the first one's [`projections`](crate::Bound::projections) and
+    /// [`migrations`](crate::Bound::migrations).
+    Bound(Vec<Schema>, Vec<(String, Migration)>),
     /// Some of the events that a batch has led to.
     Chunk(Events<'a>),
     /// A line for the host's log.
@@ -53,7 +55,11 @@ impl<'a> Reply<'a> {
         let input = &mut message;
         let reply = match frame::get_header(input)? {
             kind::CATALOG => Self::Catalog(Fields::get(input)?.all("function", Signature::get)?),
-            kind::BOUND => Self::Bound(Fields::get(input)?.all("projection", get_schema)?),
+            kind::BOUND => {
+                let fields = Fields::get(input)?;
+                let migrations = fields.all("migration", migration::get_named)?;
+                Self::Bound(fields.all("projection", get_schema)?, migrations)
+            }
             kind::CHUNK => Self::Chunk(Events(std::mem::take(input))),
             kind::LOG => Self::Log {
                 level: input.try_get_u8()?,
@@ -79,14 +85,17 @@ impl<'a> Reply<'a> {
     pub fn encode(&self) -> Vec<u8> {
         let mut out = frame::begin(match self {
             Self::Catalog(_) => kind::CATALOG,
-            Self::Bound(_) => kind::BOUND,
+            Self::Bound(..) => kind::BOUND,
             Self::Chunk(_) => kind::CHUNK,
             Self::Log { .. } => kind::LOG,
             Self::Fault(_) => kind::FAULT,
         });
         match self {
             Self::Catalog(signatures) => put_each("function", signatures, &mut out, Signature::put),
-            Self::Bound(projections) => put_each("projection", projections, &mut out, put_schema),
+            Self::Bound(projections, migrations) => {
+                put_each("projection", projections, &mut out, put_schema);
+                put_each("migration", migrations, &mut out, migration::put_named);
+            }
             Self::Chunk(events) => out.put_slice(events.0),
             Self::Log { level, target, message } => {
                 out.put_u8(*level);

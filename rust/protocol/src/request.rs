@@ -12,7 +12,7 @@ pub enum Request<'a> {
     /// Asks for the library's catalog.
     Describe,
     /// Asks the bridge, not a library, to check a signature against a job.
-    Bind(Box<Signature>, StageTypes),
+    Bind(Box<Signature>, Box<StageTypes>),
     /// Starts a session.
     Open(Plan<'a>),
     /// Events for the session's first stage.
@@ -30,7 +30,7 @@ impl<'a> Request<'a> {
             kind::BIND => {
                 let fields = Fields::get(input)?;
                 let signature = fields.one("function", Signature::get)?;
-                Self::Bind(signature.into(), fields.one("types", StageTypes::get)?)
+                Self::Bind(signature.into(), fields.one("types", StageTypes::get)?.into())
             }
             kind::OPEN => Self::Open(Plan::get(input)?),
             kind::BATCH => Self::Batch(Events(std::mem::take(input))),

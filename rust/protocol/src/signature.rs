@@ -18,6 +18,8 @@ pub enum Kind {
     Filter,
     /// Works with the state and timers of its key.
     Process,
+    /// Makes one record of its key's result so far and the next. It does not read the key.
+    Reduce,
     /// Gives one value for a SQL call.
     Scalar,
     /// Gives any number of rows for a SQL call.
@@ -31,6 +33,7 @@ const KINDS: &[(Kind, &str)] = &[
     (Kind::FlatMap, "flat_map"),
     (Kind::Filter, "filter"),
     (Kind::Process, "process"),
+    (Kind::Reduce, "reduce"),
     (Kind::Scalar, "scalar"),
     (Kind::Table, "table"),
     (Kind::Aggregate, "aggregate"),
@@ -59,7 +62,7 @@ pub struct Signature {
     pub input: Shape,
     /// The type of one output; a filter has none.
     pub output: Option<Shape>,
-    /// Its key, state and side outputs, if its kind is [`Kind::Process`].
+    /// Its key, state and side outputs, if its kind is [`Kind::Process`] or [`Kind::Reduce`].
     pub keyed: Option<KeyedSignature>,
     /// How SQL sees it, if it is of one of those kinds.
     pub sql: Option<SqlSignature>,

@@ -6,9 +6,6 @@ use crate::frame::{self, ProtocolError, Result, get_bytes, get_flag, kind, lengt
 
 const NULL: [u8; 4] = (-1_i32).to_be_bytes();
 
-/// A key's number within a batch, counted in order of first appearance.
-pub type Slot = u32;
-
 /// The clock that a timer follows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum TimeDomain {
@@ -38,34 +35,32 @@ impl Want {
     pub const ALL: Self = Self::Items(i32::MAX as u32);
 }
 
-/// The wants of a fetch that are still to be read, each with its key's slot.
+/// The wants of a fetch that are still to be read, each with its key.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Wants<'a>(pub &'a [u8]);
 
-impl Wants<'_> {
+impl<'a> Wants<'a> {
     /// Stands for the count of items in a [`Want::Entry`].
     const ENTRY: u32 = u32::MAX;
 
-    /// Appends these.
-    pub fn put(wants: &[(Slot, Want)], out: &mut Vec<u8>) {
-        for (slot, want) in wants {
-            out.put_u32(*slot);
-            match want {
-                Want::Items(most) => out.put_u32(*most),
-                Want::Entry(key) => {
-                    out.put_u32(Self::ENTRY);
-                    frame::put_bytes(key, out);
-                }
+    /// Appends one.
+    pub fn put(key: &[u8], want: &Want, out: &mut Vec<u8>) {
+        frame::put_bytes(key, out);
+        match want {
+            Want::Items(most) => out.put_u32(*most),
+            Want::Entry(key) => {
+                out.put_u32(Self::ENTRY);
+                frame::put_bytes(key, out);
             }
         }
     }
 
     /// Reads the next want. A fetch has at least one.
-    pub fn next_want(&mut self) -> Result<(Slot, Want)> {
+    pub fn next_want(&mut self) -> Result<(&'a [u8], Want)> {
         let input = &mut self.0;
-        Ok(match (input.try_get_u32()?, input.try_get_u32()?) {
-            (slot, Self::ENTRY) => (slot, Want::Entry(get_bytes(input)?.to_vec())),
-            (slot, most) => (slot, Want::Items(most)),
+        Ok(match (get_bytes(input)?, input.try_get_u32()?) {
+            (key, Self::ENTRY) => (key, Want::Entry(get_bytes(input)?.to_vec())),
+            (key, most) => (key, Want::Items(most)),
         })
     }
 }

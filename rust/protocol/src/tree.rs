@@ -1,7 +1,7 @@
 //! Flink types and Rust shapes in messages. Both are trees of one kind of node.
 
 use bytes::{Buf, BufMut};
-use ferrow_codec::internal::{EnumShape, MAX_DEPTH, Shape, SqlKind, StructShape};
+use ferrow_codec::internal::{EnumShape, Hints, MAX_DEPTH, Shape, SqlKind, StructShape};
 use ferrow_codec::{Field, Primitive, Scalar, Schema, SqlType};
 
 use crate::frame::{ProtocolError, Result, finish, get_list, get_str, put_bytes, put_list};
@@ -214,6 +214,7 @@ pub(crate) fn get_shape(input: &mut &[u8]) -> Result<Shape> {
                 name,
                 fields: children,
                 has_kind: tag == ROW_WITH_KIND,
+                hints: Hints::default(),
             }),
             EITHER => pair(children).map(|[left, right]| Shape::Either(left, right))?,
             ENUM => Shape::Enum(EnumShape { name, variants: names(children) }),
@@ -254,7 +255,7 @@ pub(crate) fn put_shape(shape: &Shape, out: &mut Vec<u8>) {
         Shape::Tuple(fields) => {
             node(TUPLE, "", &fields.iter().map(|field| ("", field)).collect::<Vec<_>>())
         }
-        Shape::Struct(StructShape { name, fields, has_kind }) => {
+        Shape::Struct(StructShape { name, fields, has_kind, .. }) => {
             let fields: Vec<_> =
                 fields.iter().map(|(name, shape)| (name.as_str(), shape)).collect();
             node(if *has_kind { ROW_WITH_KIND } else { ROW }, name, &fields);

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use ferrow_codec::internal::{Matching, Shape, StructShape};
+use ferrow_codec::internal::{Matching, Migration, Shape, Source, StructShape};
 use ferrow_codec::{Primitive, Schema};
 use ferrow_protocol::{
-    Answer, Calls, Change, Event, EventWriter, Events, Fault, Items, KeyedSignature, Kind, Member,
-    OnFailure, Plan, Record, Reply, Request, Role, Signature, SqlSignature, StagePlan, StageTypes,
-    Stamp, TimeDomain, Want, Wants, Work,
+    Answer, CacheReport, Calls, Change, Event, EventWriter, Events, Fault, Items, KeyedSignature,
+    KeyedTypes, Kind, Member, OnFailure, Plan, Record, Reply, Request, Role, Signature,
+    SqlSignature, StagePlan, StageTypes, Stamp, Start, TimeDomain, Want, Wants, Work,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -50,7 +50,12 @@ fn signature(kind: Kind) -> Signature {
 
 fn catalog() -> Reply<'static> {
     let fields = vec![("a".to_owned(), Shape::Option(Shape::String.into()))];
-    let input = Shape::Struct(StructShape { name: "S".into(), fields, has_kind: true });
+    let input = Shape::Struct(StructShape {
+        name: "S".into(),
+        fields,
+        has_kind: true,
+        hints: <_>::default(),
+    });
     let output = Some(long());
     Reply::Catalog(vec![Signature {
         has_setup: true,
@@ -140,7 +145,7 @@ fn replies() {
         ("default_output", LONG),
     ]);
     assert_reply(catalog(), &format!("0281 {}", fields(&[("function", &function)])));
-    assert_reply(Reply::Bound(vec![Schema::Primitive(Primitive::Long)]), &bound_hex(LONG));
+    assert_reply(Reply::Bound(vec![Schema::Primitive(Primitive::Long)], vec![]), &bound_hex(LONG));
     assert_reply(
         Reply::Log { level: 2, target: "t", message: "é" },
         "0284 02 0000000174 00000002c3a9",
@@ -149,10 +154,22 @@ fn replies() {
 }
 
 #[test]
+fn a_migration() {
+    let sources =
+        vec![Source::Saved(1, Migration::Widen), Source::Added(None), Source::Added(Some(vec![7]))];
+    let migration = Migration::Parts(vec![Migration::Keep, Migration::Row(sources)]);
+    let hex = "0000000173 02 00000002 00 03 00000003 00000001 01 ffffffff fffffffe 0000000107";
+    let reply = Reply::Bound(vec![], vec![("s".into(), migration)]);
+    assert_reply(reply, &format!("0282 {}", fields(&[("migration", hex)])));
+}
+
+#[test]
 fn a_keyed_function() {
     let member = Member { name: "s".into(), role: Role::List, ttl_millis: 5, parts: vec![long()] };
     let keyed = KeyedSignature { key: long(), members: vec![member] };
-    let types = StageTypes { keyed: Some(keyed.default_types()), ..types() };
+    let saved = vec![("s".to_owned(), long().default_schema())];
+    let types =
+        StageTypes { keyed: Some(KeyedTypes { saved, ..keyed.default_types() }), ..types() };
     let signature = Signature { keyed: Some(keyed), ..signature(Kind::Process) };
 
     let member = fields(&[
@@ -172,9 +189,11 @@ fn a_keyed_function() {
         ("whole", ""),
         ("key", LONG),
         ("member", &member),
+        ("with_ttl", "73"),
+        ("saved", &format!("0000000173 {LONG}")),
     ]);
     let hex = format!("0202 {}", fields(&[("function", &function), ("types", &chosen)]));
-    assert_request(Request::Bind(signature.into(), types), &hex);
+    assert_request(Request::Bind(signature.into(), types.into()), &hex);
 }
 
 #[test]
@@ -214,9 +233,21 @@ fn events() {
             "00 03 00000002 01 0000000000000005 00000000",
         ),
         (Event::Watermark(50), "01 0000000000000032"),
-        (Event::Start { now: 9, is_sorted: false, is_remote: true }, "02 0000000000000009 00 01"),
-        (Event::NewKey(&[0xaa]), "03 00000001aa"),
-        (Event::Key(2), "04 00000002"),
+        (
+            Event::Start(Start {
+                now: 9,
+                is_sorted: false,
+                is_remote: true,
+                key_suffix: 4,
+                most_bytes: 5,
+                most_keys: 6,
+                most_unsaved: 7,
+                latest_timers: [1, 2],
+            }),
+            "02 0000000000000009 00 01 04 0000000000000005 00000006 00000007 0000000000000001 0000000000000002",
+        ),
+        (Event::Key(&[0xaa]), "03 00000001aa"),
+        (Event::WriteBack { with_state: true }, "04 01"),
         (Event::Clock(3), "05 0000000000000003"),
         (Event::TimerDue(ProcessingTime, 4), "06 01 0000000000000004"),
         (Event::KeyEnd, "07"),
@@ -225,18 +256,32 @@ fn events() {
             Event::Failure { stage: 1, stamp: untimed, message: "x", bytes: &[0xbb] },
             "09 01 00000001 00 0000000178 00000001bb",
         ),
-        (Event::SetTimer(2, ProcessingTime, 3), "0a 00000002 01 0000000000000003"),
-        (Event::DeleteTimer(2, EventTime, 3), "0b 00000002 00 0000000000000003"),
-        (Event::Write(4, 5, Change::Replace, Items(&[])), "0c 04 00000005 00000000"),
-        (Event::Write(4, 5, Change::Add, Items(&[0xaa])), "0d 04 00000005 00000001aa"),
-        (Event::Write(4, 5, Change::Remove, Items(&[0xaa])), "0e 04 00000005 00000001aa"),
-        (Event::Fetch(6, Wants(&[0xcc])), "0f 06 cc"),
+        (Event::SetTimer(&[2], ProcessingTime, 3), "0a 0000000102 01 0000000000000003"),
+        (Event::DeleteTimer(&[2], EventTime, 3), "0b 0000000102 00 0000000000000003"),
+        (Event::Write(4, &[5], Change::Replace, Items(&[])), "0c 04 0000000105 00000000"),
+        (Event::Write(4, &[5], Change::Add, Items(&[0xaa])), "0d 04 0000000105 00000001aa"),
+        (Event::Write(4, &[5], Change::Remove, Items(&[0xaa])), "0e 04 0000000105 00000001aa"),
+        (Event::Fetch(6, 7, Wants(&[0xcc])), "0f 06 00000007 cc"),
         (Event::Progress, "10"),
         (
             Event::Work(1, Work { rows_in: 2, rows_out: 3, nanos: 4 }),
             "11 01 0000000000000002 0000000000000003 0000000000000004",
         ),
         (Event::End, "12"),
+        (Event::Writing, "13"),
+        (Event::Written(3), "14 0000000000000003"),
+        (
+            Event::Cache(CacheReport {
+                reads: 1,
+                misses: 2,
+                evictions: 3,
+                bytes: 4,
+                has_unsaved_state: true,
+                has_unsaved_timers: false,
+                is_empty: true,
+            }),
+            "15 0000000000000001 0000000000000002 0000000000000003 0000000000000004 01 00 01",
+        ),
     ];
     for (event, hex) in cases {
         let (mut written, expected) = (EventWriter::new(), bytes(hex));
@@ -263,9 +308,10 @@ fn a_record_is_written_in_place_or_not_at_all() {
 
 #[test]
 fn a_fetch_and_its_answer() {
-    let (wants, mut written) = ([(7, Want::Items(8)), (9, Want::Entry(vec![0xbb]))], Vec::new());
-    Wants::put(&wants, &mut written);
-    assert_eq!(written, bytes("00000007 00000008 00000009 ffffffff 00000001bb"));
+    let (wants, mut written) =
+        ([(&[7][..], Want::Items(8)), (&[9], Want::Entry(vec![0xbb]))], Vec::new());
+    wants.iter().for_each(|(key, want)| Wants::put(key, want, &mut written));
+    assert_eq!(written, bytes("0000000107 00000008 0000000109 ffffffff 00000001bb"));
     let mut read = Wants(&written);
     assert_eq!([read.next_want(), read.next_want()], wants.map(Ok));
 
@@ -281,7 +327,10 @@ fn a_fetch_and_its_answer() {
 #[test]
 fn a_tag_from_a_later_release_is_an_unsupported_type() {
     let message = bytes(&bound_hex(&format!("40 0000000154 00000001 00000000 {LONG}")));
-    assert_eq!(Reply::decode(&message), Ok(Reply::Bound(vec![Schema::Unsupported("T".into())])));
+    assert_eq!(
+        Reply::decode(&message),
+        Ok(Reply::Bound(vec![Schema::Unsupported("T".into())], vec![]))
+    );
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn flink_types() {
         ("DECIMAL(9, 2)", "25", DECIMAL),
         ("LegacyRow(``: Long)", "26", OF_LONG),
     ] {
-        let reply = Reply::Bound(vec![text.parse().unwrap()]);
+        let reply = Reply::Bound(vec![text.parse().unwrap()], vec![]);
         let message = bound(&format!("{tag} {rest}"));
         assert_eq!(reply.encode(), message, "{text}");
         assert_eq!(Reply::decode(&message), Ok(reply));
@@ -96,7 +96,7 @@ fn a_table_type_is_always_sql() {
     let labelled =
         |label: &str| bound(&format!("25 {:08x} {} 00000000", label.len(), hex::encode(label)));
     let string: Schema = "STRING".parse().unwrap();
-    assert_eq!(Reply::decode(&labelled("String")), Ok(Reply::Bound(vec![string])));
+    assert_eq!(Reply::decode(&labelled("String")), Ok(Reply::Bound(vec![string], vec![])));
     let error = Reply::decode(&labelled("DECIMAL(39, 0)")).unwrap_err().to_string();
     assert!(error.contains("38"), "{error}");
 }

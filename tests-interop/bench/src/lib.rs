@@ -2,12 +2,12 @@
 
 mod event;
 mod queries;
+mod state;
 
 use std::borrow::Cow;
 use std::time::Duration;
 
 use event::Event;
-use ferrow::keyed::{Context, State, ValueState};
 use ferrow::{Params, Setup, SetupError};
 use queries::{q0, q1, q2, q14, q21, q22};
 use regex::{CaptureLocations, Regex};
@@ -135,43 +135,22 @@ fn explode(event: Event<'_>) -> impl Iterator<Item = Event<'_>> {
     (0..event.id).map(move |id| Event { id, ..event })
 }
 
-#[derive(ferrow::Row, Default)]
-struct Totals {
-    count: i64,
-    sum: f64,
-    max: f64,
-}
-
-#[derive(State)]
-struct Account {
-    totals: ValueState<Totals>,
-}
-
-#[derive(ferrow::Row)]
-struct Payment {
-    id: i64,
-    amount: f64,
-}
-
-#[derive(ferrow::Row)]
-struct Running {
-    id: i64,
-    count: i64,
-    mean: f64,
-    max: f64,
-}
-
-#[ferrow::process]
-fn running(state: &mut Account, ctx: &Context<i64, Running>, Payment { id, amount }: Payment) {
-    let totals = state.totals.get_or_default();
-    totals.count += 1;
-    totals.sum += amount;
-    totals.max = totals.max.max(amount);
-    let Totals { count, sum, max } = *totals;
-    ctx.emit(Running { id, count, mean: sum / count as f64, max });
-}
-
 ferrow::export!(
-    light, discounted, taxed, renumbered, linger, heavy, explode, running, summary, q0, q1, q2,
-    q14, q21, q22
+    light,
+    discounted,
+    taxed,
+    renumbered,
+    linger,
+    heavy,
+    explode,
+    state::running,
+    state::touch,
+    state::hoard,
+    summary,
+    q0,
+    q1,
+    q2,
+    q14,
+    q21,
+    q22
 );

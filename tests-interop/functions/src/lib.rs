@@ -3,9 +3,11 @@
 mod binding;
 mod concurrent;
 mod crashing;
+mod evolving;
 mod failing;
 mod keyed;
 mod kinds;
+mod lasting;
 mod script;
 mod sql;
 mod steps;
@@ -69,6 +71,15 @@ ferrow::export!(
     keyed::backwards,
     keyed::count_pairs,
     keyed::alarm,
+    lasting::add_spends,
+    lasting::take_turns,
+    evolving::first_rider,
+    evolving::later_rider,
+    evolving::flat,
+    evolving::flat_renamed,
+    evolving::flat_aliased,
+    evolving::flat_dropped,
+    evolving::flat_narrowed,
     script::script,
     sql::repeated,
     sql::process_id,

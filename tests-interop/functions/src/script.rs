@@ -1,11 +1,13 @@
 //! Does to state and timers what each record says. `ScriptTwin` does the same in Java.
 
 use ferrow::keyed::{
-    Context, ListState, MapState, SideOutput, State, TimeDomain, Timer, ValueState,
+    AggregatingState, Context, ListState, MapState, ReducingState, SideOutput, State, TimeDomain,
+    Timer, ValueState,
 };
 
 #[derive(ferrow::Row)]
 pub(crate) struct Step<'a> {
+    /// One verb, or several and then "fail" or "panic".
     verb: &'a str,
     /// Whether it is for the states that a read refreshes.
     refreshing: bool,
@@ -25,6 +27,8 @@ pub(crate) struct Props {
     fresh_list: ListState<i32>,
     #[ferrow(ttl = "50 ms", refresh_on_read)]
     fresh_map: MapState<i32, Option<String>>,
+    joined: ReducingState<String>,
+    mean: AggregatingState<(i32, i64)>,
     aside: SideOutput<String>,
 }
 
@@ -32,7 +36,23 @@ pub(crate) struct Props {
 const STRIDE: i64 = 100;
 
 #[ferrow::process(on_timer = fire, prefetch = wanted)]
-pub(crate) fn script(state: &mut Props, ctx: &Context<i32, String>, step: Step<'_>) {
+pub(crate) fn script(
+    state: &mut Props,
+    ctx: &Context<i32, String>,
+    step: Step<'_>,
+) -> Result<(), &'static str> {
+    for verb in step.verb.split(' ') {
+        match verb {
+            "fail" => return Err("told to"),
+            // With no message on standard error.
+            "panic" => std::panic::resume_unwind(Box::new("told to")),
+            _ => act(state, ctx, Step { verb, ..step }),
+        }
+    }
+    Ok(())
+}
+
+fn act(state: &mut Props, ctx: &Context<i32, String>, step: Step<'_>) {
     let Step { verb, refreshing, number, time } = step;
     let (value, list, map) = match refreshing {
         false => (&mut state.value, &mut state.list, &mut state.map),
@@ -62,6 +82,14 @@ pub(crate) fn script(state: &mut Props, ctx: &Context<i32, String>, step: Step<'
         "isEmpty" => see(map.is_empty().to_string()),
         "entries" => see(map.iter().map(|(k, v)| format!("{k}={};", show(v.as_ref()))).collect()),
         "wipe" => map.clear(),
+        "join" => state.joined.add(number.to_string(), |so_far, next| format!("{so_far}+{next}")),
+        "joined" => see(show(state.joined.take())),
+        "count" => {
+            let (count, sum) = state.mean.accumulator();
+            (*count, *sum) = (*count + 1, *sum + i64::from(number));
+        }
+        "mean" => see(show(state.mean.get().map(|(count, sum)| sum / i64::from(*count)))),
+        "restart" => state.mean.clear(),
         "setTimer" => ctx.set_timer(Timer::event_time(time)),
         "deleteTimer" => ctx.delete_timer(Timer::event_time(time)),
         "setAlarm" => ctx.set_timer(Timer::processing_time(time)),

@@ -34,6 +34,7 @@ fn write_function(f: &mut Formatter<'_>, signature: &Signature) -> fmt::Result {
         Kind::FlatMap => "flat_map",
         Kind::Filter => "filter",
         Kind::Process => "process",
+        Kind::Reduce => "reduce",
         Kind::Scalar => "scalar",
         Kind::Table => "table",
         Kind::Aggregate => "aggregate",
@@ -57,6 +58,8 @@ fn write_state(f: &mut Formatter<'_>, keyed: &KeyedSignature) -> fmt::Result {
             Role::Value => "ValueState",
             Role::List => "ListState",
             Role::Map => "MapState",
+            Role::Reducing => "ReducingState",
+            Role::Aggregating => "AggregatingState",
             Role::SideOutput => "SideOutput",
         };
         let parts: Vec<_> = parts.iter().map(ToString::to_string).collect();

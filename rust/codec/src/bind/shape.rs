@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use crate::migration::Hints;
 use crate::report::terminal::Printable;
 use crate::schema::{Field, Form, Primitive, Scalar, Schema, SqlKind};
 
@@ -45,6 +46,8 @@ pub struct StructShape {
     pub fields: Vec<(String, Shape)>,
     /// Whether a field is marked `#[ferrow(kind)]`.
     pub has_kind: bool,
+    /// How it takes over a saved state of another type.
+    pub hints: Hints,
 }
 
 impl Shape {

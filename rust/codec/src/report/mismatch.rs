@@ -171,8 +171,10 @@ pub fn shown(path: &str) -> &str {
     if path.is_empty() { "(record)" } else { path }
 }
 
-impl Display for Mismatch {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Mismatch {
+    /// The two types side by side, without the findings and their fixes.
+    #[doc(hidden)]
+    pub fn table(&self) -> String {
         let mut rows =
             vec![["  field", self.sides[0], self.sides[1], "difference"].map(str::to_owned)];
         let mut by_line = self.findings.chunk_by(|a, b| a.line == b.line).peekable();
@@ -187,7 +189,13 @@ impl Display for Mismatch {
             let field = format!("{mark} {}", shown(path));
             rows.push([field, left.clone(), right.clone(), kinds.join(", ")]);
         }
-        f.write_str(&aligned(&rows, 3))?;
+        aligned(&rows, 3)
+    }
+}
+
+impl Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.table())?;
         for (path, Finding { problem, outcome, fix, .. }) in self.findings() {
             write!(f, "\n{}: {problem}", shown(path))?;
             if let Some((effect, outcome)) = outcome {

@@ -19,7 +19,7 @@ pub struct Cell<'a> {
     pub(super) nanos: u32,
     pub(crate) bytes: &'a [u8],
     /// Where `bytes` start in the input.
-    pub(crate) offset: usize,
+    pub offset: usize,
 }
 
 impl<'a> Cell<'a> {

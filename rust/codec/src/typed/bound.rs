@@ -106,6 +106,15 @@ pub fn decode_null<'de, T: Decode<'de>>() -> Result<T> {
     null_at(0)
 }
 
+/// The bytes of a field's default under the type that a job gives the field, or `None` for a null.
+pub fn encode_default<T: Encode>(value: T, schema: &Schema) -> Result<Option<Vec<u8>>, String> {
+    let (_, layout) = bind(schema, &T::shape(), Usage::WriteResults, Matching::ByName)
+        .map_err(|mismatch| mismatch.to_string())?;
+    let mut bytes = Vec::new();
+    let written = (!value.is_null()).then(|| encode_record(&value, &mut bytes, &layout));
+    Ok(written.transpose().map_err(|error| error.to_string())?.map(|()| bytes))
+}
+
 /// [`Encoder::encode`], for a layout that was bound to `T`'s shape.
 #[inline(always)]
 pub fn encode_record<T: Encode>(value: &T, out: &mut Vec<u8>, layout: &Layout) -> Result<()> {

@@ -38,6 +38,13 @@ impl<L: Encode, R: Encode> Encode for Either<L, R> {
             Self::Right(x) => Side::Right.write(x.is_null(), out, |out| encode_any(x, out, right)),
         }
     }
+
+    fn heap_bytes(&self) -> usize {
+        match self {
+            Self::Left(x) => x.heap_bytes(),
+            Self::Right(x) => x.heap_bytes(),
+        }
+    }
 }
 
 /// A derived enum: its name, and those of its variants. A variant is known here by its index.
@@ -72,6 +79,17 @@ impl Variants {
         self.1.iter().position(|variant| *variant == name).ok_or_else(|| {
             Error::does_not_fit(self.0, "add a variant of that name, or use a String", offset)
         })
+    }
+
+    /// For an enum with data, the error for a Row that does not have exactly one field set.
+    pub fn not_one(&self, offset: usize) -> Error {
+        Error::does_not_fit(self.0, "set exactly one of the Row's fields, as its variant", offset)
+    }
+
+    /// For an enum with data, refuses a variant whose field would look like one that is not set.
+    pub fn refuse_null(&self, content: &impl Encode, out: &[u8]) -> Result<()> {
+        let fix = "give the variant a named field, which can be null";
+        if content.is_null() { Err(Error::does_not_fit(self.0, fix, out.len())) } else { Ok(()) }
     }
 
     /// Implements [`Encode`].

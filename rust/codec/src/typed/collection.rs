@@ -1,10 +1,10 @@
 //! Vectors, sets and maps.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::hash::{BuildHasher, Hash};
 
 use super::cells::read_item;
-use super::{Decode, Encode, Typed, decode_unless, depth_around, encode_any};
+use super::{Decode, Encode, Typed, decode_unless, depth_around, encode_any, heap};
 use crate::bind::{Layout, Shape};
 use crate::datastream::Reader;
 use crate::datastream::collection::collect;
@@ -13,8 +13,9 @@ use crate::report::path::Step;
 use crate::table::{Block, Cell, Written, write_array, write_map};
 
 /// Implements `Typed` and `Encode` for a collection whose `iter()` gives its elements.
+/// `room` is the memory in which it has them.
 macro_rules! sequence {
-    ($type:ty $(, $hasher:ident)?) => {
+    ($type:ty $(, $hasher:ident)?; |$all:pat_param| $room:expr) => {
         impl<T: Typed $(, $hasher)?> Typed for $type {
             const DEPTH: usize = depth_around(&[T::DEPTH]);
 
@@ -33,17 +34,23 @@ macro_rules! sequence {
                 let element = &layout.children[0];
                 write_array(self.iter(), element.column(), out, |x, out| x.to_cell(out, element))
             }
+
+            fn heap_bytes(&self) -> usize {
+                let $all = self;
+                $room + heap::owned_by(self)
+            }
         }
     };
 }
 
-sequence!([T]);
-sequence!(BTreeSet<T>);
-sequence!(HashSet<T, S>, S);
+sequence!([T]; |_| 0);
+sequence!(VecDeque<T>; |queue| heap::allocation(queue.capacity() * size_of::<T>()));
+sequence!(BTreeSet<T>; |set| heap::tree::<T>(set.len()));
+sequence!(HashSet<T, S>, S; |set| heap::table::<T>(set.capacity()));
 
 /// A vector or an array is written as its slice is, which for `u8` is as bytes.
 macro_rules! as_slice {
-    ($type:ty $(, $length:ident)?) => {
+    ($type:ty $(, $length:ident)?; |$all:pat_param| $room:expr) => {
         impl<T $(, const $length: usize)?> Typed for $type
         where
             [T]: Typed,
@@ -67,12 +74,17 @@ macro_rules! as_slice {
             fn to_cell(&self, out: &mut Vec<u8>, layout: &Layout) -> Result<Written> {
                 self[..].to_cell(out, layout)
             }
+
+            fn heap_bytes(&self) -> usize {
+                let $all = self;
+                $room + self[..].heap_bytes()
+            }
         }
     };
 }
 
-as_slice!(Vec<T>);
-as_slice!([T; N], N);
+as_slice!(Vec<T>; |vector| heap::allocation(vector.capacity() * size_of::<T>()));
+as_slice!([T; N], N; |_| 0);
 
 impl<'de, T: Decode<'de>> Decode<'de> for Vec<T> {
     fn decode(reader: &mut Reader<'de>, layout: &Layout) -> Result<Self> {
@@ -85,6 +97,16 @@ impl<'de, T: Decode<'de>> Decode<'de> for Vec<T> {
         let mut block = Block::array(cell, element.column())?;
         let elements = collect(block.count(), |index| read_item(&mut block, index, element))?;
         block.finish().map(|()| elements)
+    }
+}
+
+impl<'de, T: Decode<'de>> Decode<'de> for VecDeque<T> {
+    fn decode(reader: &mut Reader<'de>, layout: &Layout) -> Result<Self> {
+        Vec::<T>::decode(reader, layout).map(Self::from)
+    }
+
+    fn from_cell(cell: Cell<'de>, layout: &Layout) -> Result<Self> {
+        Vec::<T>::from_cell(cell, layout).map(Self::from)
     }
 }
 
@@ -136,7 +158,7 @@ fn entries_from_cell<'de, K: Decode<'de>, V: Decode<'de>>(
 }
 
 macro_rules! map {
-    ($map:ident<K, V $(, $hasher:ident)?> where $($bounds:tt)*) => {
+    ($map:ident<K, V $(, $hasher:ident)?>, |$all:ident| $room:expr, where $($bounds:tt)*) => {
         impl<K: Typed, V: Typed $(, $hasher)?> Typed for $map<K, V $(, $hasher)?> {
             const DEPTH: usize = depth_around(&[K::DEPTH, V::DEPTH]);
 
@@ -187,9 +209,17 @@ macro_rules! map {
                     |x, out| x.to_cell(out, value),
                 )
             }
+
+            fn heap_bytes(&self) -> usize {
+                let $all = self;
+                $room + heap::owned_by(self.keys()) + heap::owned_by(self.values())
+            }
         }
     };
 }
 
-map!(BTreeMap<K, V> where K: Ord);
-map!(HashMap<K, V, S> where K: Eq + Hash, S: BuildHasher + Default);
+map!(BTreeMap<K, V>, |map| heap::tree::<(K, V)>(map.len()), where K: Ord);
+map!(
+    HashMap<K, V, S>, |map| heap::table::<(K, V)>(map.capacity()),
+    where K: Eq + Hash, S: BuildHasher + Default
+);

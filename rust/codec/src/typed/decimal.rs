@@ -1,6 +1,6 @@
 //! `#[ferrow(decimal(precision, scale))]`.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use super::Typed;
 use crate::bind::Shape;
@@ -18,6 +18,7 @@ impl<T: Decimals + ?Sized> Decimals for &T {}
 impl<T: Decimals> Decimals for Option<T> {}
 impl<T: Decimals> Decimals for [T] {}
 impl<T: Decimals> Decimals for Vec<T> {}
+impl<T: Decimals> Decimals for VecDeque<T> {}
 impl<K, V: Decimals> Decimals for BTreeMap<K, V> {}
 impl<K, V: Decimals, S> Decimals for HashMap<K, V, S> {}
 

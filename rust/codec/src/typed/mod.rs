@@ -7,11 +7,12 @@ mod collection;
 mod decimal;
 mod fields;
 mod foreign;
+pub mod heap;
 mod opaque;
 mod scalar;
 mod tuple;
 
-pub use bound::{Decoder, Encoder, decode_null, decode_record, encode_record};
+pub use bound::{Decoder, Encoder, decode_null, decode_record, encode_default, encode_record};
 pub use cells::{CellReader, CellWriter};
 pub use choice::Variants;
 pub use decimal::with_precision;
@@ -37,6 +38,10 @@ pub trait Typed {
     /// Being a constant, this makes a type that contains itself a compile error.
     #[doc(hidden)]
     const DEPTH: usize = 0;
+
+    /// Whether it is a newtype, or a tuple with one. Its shape then says nothing of its `Ord`.
+    #[doc(hidden)]
+    const HAS_NEWTYPE: bool = false;
 
     #[doc(hidden)]
     fn shape() -> Shape;
@@ -86,6 +91,13 @@ pub trait Encode: Typed {
     #[inline]
     fn is_null(&self) -> bool {
         false
+    }
+
+    /// About how much memory it owns besides its own size.
+    #[doc(hidden)]
+    #[inline]
+    fn heap_bytes(&self) -> usize {
+        0
     }
 }
 
@@ -183,6 +195,11 @@ impl<T: Encode> Encode for Option<T> {
     #[inline]
     fn is_null(&self) -> bool {
         self.as_ref().is_none_or(Encode::is_null)
+    }
+
+    #[inline]
+    fn heap_bytes(&self) -> usize {
+        heap::owned_by(self)
     }
 }
 

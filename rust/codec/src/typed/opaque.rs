@@ -51,4 +51,8 @@ impl Encode for Opaque {
     fn to_cell(&self, out: &mut Vec<u8>, layout: &Layout) -> Result<Written> {
         self.bytes_for(layout, out)?.to_cell(out, layout)
     }
+
+    fn heap_bytes(&self) -> usize {
+        self.bytes.heap_bytes()
+    }
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::heap::allocation;
 use super::{Decode, Encode, Typed};
 use crate::bind::{Layout, Leaf, Shape};
 use crate::datastream::collection::{read_packed, write_bytes};
@@ -15,12 +16,14 @@ use crate::types::{
     BigDecimal, BigInteger, Instant, LocalDate, LocalDateTime, LocalTime, Pickled, Void,
 };
 
-/// Implements `Typed` and `Encode` for a type. `sql` gives the value that a Table holds for it.
+/// Implements `Typed` and `Encode` for a type. `sql` gives the value that a Table holds for it,
+/// and `heap` the size of what it has allocated.
 macro_rules! writable {
     (
         $type:ty => $shape:expr,
         |$value:ident, $out:ident, $layout:pat_param| $write:expr
         $(, sql: $sql:expr)?
+        $(, heap: $heap:expr)?
     ) => {
         impl Typed for $type {
             fn shape() -> Shape {
@@ -38,6 +41,11 @@ macro_rules! writable {
             $(fn to_cell(&self, out: &mut Vec<u8>, layout: &Layout) -> Result<Written> {
                 let $value = self;
                 SqlValue::to_cell($sql, layout.column(), out)
+            })?
+
+            $(fn heap_bytes(&self) -> usize {
+                let $value = self;
+                allocation($heap)
             })?
         }
     };
@@ -99,12 +107,21 @@ readable!(char, |reader, _| {
 });
 
 macro_rules! writable_text {
-    ($($type:ty),+) => {$(
-        writable!($type => Shape::String, |text, out, _| string::write_str(text, out), sql: &&text[..]);
+    (|$text:ident| $($type:ty => $heap:expr),+) => {$(
+        writable!(
+            $type => Shape::String, |$text, out, _| string::write_str($text, out),
+            sql: &&$text[..], heap: $heap
+        );
     )+};
 }
 
-writable_text!(str, String, Cow<'_, str>, Box<str>, Arc<str>);
+writable_text!(
+    |text| str => text.len(),
+    String => text.capacity(),
+    Cow<'_, str> => text.len(),
+    Box<str> => text.len(),
+    Arc<str> => text.len() + 2 * size_of::<usize>()
+);
 readable!(&'a str where 'a, |reader, _| string::read_str(reader), sql: &str);
 readable!(Cow<'a, str> where 'a, |reader, _| string::read_cow(reader), sql: &str);
 readable!(String, |reader, _| string::read_cow(reader).map(Cow::into_owned), sql: &str);
@@ -115,17 +132,17 @@ writable!([u8] => Shape::Bytes, |bytes, out, _| write_bytes(bytes, out), sql: &b
 readable!(&'a [u8] where 'a, |reader, _| read_packed(reader, 1), sql: &[u8]);
 readable!(Vec<u8>, |reader, _| read_packed(reader, 1).map(<[u8]>::to_vec), sql: &[u8]);
 
-writable!(Pickled => Shape::Pickled, |pickle, out, _| write_bytes(&pickle.0, out));
+writable!(Pickled => Shape::Pickled, |pickle, out, _| write_bytes(&pickle.0, out), heap: pickle.0.capacity());
 readable!(Pickled, |reader, layout| Vec::decode(reader, layout).map(Pickled));
 
 writable!(BigInteger => Shape::Scalar(Scalar::BigInteger), |value, out, _| {
     number::write_integer(value, out)
-});
+}, heap: value.0.bits() as usize / 8);
 readable!(BigInteger, |reader, _| number::read_integer(reader));
 
 writable!(BigDecimal => Shape::Scalar(Scalar::BigDecimal), |value, out, _| {
     number::write_decimal(value, out)
-}, sql: value);
+}, sql: value, heap: value.unscaled.0.bits() as usize / 8);
 readable!(BigDecimal, |reader, _| number::read_decimal(reader), sql: Self);
 
 writable!(Instant => Shape::Scalar(Scalar::Instant), |value, out, layout| {

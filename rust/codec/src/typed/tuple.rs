@@ -12,6 +12,7 @@ macro_rules! tuple {
     ($($index:tt $type:ident)*) => {
         impl<$($type: Typed),*> Typed for ($($type,)*) {
             const DEPTH: usize = depth_around(&[$($type::DEPTH),*]);
+            const HAS_NEWTYPE: bool = false $(|| $type::HAS_NEWTYPE)*;
 
             fn shape() -> Shape {
                 Shape::Tuple(vec![$($type::shape()),*])
@@ -46,6 +47,10 @@ macro_rules! tuple {
                 let mut fields = CellWriter::begin(RowKind::Insert, out, layout);
                 $(fields.write($index, &self.$index, out)?;)*
                 Ok(Written::Appended)
+            }
+
+            fn heap_bytes(&self) -> usize {
+                0 $(+ self.$index.heap_bytes())*
             }
         }
     };

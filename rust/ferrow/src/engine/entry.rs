@@ -33,6 +33,8 @@ pub unsafe fn serve(
     // SAFETY: the host lends the request and the session slot for the whole call.
     let (request, slot) = unsafe { (slice::from_raw_parts(request, length), &mut *session) };
     // SAFETY: a slot that is not null holds the box that an earlier call left there, below.
+    // That call may have been on another thread: a stage's `Rc`s never leave its session, and all
+    // that a user puts there is `Send`.
     let mut session = (!slot.is_null()).then(|| unsafe { Box::from_raw(slot.cast::<Session>()) });
 
     let outer = HOST.replace(Some(host));

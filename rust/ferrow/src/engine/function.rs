@@ -13,7 +13,7 @@ use crate::{Params, Setup, SetupError};
 /// A user's function.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a Ferrow function",
-    note = "mark it with #[ferrow::map], or with flat_map, filter, process, scalar, table or aggregate"
+    note = "mark it with #[ferrow::map], or with flat_map, filter, process, reduce, scalar, table or aggregate"
 )]
 pub trait Function {
     /// The name that Java asks for.
@@ -41,6 +41,8 @@ pub struct Opening<'a> {
     pub(crate) signature: &'a Signature,
     pub(crate) bound: &'a Bound,
     pub(crate) params: &'a Params,
+    /// The names of the states that have a TTL.
+    pub(crate) with_ttl: &'a [String],
     #[cfg_attr(not(feature = "async"), expect(dead_code))]
     pub(crate) calls: Calls,
 }

@@ -49,18 +49,21 @@ pub struct Output {
 
 impl Output {
     pub(crate) fn new(place: Place, next: Next) -> Self {
-        Self::holding(place, EventWriter::new(), next)
-    }
-
-    fn holding(place: Place, events: EventWriter, next: Next) -> Self {
-        let due = coarsetime::Instant::now_without_cache_update();
+        let (events, due) = (EventWriter::new(), coarsetime::Instant::now_without_cache_update());
         Self { place, events, next, work: Work::default(), since: None, due }
     }
 
-    /// Hands all of it over, until it is assigned back.
-    pub(crate) fn lend(&mut self) -> Self {
-        let host = Next::Host(Box::new(Caller));
-        std::mem::replace(self, Self::holding(self.place, EventWriter::default(), host))
+    /// One that takes no events, and only holds the place of another.
+    pub(crate) fn stand_in(export: Export) -> Self {
+        let place = Place {
+            export,
+            position: 0,
+            on_failure: OnFailure::Fail,
+            reads_originals: false,
+            chunk_bytes: 0,
+            is_measured: false,
+        };
+        Self::new(place, Next::Host(Box::new(Caller)))
     }
 
     /// Adds the record that `write` appends, and lets `finish` change its bytes.
@@ -74,6 +77,13 @@ impl Output {
     ) -> Result<(), Stop> {
         finish(self.events.record(port, stamp, write)?);
         self.work.rows_out += u64::from(port == MAIN_PORT);
+        self.flush_if_full()
+    }
+
+    /// Adds results that were held back, of which this many are on the main port.
+    pub(crate) fn release(&mut self, results: &Events<'_>, rows: u64) -> Result<(), Stop> {
+        self.work.rows_out += rows;
+        self.events.pass_on(results);
         self.flush_if_full()
     }
 
@@ -162,7 +172,6 @@ impl Output {
         if self.host().send(message) { Ok(()) } else { Err(Stop::Host) }
     }
 
-    #[cfg(feature = "async")]
     pub(crate) fn on_failure(&self) -> OnFailure {
         self.place.on_failure
     }
@@ -181,7 +190,7 @@ impl Output {
 
     /// Takes what there is through every later stage, and to the host.
     #[inline(never)]
-    fn flush(&mut self) -> Result<(), Stop> {
+    pub(crate) fn flush(&mut self) -> Result<(), Stop> {
         self.pause();
         let outcome = self.hand_over(Self::flush_rest);
         self.resume();

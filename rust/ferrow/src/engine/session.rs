@@ -1,7 +1,6 @@
 //! Answers the host's requests. Every error and panic in a library ends up in [`handle`].
 
-use ferrow_codec::Schema;
-use ferrow_protocol::{Events, Fault, Kind, Plan, Reply, Request, StagePlan};
+use ferrow_protocol::{Bound, Events, Fault, Kind, Plan, Reply, Request, StagePlan};
 
 use super::driver::Driver;
 use super::function::{Export, Opening};
@@ -66,7 +65,7 @@ struct Opened {
     stage: Box<dyn Stage>,
     kind: Kind,
     is_sql: bool,
-    projections: Vec<Schema>,
+    bound: Bound,
 }
 
 fn open_stage(export: Export, plan: &StagePlan<'_>) -> Result<Opened, Fault> {
@@ -77,7 +76,9 @@ fn open_stage(export: Export, plan: &StagePlan<'_>) -> Result<Opened, Fault> {
         .iter()
         .fold(Params::new(), |params, (name, value)| params.with(*name, *value));
     let calls = plan.calls.unwrap_or_default();
-    let opening = Opening { signature: &signature, bound: &bound, params: &params, calls };
+    let with_ttl = plan.types.keyed.as_ref().map_or(&[][..], |keyed| &keyed.with_ttl);
+    let opening =
+        Opening { signature: &signature, bound: &bound, params: &params, with_ttl, calls };
     let stage = panic::catch(|| (export.start)(&opening))
         .and_then(|stage| {
             stage.map_err(|error| format!("could not be set up: {}", with_causes(&*error)))
@@ -87,7 +88,7 @@ fn open_stage(export: Export, plan: &StagePlan<'_>) -> Result<Opened, Fault> {
         log::warn!(target: "ferrow", "{}", export.report(&format!("did not read its parameter {name:?}")));
     }
     let (kind, is_sql) = (signature.kind, signature.sql.is_some());
-    Ok(Opened { stage, kind, is_sql, projections: bound.projections })
+    Ok(Opened { stage, kind, is_sql, bound })
 }
 
 impl Session {
@@ -98,7 +99,7 @@ impl Session {
     ) -> Result<Self, Fault> {
         logger::raise_level(plan.log_level);
         let malformed = || Fault::Failed("a plan has 1 to 256 stages".to_owned());
-        let (mut stages, mut projections, mut reads_originals) = (Vec::new(), None, true);
+        let (mut stages, mut first_bound, mut reads_originals) = (Vec::new(), None, true);
         for (position, stage) in plan.stages.iter().enumerate() {
             let export = find(exports, stage.function)?;
             let opened = open_stage(export, stage)?;
@@ -111,17 +112,17 @@ impl Session {
                 is_measured: !opened.is_sql,
             };
             reads_originals &= opened.kind == Kind::Filter;
-            projections.get_or_insert(opened.projections);
+            first_bound.get_or_insert(opened.bound);
             stages.push((opened.stage, place));
         }
         let last = Next::Host(Box::new(host.clone()));
         let first = stages.into_iter().rfold(last, |next, (stage, place)| {
             Next::Stage(Box::new(Driver { stage, output: Output::new(place, next) }))
         });
-        let (Next::Stage(driver), Some(projections)) = (first, projections) else {
+        let (Next::Stage(driver), Some(bound)) = (first, first_bound) else {
             return Err(malformed());
         };
-        host.send(&Reply::Bound(projections).encode());
+        host.send(&Reply::Bound(bound.projections, bound.migrations).encode());
         Ok(Self { driver: *driver, has_stopped: false })
     }
 

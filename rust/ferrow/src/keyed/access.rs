@@ -3,17 +3,21 @@
 use std::mem;
 use std::rc::Rc;
 
-use ferrow_codec::internal::{decode_null, decode_record, encode_record};
+use ferrow_codec::internal::{Layout, decode_null, decode_record, encode_record};
 use ferrow_codec::{Decode, Encode, Scratch};
-use ferrow_protocol::{Answer, Change, Event, Items, PartBound, Slot, Want};
+use ferrow_protocol::{Answer, Change, Event, Items, PartBound, Want};
 
+use super::keys::Slot;
 use super::scope::Scope;
 use crate::engine::outcome::Stop;
 
-/// A type that state can hold: any that Ferrow reads and writes, and that does not borrow.
-pub trait Stored: for<'a> Decode<'a> + Encode + 'static {}
+/// A large list or map is written in parts of this size, and no buffer stays much larger.
+const PART_BYTES: usize = 64 << 10;
 
-impl<T: for<'a> Decode<'a> + Encode + 'static> Stored for T {}
+/// A type that state can hold: any that Ferrow reads and writes, and that does not borrow.
+pub trait Stored: for<'a> Decode<'a> + Encode + Send + 'static {}
+
+impl<T: for<'a> Decode<'a> + Encode + Send + 'static> Stored for T {}
 
 /// Turns one state's items into bytes and back.
 pub(super) struct Access {
@@ -34,21 +38,24 @@ impl Access {
         Self { scope, member, refresh_on_read, spells_keys: false, buffer, scratch }
     }
 
-    /// Asks the host for `wants`. The answer is [`Self::answer`] until the next fetch or write.
-    pub fn fetch(&mut self, wants: &[(Slot, Want)]) {
-        let scope = &self.scope;
-        scope.or_stop(scope.fetch(self.member, wants, &mut self.buffer));
-        scope.fetched.set(scope.fetched.get() + self.buffer.len());
-        self.scratch.clear();
+    /// Asks the host for `wants`, of which all but the first may take `room` bytes. The answer is
+    /// [`Self::answer`] until this is used for anything else.
+    pub fn fetch(&mut self, wants: &[(Slot, Want)], room: usize) {
+        self.scope.or_stop(self.scope.fetch(self.member, wants, room, &mut self.buffer));
     }
 
     pub fn answer(&self) -> Answer<'_> {
         self.scope.or_stop(Answer::decode(&self.buffer).map_err(Stop::from))
     }
 
+    /// Lets go of what the last answer, write or copy took.
     #[inline]
-    pub fn slot(&self) -> Slot {
-        self.scope.at.get().slot
+    pub fn release(&mut self) {
+        if self.buffer.capacity() > 4 * PART_BYTES {
+            (self.buffer, self.scratch) = (Vec::new(), Scratch::new());
+        }
+        self.buffer.clear();
+        self.scratch.clear();
     }
 
     #[inline]
@@ -59,13 +66,25 @@ impl Access {
     /// Reads the next item, if there is one, as this part of the state's type.
     #[inline]
     pub fn read<T: Stored>(&self, part: usize, items: &mut Items<'_>) -> Result<Option<T>, Stop> {
-        let layout = self.part(part).read.as_ref().expect("a state is bound for reading");
-        let decode = |item: Option<&[u8]>| match item {
-            Some(bytes) => decode_record(bytes, &self.scratch, layout),
-            None => decode_null(),
-        };
-        let value = items.next_item()?.map(decode).transpose();
-        value.map_err(|error| self.scope.state_fault("read", self.member, &error))
+        items.next_item()?.map(|item| self.decode(item, &self.part(part).read)).transpose()
+    }
+
+    #[inline]
+    fn decode<T: Stored>(&self, item: Option<&[u8]>, layout: &Option<Layout>) -> Result<T, Stop> {
+        let layout = layout.as_ref().expect("a state is bound for reading");
+        item.map_or_else(decode_null, |bytes| decode_record(bytes, &self.scratch, layout))
+            .map_err(|error| self.scope.state_fault("read", self.member, &error))
+    }
+
+    /// The value as it would come back from Flink. A state's type need not be `Clone`.
+    pub fn copy<T: Stored>(&mut self, part: usize, value: &T) -> T {
+        let mut bytes = mem::take(&mut self.buffer);
+        let written = (!value.is_null()).then(|| self.encode(part, value, &mut bytes)).transpose();
+        let item = self.scope.or_stop(written).map(|()| &bytes[..]);
+        let copy = self.scope.or_stop(self.decode(item, &self.part(part).reread));
+        self.buffer = bytes;
+        self.release();
+        copy
     }
 
     #[inline]
@@ -83,21 +102,35 @@ impl Access {
         })
     }
 
-    /// Sends the items that `fill` appends. Only a [`Change::Replace`] needs none.
+    /// Sends the items that `put` appends for each of `all`. Only a [`Change::Replace`] needs none.
     #[inline]
-    pub fn write(
+    pub fn write<T>(
         &mut self,
         slot: Slot,
-        change: Change,
-        fill: impl FnOnce(&Self, &mut Vec<u8>) -> Result<(), Stop>,
+        mut change: Change,
+        all: impl IntoIterator<Item = T>,
+        put: impl Fn(&Self, T, &mut Vec<u8>) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let mut items = mem::take(&mut self.buffer);
-        items.clear();
-        fill(self, &mut items)?;
+        for each in all {
+            put(self, each, &mut items)?;
+            if items.len() >= PART_BYTES {
+                self.send(slot, change, &items)?;
+                items.clear();
+                change = if change == Change::Replace { Change::Add } else { change };
+            }
+        }
         if change == Change::Replace || !items.is_empty() {
-            self.scope.put(&Event::Write(self.member, slot, change, Items(&items)))?;
+            self.send(slot, change, &items)?;
         }
         self.buffer = items;
+        self.release();
         Ok(())
+    }
+
+    #[inline]
+    fn send(&self, slot: Slot, change: Change, items: &[u8]) -> Result<(), Stop> {
+        let keys = self.scope.keys.borrow();
+        self.scope.put(&Event::Write(self.member, keys.bytes(slot), change, Items(items)))
     }
 }

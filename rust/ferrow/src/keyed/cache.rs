@@ -1,105 +1,298 @@
-//! One state's copy of what the batch's keys have in Flink: fetched ahead, and written back once.
+//! One state's copy of what its keys have in Flink: fetched ahead, kept, and written back.
 
+use std::collections::VecDeque;
 use std::mem;
 use std::rc::Rc;
 
-use ferrow_protocol::{Found, Slot, Want};
+use ferrow_protocol::{Found, Want};
 
 use super::access::Access;
 use super::function::Step;
+use super::held::Weight;
+use super::keys::{KEPT_CAPACITY, Slot};
 use super::scope::Scope;
 use crate::engine::outcome::Stop;
 
-/// How many calls the first fetch looks ahead. A state that is seldom read then costs little.
+/// How many calls a batch's first fetch looks ahead. A state that is seldom read then costs little.
 const FIRST_AHEAD: usize = 64;
 const AHEAD_GROWTH: usize = 8;
+/// The most bytes that are fetched for later calls.
+pub(super) const AHEAD_BYTES: usize = 1 << 20;
 
-/// One key's part of a state.
+/// One key's part of a state. The default one knows nothing of what Flink has.
 pub(super) trait Cell: Default {
+    /// What takes one change back.
+    type Undo;
+
+    /// One that is known to hold nothing.
+    fn empty() -> Self;
+
     /// Takes in the answer to a [`Want::Items`]. After an error it still knows no falsehood.
     fn absorb(&mut self, found: Found<'_>, access: &Access) -> Result<(), Stop>;
 
+    /// It must not take long.
+    fn weight(&self) -> Weight;
+
+    /// Measures what a call may have changed in place.
+    fn measure(&mut self) {}
+
     /// Writes what has changed.
-    fn save(&self, slot: Slot, access: &mut Access) -> Result<(), Stop>;
+    fn save(&mut self, slot: Slot, access: &mut Access) -> Result<(), Stop>;
+
+    fn undo(&mut self, undo: Self::Undo);
 }
 
-pub(super) struct Cache<C> {
+pub(super) struct Cache<C: Cell> {
     pub access: Access,
-    /// For each slot, the cell and whether it has been fetched in advance.
-    cells: Vec<(C, bool)>,
+    /// What takes back the changes of the call at hand, if it may fail and the job go on.
+    pub journal: Vec<C::Undo>,
+    pub reads: u64,
+    /// By slot.
+    cells: Vec<C>,
+    /// By slot, whether the cell has been asked for, so that asking in advance is of no use.
+    is_asked: Vec<bool>,
+    /// The slots that have changes, oldest first. With a TTL, every slot that the batch has used.
+    queue: VecDeque<Slot>,
+    /// Only Flink knows when such a state expires, so no cell outlasts its batch.
+    has_ttl: bool,
+    weight: Weight,
+    /// The weight of the current cell before the call at hand used it, if it has.
+    before: Option<Weight>,
     ahead: usize,
 }
 
 impl<C: Cell> Cache<C> {
     pub fn new(scope: &Rc<Scope>, member: u8, refresh_on_read: bool) -> Self {
-        let access = Access::new(scope, member, refresh_on_read);
-        Self { access, cells: Vec::new(), ahead: FIRST_AHEAD }
+        Self {
+            access: Access::new(scope, member, refresh_on_read),
+            journal: Vec::new(),
+            reads: 0,
+            cells: Vec::new(),
+            is_asked: Vec::new(),
+            queue: VecDeque::new(),
+            has_ttl: scope.types.has_ttl[usize::from(member)],
+            weight: Weight::default(),
+            before: None,
+            ahead: FIRST_AHEAD,
+        }
     }
 
     /// The current key's cell.
     #[inline]
     pub fn cell(&mut self) -> &mut C {
-        &mut place(&mut self.cells, self.access.slot()).0
+        self.parts().0
+    }
+
+    /// The current key's cell, its way to Flink, and the journal if changes must go there.
+    #[inline]
+    pub fn parts(&mut self) -> (&mut C, &mut Access, Option<&mut Vec<C::Undo>>) {
+        let slot = self.access.scope.slot.get();
+        self.make_room(slot);
+        let cell = &mut self.cells[slot as usize];
+        if self.before.is_none() {
+            self.before = Some(cell.weight());
+        }
+        let journal = self.access.scope.is_undoable.get().then_some(&mut self.journal);
+        (cell, &mut self.access, journal)
+    }
+
+    /// A cell, if there is one, to look at outside any call.
+    pub fn peek(&self, slot: Slot) -> Option<&C> {
+        self.cells.get(slot as usize)
+    }
+
+    #[inline]
+    fn make_room(&mut self, slot: Slot) {
+        if slot as usize >= self.cells.len() {
+            self.grow(slot as usize + 1);
+        }
+    }
+
+    #[inline(never)]
+    fn grow(&mut self, length: usize) {
+        let each = size_of::<C>() + size_of::<bool>() + size_of::<Slot>();
+        self.add(Weight::of_bytes((length - self.cells.len()) * each));
+        // In BATCH mode a key starts with nothing, and Flink is never told what it has.
+        let is_sorted = self.access.scope.start.get().is_sorted;
+        self.cells.resize_with(length, if is_sorted { C::empty } else { C::default });
+        self.is_asked.resize(length, false);
+    }
+
+    fn add(&mut self, difference: Weight) {
+        self.weight += difference;
+        self.access.scope.weight.update(|weight| weight + difference);
+    }
+
+    /// Takes note that a cell, which had this weight, has been used.
+    #[inline]
+    fn reweigh(&mut self, slot: Slot, before: Weight) {
+        let after = self.cells[slot as usize].weight();
+        if self.has_ttl || before.unsaved == 0 && after.unsaved > 0 {
+            self.queue.push_back(slot);
+        }
+        if after != before {
+            self.add(after - before);
+        }
     }
 
     /// Fetches `want` for the current key, and with it `likely` for the keys that come next.
     #[cold]
     pub fn fetch_items(&mut self, want: Want, likely: Option<Want>) {
-        place(&mut self.cells, self.access.slot()).1 = true;
-        self.fetch(vec![(self.access.slot(), want)], likely, C::absorb);
+        let slot = self.access.scope.slot.get();
+        self.is_asked[slot as usize] = true;
+        self.fetch(vec![(slot, want)], likely, AHEAD_BYTES, C::absorb);
     }
 
-    /// Gives `take` the answers to `wants`, in order. The host may leave out all but the first.
+    /// Gives `take` the answers to `wants`, in order. The host leaves out those
+    /// after the first that do not fit `most_bytes` or the budget.
     pub fn fetch(
         &mut self,
         mut wants: Vec<(Slot, Want)>,
         likely: Option<Want>,
+        most_bytes: usize,
         mut take: impl FnMut(&mut C, Found<'_>, &Access) -> Result<(), Stop>,
     ) {
-        let (Self { access, cells, ahead }, needed) = (self, wants.len());
+        let (scope, needed) = (Rc::clone(&self.access.scope), wants.len());
         if let Some(likely) = likely {
-            for slot in [access.slot()].into_iter().chain(access.scope.next_keys(*ahead)) {
-                if !mem::replace(&mut place(cells, slot).1, true) {
+            for slot in scope.next_keys(self.ahead) {
+                self.make_room(slot);
+                if !mem::replace(&mut self.is_asked[slot as usize], true) {
                     wants.push((slot, likely.clone()));
                 }
             }
         }
-        access.fetch(&wants);
-        let (scope, mut answer) = (&access.scope, access.answer());
-        let mut is_answered = true;
+        wants.iter().for_each(|(slot, _)| self.make_room(*slot));
+        self.access.fetch(&wants, most_bytes.min(scope.room_to_fetch()));
+
+        let (mut answer, mut gains) = (self.access.answer(), Vec::with_capacity(wants.len()));
+        let mut outcome = Ok(());
         for (position, (slot, _)) in wants.iter().enumerate() {
-            let (cell, is_fetched) = place(cells, *slot);
-            match scope.or_stop(answer.next_found().map_err(Stop::from)) {
-                Some(found) if position < needed => scope.or_stop(take(cell, found, access)),
+            let Some(found) = scope.or_stop(answer.next_found().map_err(Stop::from)) else { break };
+            let cell = &mut self.cells[*slot as usize];
+            let before = cell.weight();
+            if position < needed {
+                outcome = outcome.and(take(cell, found, &self.access));
+            } else {
                 // A state that cannot be read fails only the call that reads it.
-                Some(found) => drop(cell.absorb(found, access)),
-                None => (*is_fetched, is_answered) = (false, false),
+                drop(cell.absorb(found, &self.access));
             }
+            gains.push(cell.weight() - before);
         }
+        self.access.release();
+        self.note_fetched(&wants, &gains);
         if wants.len() > needed {
-            *ahead = if is_answered { ahead.saturating_mul(AHEAD_GROWTH) } else { FIRST_AHEAD };
+            let is_answered = gains.len() == wants.len();
+            self.ahead =
+                if is_answered { self.ahead.saturating_mul(AHEAD_GROWTH) } else { FIRST_AHEAD };
         }
+        scope.or_stop(outcome);
     }
 
+    /// Takes what each want that was answered has added to its cell.
+    fn note_fetched(&mut self, wants: &[(Slot, Want)], gains: &[Weight]) {
+        let (answered, unanswered) = wants.split_at(gains.len());
+        // The call's own cell is weighed when the call ends.
+        let in_use = self.before.map(|_| self.access.scope.slot.get());
+        for ((slot, _), gain) in answered.iter().zip(gains) {
+            if Some(*slot) != in_use {
+                self.reweigh(*slot, self.cells[*slot as usize].weight() - *gain);
+            }
+        }
+        unanswered.iter().for_each(|(slot, _)| self.is_asked[*slot as usize] = false);
+        self.access.scope.report.borrow_mut().misses += answered.len() as u64;
+    }
+
+    #[inline]
     pub fn step(&mut self, step: Step) {
         match step {
-            Step::FetchHinted => {}
-            Step::Forget(slot) => place(&mut self.cells, slot).0 = C::default(),
-            Step::Save => {
-                for (slot, (cell, _)) in (0..).zip(self.cells.drain(..)) {
-                    let saved = cell.save(slot, &mut self.access);
-                    self.access.scope.or_stop(saved);
-                }
-            }
+            Step::EndCall => self.end_call(),
+            rare => self.rare_step(rare),
         }
     }
-}
 
-#[inline]
-fn place<T: Default>(cells: &mut Vec<T>, slot: Slot) -> &mut T {
-    let slot = slot as usize;
-    if slot >= cells.len() {
-        cells.resize_with(slot + 1, T::default);
+    #[inline]
+    fn end_call(&mut self) {
+        if let Some(before) = self.before.take() {
+            let slot = self.access.scope.slot.get();
+            self.cells[slot as usize].measure();
+            self.reweigh(slot, before);
+            self.journal.clear();
+        }
     }
-    &mut cells[slot]
+
+    fn rare_step(&mut self, step: Step) {
+        match step {
+            Step::EndCall | Step::FetchHinted => {}
+            Step::Undo => {
+                while let Some(undo) = self.journal.pop() {
+                    self.cell().undo(undo);
+                }
+            }
+            Step::EndBatch => self.end_batch(),
+            Step::Save { kept_share } => {
+                self.save_down_to((self.weight.unsaved as f64 * kept_share) as isize);
+            }
+            Step::Evict { spared } => {
+                while let Some(slot) = self.queue.pop_front() {
+                    self.save(slot);
+                }
+                let kept = spared.and_then(|slot| Some((slot, self.take(slot)?)));
+                self.forget();
+                if let Some((slot, cell)) = kept {
+                    self.make_room(slot);
+                    self.cells[slot as usize] = cell;
+                    self.reweigh(slot, Weight::default());
+                }
+            }
+            Step::Forget => self.forget(),
+        }
+    }
+
+    fn end_batch(&mut self) {
+        self.access.scope.report.borrow_mut().reads += mem::take(&mut self.reads);
+        self.ahead = FIRST_AHEAD;
+        if self.access.scope.start.get().is_sorted {
+            self.queue.clear();
+        }
+        while self.has_ttl
+            && let Some(slot) = self.queue.pop_front()
+        {
+            self.save(slot);
+            self.take(slot);
+        }
+    }
+
+    fn take(&mut self, slot: Slot) -> Option<C> {
+        let cell = mem::take(self.cells.get_mut(slot as usize)?);
+        self.is_asked[slot as usize] = false;
+        self.add(Weight::default() - cell.weight());
+        Some(cell)
+    }
+
+    fn save_down_to(&mut self, unsaved: isize) {
+        while self.weight.unsaved > unsaved
+            && let Some(slot) = self.queue.pop_front()
+        {
+            self.save(slot);
+        }
+    }
+
+    fn save(&mut self, slot: Slot) {
+        let cell = &mut self.cells[slot as usize];
+        let before = cell.weight();
+        let saved = cell.save(slot, &mut self.access);
+        let after = cell.weight();
+        self.access.scope.or_stop(saved);
+        self.add(after - before);
+    }
+
+    fn forget(&mut self) {
+        self.add(Weight::default() - self.weight);
+        self.cells.clear();
+        self.is_asked.clear();
+        self.queue.clear();
+        self.cells.shrink_to(KEPT_CAPACITY);
+        self.is_asked.shrink_to(KEPT_CAPACITY);
+        self.queue.shrink_to(KEPT_CAPACITY);
+    }
 }

@@ -16,7 +16,7 @@ use crate::engine::outcome::Stop;
 ///
 /// Times are in milliseconds since 1970.
 pub struct Context<K, O> {
-    scope: Rc<Scope>,
+    pub(super) scope: Rc<Scope>,
     key: K,
     // Covariant, so that an output may borrow from anything.
     output: PhantomData<fn() -> O>,
@@ -44,7 +44,7 @@ impl<K, O: Encode> Context<K, O> {
 
     /// The TaskManager's clock, which is read once for each batch.
     pub fn processing_time(&self) -> i64 {
-        self.scope.now
+        self.scope.start.get().now
     }
 
     /// Adds a result, with the timestamp of the record or of an event-time timer.
@@ -62,13 +62,13 @@ impl<K, O: Encode> Context<K, O> {
             let time = timer.time();
             log::warn!(target: "ferrow", "BATCH mode ignores the timer for {time} that a timer set");
         } else {
-            self.scope.timers.borrow_mut().set(self.scope.at.get().slot, timer);
+            self.scope.change_timer(timer, true);
         }
     }
 
     /// Deletes a timer of the current key, if it is set.
     pub fn delete_timer(&self, timer: Timer) {
-        self.scope.timers.borrow_mut().delete(self.scope.at.get().slot, timer);
+        self.scope.change_timer(timer, false);
     }
 }
 

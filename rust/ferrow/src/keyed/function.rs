@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use ferrow_codec::internal::Shape;
 use ferrow_codec::{Decode, Encode};
-use ferrow_protocol::{Member, Role, Slot};
+use ferrow_protocol::{Member, Role};
 
+use super::keys::Slot;
 use super::scope::Scope;
 use super::{Context, Timer};
 use crate::Setup;
@@ -94,16 +95,30 @@ impl State for () {
 pub enum Step {
     /// Fetch what the `prefetch` function has named.
     FetchHinted,
+    /// Take back what the call at hand has changed.
+    Undo,
+    /// Weigh what the call at hand has used.
+    EndCall,
+    /// Write back what may not outlast a batch.
+    EndBatch,
+    /// Write back the oldest changes.
+    Save {
+        /// The share of the changes that may stay unsaved.
+        kept_share: f64,
+    },
     /// Write back what has changed, and keep nothing.
-    Save,
-    /// Drop this key's state unsaved, as BATCH mode does when a key ends.
-    Forget(Slot),
+    Evict {
+        /// A key that keeps its state all the same.
+        spared: Option<Slot>,
+    },
+    /// Drop all state unsaved, as BATCH mode does when a key ends.
+    Forget,
 }
 
 /// A field of a state struct.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a field of a keyed function's state",
-    note = "use ValueState, ListState, MapState or SideOutput; what is the same for every key belongs in a ferrow::Setup"
+    note = "use ValueState, ListState, MapState, ReducingState, AggregatingState or SideOutput; what is the same for every key belongs in a ferrow::Setup"
 )]
 pub trait Handle {
     /// What it is.
@@ -131,7 +146,9 @@ pub fn member<H: Handle>(name: &str, ttl_millis: i64) -> Member {
 pub(crate) fn unusable(Member { name, role, ttl_millis, parts }: &Member) -> Option<String> {
     let problem = match (role, &parts[0]) {
         (Role::SideOutput, _) if *ttl_millis != 0 => "a side output has no TTL",
-        (Role::Value, Shape::Option(_)) => "Flink takes a null for no value; drop the Option",
+        (Role::Value | Role::Reducing | Role::Aggregating, Shape::Option(_)) => {
+            "Flink takes a null for no value; drop the Option"
+        }
         (_, Shape::Option(_)) => "only a map's value can be null; put the Option in a struct",
         _ => return None,
     };

@@ -2,43 +2,40 @@
 
 use std::borrow::Borrow;
 use std::cell::RefCell;
+use std::mem;
 use std::rc::Rc;
 
 use ferrow_codec::internal::Shape;
-use ferrow_protocol::{Change, Found, Items, Role, Slot, Want};
+use ferrow_protocol::{Role, Want};
 
-use super::access::{Access, Stored};
-use super::cache::{self, Cache};
+use super::access::Stored;
+use super::cache::{AHEAD_BYTES, Cache, Cell as _};
 use super::function::{Handle, Step};
-use super::map_keys::{Entries, Spelling, needs_bytes};
+use super::held::{Held, Status};
+use super::keys::Slot;
+use super::map_cell::{Cell, KEY, Undo, VALUE};
+use super::map_keys::{Spelling, bytes_of, needs_bytes, spelling};
 use super::scope::{Cause, Scope};
-use crate::engine::outcome::Stop;
 
 /// Another process fetches maps of up to this size whole, which spares it a trip for each entry.
 const SMALL: Want = Want::Items(32);
-const KEY: usize = 0;
-const VALUE: usize = 1;
 
-/// The current key's map, as Java's `MapState` holds it. Only [`iter`](Self::iter) loads all of it.
+/// About how many entries come in bulk in the time of one fetch, under JNI and in another process.
+/// Each time that a map's single fetches have doubled, that many entries for each are asked for. So
+/// a map is loaded once its misses have cost as much, and not before.
+const ENTRIES_FOR_A_FETCH: [u32; 2] = [8, 256];
+const FIRST_BULK_AT: u32 = 4;
+const BULK_BYTES: usize = 16 << 20;
+
+/// The current key's map, as Java's `MapState` holds it. Only [`iter`](Self::iter) needs all of it.
 ///
 /// As in Java, two keys are the same if their bytes are, so the decimals 1.0 and 1.00 are two.
 /// Java may store a null value, which needs an `Option` for `V`.
-pub struct MapState<K, V> {
+pub struct MapState<K: Stored + Ord, V: Stored> {
     cache: Cache<Cell<K, V>>,
+    /// The entries that the call at hand may have changed in place, and that can own memory.
+    lent: Vec<(K, Spelling)>,
     hinted: RefCell<Vec<(Slot, K)>>,
-}
-
-struct Cell<K, V> {
-    entries: Entries<K, Entry<V>>,
-    /// Whether Flink has no entries besides these.
-    is_whole: bool,
-    is_cleared: bool,
-}
-
-struct Entry<V> {
-    /// `None` for a key that is known to be absent.
-    value: Option<V>,
-    is_changed: bool,
 }
 
 impl<K: Stored + Ord, V: Stored> MapState<K, V> {
@@ -47,8 +44,11 @@ impl<K: Stored + Ord, V: Stored> MapState<K, V> {
     where
         K: Borrow<Q>,
     {
-        let is_refreshed = self.cache.access.refresh_on_read;
-        self.read(key, is_refreshed).map(|value| &*value)
+        if self.cache.access.refresh_on_read {
+            return self.get_mut(key).map(|value| &*value);
+        }
+        let spelling = self.read(key);
+        self.cache.cell().entries.get_mut(key, &spelling)?.value.as_ref()
     }
 
     /// Whether there is a value for a key.
@@ -64,7 +64,8 @@ impl<K: Stored + Ord, V: Stored> MapState<K, V> {
     where
         K: Borrow<Q>,
     {
-        self.read(key, true)
+        let spelling = self.read(key);
+        self.change(key, &spelling)
     }
 
     /// The value for a key, to change in place, after setting a default if there is none.
@@ -73,10 +74,11 @@ impl<K: Stored + Ord, V: Stored> MapState<K, V> {
         K: Borrow<Q>,
         V: Default,
     {
-        if self.read(key, true).is_none() {
+        let spelling = self.read(key);
+        if self.cache.cell().entries.get_mut(key, &spelling).is_none_or(|it| it.value.is_none()) {
             self.insert(key.to_owned(), V::default());
         }
-        self.read(key, true).expect("it has just been set")
+        self.change(key, &spelling).expect("it has just been set")
     }
 
     /// Sets the value for a key, without reading the old one.
@@ -91,163 +93,152 @@ impl<K: Stored + Ord, V: Stored> MapState<K, V> {
 
     /// Removes every entry, without reading any.
     pub fn clear(&mut self) {
-        *self.cache.cell() = Cell { entries: Entries::default(), is_whole: true, is_cleared: true };
+        let (cell, _, journal) = self.cache.parts();
+        let old = mem::replace(cell, Cell::cleared());
+        if let Some(journal) = journal {
+            journal.push(Undo::Cleared(Box::new(old)));
+        }
     }
 
     /// Whether there is no entry.
     pub fn is_empty(&mut self) -> bool {
-        let has_none = |cell: &Cell<K, V>| cell.entries.iter().all(|(_, it)| it.value.is_none());
+        self.cache.reads += 1;
         let cell = self.cache.cell();
-        if !cell.is_whole && has_none(cell) {
-            // One more than may have been removed here.
-            let enough = Want::Items(cell.entries.len() as u32 + 1);
+        if !cell.is_whole && !cell.has_values() {
+            let enough = Want::Items(cell.most_removed() as u32 + 1);
             self.cache.fetch_items(enough, self.likely());
         }
-        has_none(self.cache.cell())
+        !self.cache.cell().has_values()
     }
 
     /// Every entry, in the order of the keys. This loads the whole map.
     pub fn iter(&mut self) -> impl Iterator<Item = (&K, &V)> {
+        self.cache.reads += 1;
         if !self.cache.cell().is_whole {
             self.cache.fetch_items(Want::ALL, self.likely());
         }
-        let is_refreshed = self.cache.access.refresh_on_read;
-        self.cache.cell().entries.iter_mut().filter_map(move |(key, entry)| {
+        let (cell, access, journal) = self.cache.parts();
+        let is_refreshed = access.refresh_on_read;
+        if let Some(journal) = journal.filter(|_| is_refreshed) {
+            journal.push(Undo::Refreshed(cell.entries.iter().map(|(_, it)| it.status).collect()));
+        }
+        // These changes are not weighed. Such a state has a TTL, and is saved with its batch anyway.
+        cell.entries.iter_mut().filter_map(move |(key, entry)| {
             let value = entry.value.as_ref()?;
-            entry.is_changed |= is_refreshed;
+            if is_refreshed {
+                entry.status = Status::Changed;
+            }
             Some((key, value))
         })
     }
 
     /// In a `prefetch` function, names an entry that the record will need. All that a batch names
-    /// are fetched together. This changes no result, and anywhere else it does nothing.
+    /// are fetched together, which helps a map that cannot stay in Rust: one with a TTL, or one far
+    /// past the budget. This changes no result, and anywhere else it does nothing.
     pub fn prefetch(&self, key: K) {
-        let at = self.cache.access.scope.at.get();
-        if matches!(at.cause, Cause::Looking) {
-            self.hinted.borrow_mut().push((at.slot, key));
+        let scope = &self.cache.access.scope;
+        let is_known = |cell: &Cell<K, V>| cell.is_whole || cell.entries.is_sure_to_have(&key);
+        let slot = scope.slot.get();
+        if matches!(scope.at.get().cause, Cause::Looking)
+            && !self.cache.peek(slot).is_some_and(is_known)
+        {
+            self.hinted.borrow_mut().push((slot, key));
         }
     }
 
     fn set(&mut self, key: K, value: Option<V>) {
-        let access = &self.cache.access;
+        let (cell, access, journal) = self.cache.parts();
         let spelling = access.scope.or_stop(spelling(&key, access));
-        self.cache.cell().entries.insert(key, spelling, Entry { value, is_changed: true });
+        let undo = journal.map(|journal| (journal, access.copy(KEY, &key), spelling.clone()));
+        let old = cell.put(key, spelling, Held::new(value, Status::Changed));
+        if let Some((journal, key, spelling)) = undo {
+            journal.push(Undo::Entry(key, spelling, old, cell.is_whole));
+        }
     }
 
-    fn read<Q: Ord + ToOwned<Owned = K> + ?Sized>(
+    /// Makes sure that Rust knows this entry, and gives the key's spelling.
+    #[inline]
+    fn read<Q: Ord + ToOwned<Owned = K> + ?Sized>(&mut self, key: &Q) -> Spelling
+    where
+        K: Borrow<Q>,
+    {
+        self.cache.reads += 1;
+        let (cell, access, _) = self.cache.parts();
+        let spelling =
+            access.spells_keys.then(|| access.scope.or_stop(bytes_of(&key.to_owned(), access)));
+        if !cell.is_whole && cell.entries.get_mut(key, &spelling).is_none() {
+            self.fetch_entry(key.to_owned());
+        }
+        spelling
+    }
+
+    /// The value of an entry that has been read, to change in place.
+    #[inline]
+    fn change<Q: Ord + ToOwned<Owned = K> + ?Sized>(
         &mut self,
         key: &Q,
-        is_rewritten: bool,
+        spelling: &Spelling,
     ) -> Option<&mut V>
     where
         K: Borrow<Q>,
     {
-        let access = &self.cache.access;
-        let spelling =
-            access.spells_keys.then(|| access.scope.or_stop(bytes_of(&key.to_owned(), access)));
-        let cell = self.cache.cell();
-        if !cell.is_whole && cell.entries.get_mut(key, &spelling).is_none() {
-            self.fetch_entry(key.to_owned());
-        }
-        let entry = self.cache.cell().entries.get_mut(key, &spelling)?;
-        entry.is_changed |= is_rewritten && entry.value.is_some();
-        entry.value.as_mut()
+        let (cell, access, journal) = self.cache.parts();
+        cell.update(key, spelling, |entry| {
+            if let Some(journal) = journal {
+                let copy = entry.value.as_ref().map(|value| access.copy(VALUE, value));
+                let old = Some(Held::new(copy, entry.status));
+                journal.push(Undo::Entry(key.to_owned(), spelling.clone(), old, true));
+            }
+            if mem::needs_drop::<V>() {
+                self.lent.push((key.to_owned(), spelling.clone()));
+            }
+            entry.status = Status::Changed;
+        })
     }
 
     fn likely(&self) -> Option<Want> {
-        self.cache.access.scope.is_remote.then_some(SMALL)
-    }
-
-    fn want(&self, key: &K) -> Result<Want, Stop> {
-        bytes_of(key, &self.cache.access).map(Want::Entry)
+        self.cache.access.scope.start.get().is_remote.then_some(SMALL)
     }
 
     #[cold]
     fn fetch_entry(&mut self, key: K) {
-        let access = &self.cache.access;
-        let wants = vec![(access.slot(), access.scope.or_stop(self.want(&key)))];
+        let (cell, access, _) = self.cache.parts();
+        let (scope, slot) = (&access.scope, access.scope.slot.get());
+        let mut wants = vec![(slot, Want::Entry(scope.or_stop(bytes_of(&key, access))))];
+        cell.misses = cell.misses.saturating_add(1);
+        let (mut likely, mut most_bytes) = (None, BULK_BYTES);
+        if cell.misses >= FIRST_BULK_AT && cell.misses.is_power_of_two() {
+            let each = ENTRIES_FOR_A_FETCH[usize::from(scope.start.get().is_remote)];
+            wants.push((slot, Want::Items(cell.misses.saturating_mul(each).min(i32::MAX as u32))));
+        } else {
+            (likely, most_bytes) = (self.likely(), AHEAD_BYTES);
+        }
         let mut key = Some(key);
-        self.cache.fetch(wants, self.likely(), |cell, mut found, access| {
-            cell.learn(key.take().expect("one entry was wanted"), &mut found.items, access)
+        self.cache.fetch(wants, likely, most_bytes, |cell, mut found, access| match key.take() {
+            Some(key) => cell.learn(key, &mut found.items, access),
+            // An entry that cannot be read fails only the call that reads it.
+            None => cell.absorb(found, access).or(Ok(())),
         });
     }
 
     /// What does not fit in the answer, or cannot be read, is left to the call that needs it.
     fn fetch_hinted(&mut self) {
-        let mut hinted = self.hinted.take();
+        let (mut hinted, access) = (self.hinted.take(), &self.cache.access);
         hinted.sort();
         hinted.dedup();
         let (wants, keys): (Vec<_>, Vec<_>) = hinted
             .into_iter()
-            .filter_map(|(slot, key)| Some(((slot, self.want(&key).ok()?), key)))
+            .filter_map(|(slot, key)| {
+                Some(((slot, Want::Entry(bytes_of(&key, access).ok()?)), key))
+            })
             .unzip();
         let mut keys = keys.into_iter();
         if !wants.is_empty() {
-            self.cache.fetch(wants, None, |cell, mut found, access| {
-                drop(cell.learn(
-                    keys.next().expect("each want has a key"),
-                    &mut found.items,
-                    access,
-                ));
-                Ok(())
+            self.cache.fetch(wants, None, AHEAD_BYTES, |cell, mut found, access| {
+                let key = keys.next().expect("each want has a key");
+                cell.learn(key, &mut found.items, access).or(Ok(()))
             });
         }
-    }
-}
-
-fn bytes_of(key: &impl Stored, access: &Access) -> Result<Vec<u8>, Stop> {
-    let mut bytes = Vec::new();
-    access.encode(KEY, key, &mut bytes).map(|()| bytes)
-}
-
-fn spelling(key: &impl Stored, access: &Access) -> Result<Spelling, Stop> {
-    access.spells_keys.then(|| bytes_of(key, access)).transpose()
-}
-
-impl<K: Stored + Ord, V: Stored> Cell<K, V> {
-    /// Takes in the next item as this key's value in Flink.
-    fn learn(&mut self, key: K, items: &mut Items<'_>, access: &Access) -> Result<(), Stop> {
-        let (value, spelling) = (access.read(VALUE, items)?, spelling(&key, access)?);
-        self.entries.insert_if_new(key, spelling, Entry { value, is_changed: false });
-        Ok(())
-    }
-
-    fn changed(&self) -> impl Iterator<Item = (&K, &Option<V>)> {
-        self.entries.iter().filter(|(_, it)| it.is_changed).map(|(key, it)| (key, &it.value))
-    }
-}
-
-impl<K, V> Default for Cell<K, V> {
-    fn default() -> Self {
-        Self { entries: Entries::default(), is_whole: false, is_cleared: false }
-    }
-}
-
-impl<K: Stored + Ord, V: Stored> cache::Cell for Cell<K, V> {
-    fn absorb(&mut self, mut found: Found<'_>, access: &Access) -> Result<(), Stop> {
-        while !self.is_whole
-            && let Some(key) = access.read(KEY, &mut found.items)?
-        {
-            self.learn(key, &mut found.items, access)?;
-        }
-        self.is_whole |= found.is_whole;
-        Ok(())
-    }
-
-    fn save(&self, slot: Slot, access: &mut Access) -> Result<(), Stop> {
-        if self.is_cleared {
-            access.write(slot, Change::Replace, |_, _| Ok(()))?;
-        }
-        access.write(slot, Change::Remove, |access, out| {
-            let mut removed = self.changed().filter(|(_, value)| value.is_none());
-            removed.try_for_each(|(key, _)| access.put(KEY, key, out))
-        })?;
-        access.write(slot, Change::Add, |access, out| {
-            let mut added = self.changed().filter_map(|(key, value)| Some((key, value.as_ref()?)));
-            added.try_for_each(|(key, value)| {
-                access.put(KEY, key, out).and_then(|()| access.put(VALUE, value, out))
-            })
-        })
     }
 }
 
@@ -260,15 +251,20 @@ impl<K: Stored + Ord, V: Stored> Handle for MapState<K, V> {
 
     fn connect(scope: &Rc<Scope>, member: u8, refresh_on_read: bool) -> Self {
         let mut cache = Cache::new(scope, member, refresh_on_read);
-        cache.access.spells_keys = needs_bytes(&K::shape());
-        Self { cache, hinted: RefCell::default() }
+        cache.access.spells_keys = needs_bytes::<K>();
+        Self { cache, lent: Vec::new(), hinted: RefCell::default() }
     }
 
+    #[inline]
     fn member(&self) -> u8 {
         self.cache.access.member
     }
 
+    #[inline]
     fn step(&mut self, step: Step) {
+        while let Some((key, spelling)) = self.lent.pop() {
+            self.cache.cell().measure_entry(key, spelling);
+        }
         match step {
             Step::FetchHinted => self.fetch_hinted(),
             other => self.cache.step(other),

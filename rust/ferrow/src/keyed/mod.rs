@@ -28,23 +28,29 @@
 //! # Ok::<(), ferrow::SetupError>(())
 //! ```
 
-// The handles in a state struct share one `Scope`, which lasts for one batch.
+// The handles in a state struct share one `Scope`. Each has a `Cache` with a cell for each key.
 mod access;
+mod appending;
 mod cache;
 mod context;
 pub(crate) mod function;
 mod harness;
+mod held;
+pub(crate) mod keys;
 mod list;
 mod map;
+mod map_cell;
 mod map_keys;
+pub(crate) mod running;
 pub(crate) mod scope;
 pub(crate) mod timers;
 mod value;
 
 pub use access::Stored;
+pub use appending::{AggregatingState, ReducingState};
 pub use context::{Context, SideOutput};
-/// Each field is a [`ValueState`], [`ListState`], [`MapState`] or [`SideOutput`], and has the
-/// field's name in Flink.
+/// Each field is a [`ValueState`], [`ListState`], [`MapState`], [`ReducingState`],
+/// [`AggregatingState`] or [`SideOutput`], and has the field's name in Flink.
 ///
 /// | Attribute | On | Effect |
 /// |---|---|---|

@@ -2,40 +2,49 @@
 
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Arc;
 
 use ferrow_codec::internal::{Layout, encode_record};
 use ferrow_codec::{Encode, Error};
 use ferrow_protocol::{
-    Bound, Event, KeyedBound, MAIN_PORT, Member, Slot, Stamp, TimeDomain, Want, Wants,
+    CacheReport, Event, EventWriter, KeyedBound, MAIN_PORT, Member, Stamp, Start, TimeDomain, Want,
+    Wants,
 };
 
 use super::function::{Process, Step};
-use super::timers::Timers;
+use super::held::Weight;
+use super::keys::{Keys, Slot};
+use super::timers::{TimerChange, Timers};
 use super::{State, Timer};
+use crate::engine::function::Opening;
 use crate::engine::outcome::{Stop, unwritable};
 use crate::engine::output::Output;
 
-/// A function's types in a job, which stay the same for every batch.
+/// State takes up to about this many times its bytes once it is decoded.
+const GROWTH_IN_DECODING: usize = 8;
+
+/// A function's types in a job.
 pub(crate) struct Types {
     pub output: Layout,
     pub members: Vec<Member>,
+    /// By member. A job may give a state a TTL that its Rust field lacks.
+    pub has_ttl: Vec<bool>,
     pub bound: KeyedBound,
 }
 
 impl Types {
-    pub fn of<F: Process>(bound: &Bound) -> Self {
+    pub fn of<F: Process>(Opening { bound, with_ttl, .. }: &Opening<'_>) -> Self {
         let (Some(output), Some(keyed)) = (&bound.output, &bound.keyed) else {
             unreachable!("binding gives a keyed function both")
         };
-        Self { output: output.clone(), members: F::State::members(), bound: keyed.clone() }
+        let members = F::State::members();
+        let has_ttl = members.iter().map(|it| with_ttl.contains(&it.name)).collect();
+        Self { output: output.clone(), members, has_ttl, bound: keyed.clone() }
     }
 }
 
 /// What the function is being called for.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Moment {
-    pub slot: Slot,
     pub timestamp: Option<i64>,
     pub cause: Cause,
 }
@@ -44,30 +53,48 @@ pub(crate) struct Moment {
 pub(crate) enum Cause {
     /// The record with this index in its batch.
     Record(u32),
-    Timer(Timer),
+    Timer(TimeDomain),
     /// The `prefetch` function, or a test that looks at state.
     #[default]
     Looking,
 }
 
-/// One batch's surroundings.
+/// What a call has done besides changing state, while it may still fail and the job go on.
+struct HeldBack {
+    results: EventWriter,
+    rows: u64,
+    timers: Vec<TimerChange>,
+}
+
+/// A keyed function's surroundings.
 pub struct Scope {
+    /// It is lent for each batch.
     pub(crate) output: RefCell<Output>,
-    pub(crate) types: Arc<Types>,
+    pub(crate) types: Types,
     pub(crate) has_on_timer: bool,
-    /// Whether a fetch is slow enough that small maps are best fetched whole.
-    pub(crate) is_remote: bool,
-    /// The key of each of the batch's records.
-    pub(crate) record_keys: Vec<Slot>,
+    pub(crate) keys: RefCell<Keys>,
     pub(crate) timers: RefCell<Timers>,
-    pub(crate) at: Cell<Moment>,
+    /// That of all states.
+    pub(crate) weight: Cell<Weight>,
+
+    pub(crate) start: Cell<Start>,
+    pub(crate) report: RefCell<CacheReport>,
+    /// The key of each of the batch's records and timers, and how many of those have come.
+    pub(crate) batch_keys: RefCell<Vec<Slot>>,
+    pub(crate) keys_passed: Cell<usize>,
+    /// While timers fire, the latest that is due.
+    pub(crate) firing_through: Cell<Option<Timer>>,
     pub(crate) watermark: Cell<i64>,
-    pub(crate) now: i64,
     /// In BATCH mode, Flink ignores a timer that is set once its key has ended.
     pub(crate) has_key_ended: Cell<bool>,
-    /// The bytes of state that have been fetched since the last save.
-    pub(crate) fetched: Cell<usize>,
-    stopped: Cell<Option<Stop>>,
+
+    /// The current key.
+    pub(crate) slot: Cell<Slot>,
+    pub(crate) at: Cell<Moment>,
+    /// Whether the call at hand may fail and the job go on.
+    pub(crate) is_undoable: Cell<bool>,
+    held_back: RefCell<HeldBack>,
+    stopped: RefCell<Option<Stop>>,
 }
 
 /// The payload with which [`Scope::stop`] unwinds.
@@ -75,58 +102,44 @@ struct Stopped;
 
 impl Scope {
     /// A scope with no batch, and a watermark and a clock that have not moved.
-    pub(crate) fn new(output: Output, types: Arc<Types>, has_on_timer: bool) -> Self {
+    pub(crate) fn new(output: Output, types: Types, has_on_timer: bool) -> Self {
+        let held_back = HeldBack { results: EventWriter::new(), rows: 0, timers: Vec::new() };
         Self {
             output: RefCell::new(output),
             types,
             has_on_timer,
-            is_remote: false,
-            record_keys: Vec::new(),
+            keys: RefCell::default(),
             timers: RefCell::default(),
-            at: Cell::default(),
+            weight: Cell::default(),
+            start: Cell::default(),
+            report: RefCell::default(),
+            batch_keys: RefCell::default(),
+            keys_passed: Cell::new(0),
+            firing_through: Cell::new(None),
             watermark: Cell::new(i64::MIN),
-            now: 0,
             has_key_ended: Cell::new(false),
-            fetched: Cell::new(0),
-            stopped: Cell::new(None),
+            slot: Cell::new(0),
+            at: Cell::default(),
+            is_undoable: Cell::new(false),
+            held_back: RefCell::new(held_back),
+            stopped: RefCell::new(None),
         }
     }
 
     /// Runs code that uses handles, and gives the reason if one of them has stopped it.
-    #[inline]
-    pub(crate) fn call<T>(
-        &self,
-        at: Moment,
-        work: impl FnOnce() -> Result<T, Stop>,
-    ) -> Result<T, Stop> {
-        self.at.set(at);
+    #[inline(always)]
+    pub(crate) fn call<T>(&self, work: impl FnOnce() -> Result<T, Stop>) -> Result<T, Stop> {
         let outcome = panic::catch_unwind(AssertUnwindSafe(work));
         // Even if the function has caught the unwinding, it went on without its state.
-        match (self.stopped.take(), outcome) {
-            (Some(stop), _) => Err(stop),
-            (None, outcome) => outcome.unwrap_or_else(|payload| panic::resume_unwind(payload)),
+        if self.stopped.borrow().is_some() {
+            return Err(self.stopped.take().expect("it has just been seen"));
         }
-    }
-
-    /// Like [`call`](Self::call), for the user's code, which could swap two handles for every key.
-    #[inline]
-    pub(crate) fn call_user<S: State, T>(
-        &self,
-        at: Moment,
-        state: &mut S,
-        work: impl FnOnce(&mut S) -> Result<T, Stop>,
-    ) -> Result<T, Stop> {
-        let outcome = self.call(at, || work(state));
-        if state.is_in_place() {
-            return outcome;
-        }
-        let advice = "move their contents instead, with take and set";
-        Err(Stop::Batch(format!("swapped two fields of its state, which Flink cannot; {advice}")))
+        outcome.unwrap_or_else(|payload| panic::resume_unwind(payload))
     }
 
     /// Has each of the state's handles take a step.
     pub(crate) fn step(&self, state: &mut impl State, step: Step) -> Result<(), Stop> {
-        self.call(self.at.get(), || {
+        self.call(|| {
             state.each(step);
             Ok(())
         })
@@ -136,7 +149,7 @@ impl Scope {
     /// the handles spare it a `Result` for each access. This is no panic, and prints nothing.
     #[cold]
     pub(crate) fn stop(&self, stop: Stop) -> ! {
-        self.stopped.set(self.stopped.take().or(Some(stop)));
+        self.stopped.borrow_mut().get_or_insert(stop);
         panic::resume_unwind(Box::new(Stopped))
     }
 
@@ -152,22 +165,54 @@ impl Scope {
         Stop::Batch(format!("cannot {verb} its state {name:?}: {error}"))
     }
 
+    #[inline]
     pub(crate) fn emit(&self, port: u8, layout: &Layout, value: &impl Encode) {
-        let at = self.at.get();
-        let stamp = match at.cause {
-            Cause::Record(origin) => Stamp { origin, timestamp: at.timestamp },
+        let Moment { timestamp, cause } = self.at.get();
+        let stamp = match cause {
+            Cause::Record(origin) => Stamp { origin, timestamp },
             // As in Java, a processing-time timer gives its time to side outputs alone.
-            Cause::Timer(timer) => {
-                let is_timed = timer.domain() == TimeDomain::EventTime || port != MAIN_PORT;
-                Stamp { origin: Stamp::NO_ORIGIN, timestamp: is_timed.then(|| timer.time()) }
+            Cause::Timer(domain) => {
+                let is_timed = domain == TimeDomain::EventTime || port != MAIN_PORT;
+                Stamp { origin: Stamp::NO_ORIGIN, timestamp: timestamp.filter(|_| is_timed) }
             }
             Cause::Looking => {
                 self.stop(Stop::Batch("emitted with no record or timer at hand".to_owned()))
             }
         };
         let write = |out: &mut Vec<u8>| encode_record(value, out, layout).map_err(unwritable);
-        let emitted = self.output.borrow_mut().record(port, stamp, write, |_| {});
+        let emitted = if self.is_undoable.get() {
+            let held_back = &mut *self.held_back.borrow_mut();
+            held_back.rows += u64::from(port == MAIN_PORT);
+            held_back.results.record(port, stamp, write).map(drop)
+        } else {
+            self.output.borrow_mut().record(port, stamp, write, |_| {})
+        };
         self.or_stop(emitted);
+    }
+
+    /// Sets or deletes a timer of the current key.
+    pub(crate) fn change_timer(&self, timer: Timer, is_set: bool) {
+        let change = (self.slot.get(), timer, is_set);
+        if self.is_undoable.get() {
+            self.held_back.borrow_mut().timers.push(change);
+        } else {
+            self.timers.borrow_mut().change(change);
+        }
+    }
+
+    /// Ends an undoable call, and lets its results and timers take effect or drops them.
+    pub(crate) fn end_undoable(&self, has_succeeded: bool) -> Result<(), Stop> {
+        self.is_undoable.set(false);
+        let HeldBack { results, rows, timers } = &mut *self.held_back.borrow_mut();
+        let mut outcome = Ok(());
+        if has_succeeded {
+            timers.iter().for_each(|change| self.timers.borrow_mut().change(*change));
+            outcome = self.output.borrow_mut().release(&results.events(), *rows);
+        }
+        results.clear();
+        timers.clear();
+        *rows = 0;
+        outcome
     }
 
     #[inline(always)]
@@ -180,29 +225,35 @@ impl Scope {
         &self,
         member: u8,
         wants: &[(Slot, Want)],
+        room: usize,
         answer: &mut Vec<u8>,
     ) -> Result<(), Stop> {
-        let mut wanted = Vec::new();
-        Wants::put(wants, &mut wanted);
-        self.output.borrow_mut().fetch(&Event::Fetch(member, Wants(&wanted)), answer)
+        let (mut wanted, keys) = (Vec::new(), self.keys.borrow());
+        wants.iter().for_each(|(slot, want)| Wants::put(keys.bytes(*slot), want, &mut wanted));
+        self.output.borrow_mut().fetch(&Event::Fetch(member, room as u32, Wants(&wanted)), answer)
     }
 
-    /// Takes the next timer that is due by `limit`, as the moment of its call.
-    pub(crate) fn next_due(&self, limit: Timer) -> Option<(Moment, Timer)> {
-        let (slot, timer) = self.timers.borrow_mut().take_due(limit)?;
-        Some((Moment { slot, timestamp: Some(timer.time()), cause: Cause::Timer(timer) }, timer))
+    /// The memory that keys, state and timers take.
+    pub(crate) fn memory(&self) -> usize {
+        self.state_bytes() + self.keys.borrow().memory() + self.timers.borrow().memory()
     }
 
-    /// The keys of up to `count` calls that are likely to follow, and to use the same state.
+    #[inline]
+    pub(crate) fn state_bytes(&self) -> usize {
+        self.weight.get().bytes.max(0) as usize
+    }
+
+    /// How many bytes may be fetched before they are needed. A full cache still gets a few.
+    pub(crate) fn room_to_fetch(&self) -> usize {
+        let budget = self.start.get().most_bytes as usize;
+        budget.saturating_sub(self.memory()).max(budget / 16) / GROWTH_IN_DECODING
+    }
+
+    /// The current key, and those of up to `count` calls that are likely to follow.
     pub(crate) fn next_keys(&self, count: usize) -> Vec<Slot> {
-        match self.at.get().cause {
-            Cause::Record(index) => {
-                self.record_keys.iter().skip(index as usize + 1).take(count).copied().collect()
-            }
-            Cause::Timer(timer) => {
-                self.timers.borrow().next_keys(timer.domain()).take(count).collect()
-            }
-            Cause::Looking => Vec::new(),
-        }
+        let (timers, batch_keys) = (self.timers.borrow(), self.batch_keys.borrow());
+        let due = self.firing_through.get().into_iter().flat_map(|limit| timers.due_keys(limit));
+        let later = due.chain(batch_keys.iter().skip(self.keys_passed.get()).copied());
+        [self.slot.get()].into_iter().chain(later.take(count)).collect()
     }
 }

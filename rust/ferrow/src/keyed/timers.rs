@@ -1,12 +1,16 @@
-//! The timers of one batch.
+//! The timers that Rust keeps.
 //!
-//! Before it sends a batch, the host takes out of Flink every timer that comes due within it. Below
-//! that horizon, timers are set, deleted and fired here; at or past it, they are Flink's.
+//! Flink hands over each of its own timers that comes due, in its place in a batch. Rust keeps
+//! those that are set, and takes note of those that are deleted, until it writes them back. After
+//! each batch Flink gets the earliest on each clock, so that it wakes Rust in time.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::mem;
 
-use ferrow_protocol::{Slot, TimeDomain};
+use ferrow_codec::internal::heap;
+use ferrow_protocol::TimeDomain;
+
+use super::keys::Slot;
 
 /// A time at which to be called back. A key has at most one timer for each time on each clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,96 +45,109 @@ impl Timer {
     }
 }
 
+const DOMAINS: [TimeDomain; 2] = [TimeDomain::EventTime, TimeDomain::ProcessingTime];
+
+/// A key's timer, and whether Flink must set it or delete it.
+pub(crate) type TimerChange = (Slot, Timer, bool);
+
 #[derive(Default)]
-pub(crate) struct Timers {
-    queues: [Queue; 2],
-    /// For each of Flink's timers that was touched, whether it is now set.
-    changes: BTreeMap<(Slot, Timer), bool>,
-}
+pub(crate) struct Timers([Queue; 2]);
 
 #[derive(Default)]
 struct Queue {
-    due: BTreeSet<(i64, Slot)>,
-    /// The last time at which Flink is sure to hold no timer.
-    own_through: Option<i64>,
-}
-
-impl Queue {
-    fn owns(&self, time: i64) -> bool {
-        Some(time) <= self.own_through
-    }
+    /// Flink may have some of these too.
+    set: BTreeSet<(i64, Slot)>,
+    /// Flink may still have these.
+    deleted: BTreeSet<(i64, Slot)>,
+    /// Flink has none after this time, so deleting such a timer is nothing to it.
+    latest_in_flink: i64,
 }
 
 impl Timers {
-    /// Timers of which Flink holds none.
-    pub fn all_own() -> Self {
-        let mut timers = Self::default();
-        timers.queues.iter_mut().for_each(|queue| queue.own_through = Some(i64::MAX));
-        timers
+    pub fn start_batch(&mut self, latest_in_flink: [i64; 2]) {
+        self.0.iter_mut().zip(latest_in_flink).for_each(|(it, time)| it.latest_in_flink = time);
     }
 
-    /// Takes note that Flink has given up every event-time timer through this watermark.
-    pub fn adopt_through(&mut self, watermark: i64) {
-        let queue = self.queue(TimeDomain::EventTime);
-        queue.own_through = queue.own_through.max(Some(watermark));
-    }
-
-    /// Takes over a timer. Flink gives them up in order, and may have more of the same time.
-    pub fn adopt(&mut self, slot: Slot, timer: Timer) {
-        let queue = self.queue(timer.domain);
-        queue.own_through = queue.own_through.max(timer.time.checked_sub(1));
-        queue.due.insert((timer.time, slot));
-    }
-
-    pub fn set(&mut self, slot: Slot, timer: Timer) {
-        let queue = self.queue(timer.domain);
-        if queue.owns(timer.time) {
-            queue.due.insert((timer.time, slot));
-        } else if !queue.due.contains(&(timer.time, slot)) {
-            self.changes.insert((slot, timer), true);
+    pub fn change(&mut self, (slot, Timer { domain, time }, is_set): TimerChange) {
+        let queue = self.queue(domain);
+        if is_set {
+            queue.set.insert((time, slot));
+            queue.deleted.remove(&(time, slot));
+        } else {
+            queue.set.remove(&(time, slot));
+            if time <= queue.latest_in_flink {
+                queue.deleted.insert((time, slot));
+            }
         }
     }
 
-    pub fn delete(&mut self, slot: Slot, timer: Timer) {
-        let queue = self.queue(timer.domain);
-        queue.due.remove(&(timer.time, slot));
-        if !queue.owns(timer.time) {
-            self.changes.insert((slot, timer), false);
+    /// Takes over a timer that Flink has given up, unless it has been deleted since.
+    pub fn adopt(&mut self, slot: Slot, Timer { domain, time }: Timer) {
+        let queue = self.queue(domain);
+        if !queue.deleted.remove(&(time, slot)) {
+            queue.set.insert((time, slot));
         }
     }
 
     /// Takes the earliest timer of `limit`'s clock, unless it is later than that.
+    #[inline]
     pub fn take_due(&mut self, limit: Timer) -> Option<(Slot, Timer)> {
-        let due = &mut self.queue(limit.domain).due;
-        due.first().filter(|(time, _)| *time <= limit.time)?;
-        due.pop_first().map(|(time, slot)| (slot, Timer::new(limit.domain, time)))
+        let set = &mut self.queue(limit.domain).set;
+        set.first().filter(|(time, _)| *time <= limit.time)?;
+        set.pop_first().map(|(time, slot)| (slot, Timer::new(limit.domain, time)))
     }
 
-    /// The keys of the timers that are next on a clock.
-    pub fn next_keys(&self, domain: TimeDomain) -> impl Iterator<Item = Slot> {
-        self.queues[domain as usize].due.iter().map(|(_, slot)| *slot)
+    /// Takes this timer, and says whether it was set.
+    pub fn take(&mut self, slot: Slot, Timer { domain, time }: Timer) -> bool {
+        self.queue(domain).set.remove(&(time, slot))
     }
 
-    /// Gives every timer to slot 0, as which the next batch knows an unfinished key.
-    pub fn renumber(&mut self) {
-        for Queue { due, .. } in &mut self.queues {
-            if due.first().is_some_and(|(_, slot)| *slot != 0) {
-                *due = due.iter().map(|(time, _)| (*time, 0)).collect();
-            }
+    /// Takes note that Flink has given up every event-time timer through this watermark.
+    pub fn pass(&mut self, watermark: i64) {
+        let deleted = &mut self.queue(TimeDomain::EventTime).deleted;
+        while deleted.first().is_some_and(|(time, _)| *time <= watermark) {
+            deleted.pop_first();
         }
     }
 
-    /// What Flink must set or delete, including the timers that did not fire.
-    pub fn into_changes(mut self) -> BTreeMap<(Slot, Timer), bool> {
-        for domain in [TimeDomain::EventTime, TimeDomain::ProcessingTime] {
-            for (time, slot) in mem::take(&mut self.queue(domain).due) {
-                self.changes.insert((slot, Timer::new(domain, time)), true);
-            }
-        }
-        self.changes
+    /// The keys of the timers that are due by `limit`.
+    pub fn due_keys(&self, limit: Timer) -> impl Iterator<Item = Slot> {
+        self.0[limit.domain as usize].set.range(..=(limit.time, Slot::MAX)).map(|(_, slot)| *slot)
     }
 
+    /// How many changes Flink lacks.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|queue| queue.set.len() + queue.deleted.len()).sum()
+    }
+
+    #[inline]
+    pub fn memory(&self) -> usize {
+        heap::tree::<(i64, Slot)>(self.len())
+    }
+
+    /// Takes the timers that Flink needs to wake Rust in time: the earliest on each clock, and
+    /// those that processing time has passed.
+    pub fn take_alarms(&mut self, now: i64) -> Vec<TimerChange> {
+        let passed = std::iter::from_fn(|| self.take_due(Timer::processing_time(now)));
+        let mut alarms: Vec<_> = passed.collect();
+        alarms.extend(DOMAINS.iter().filter_map(|it| self.take_due(Timer::new(*it, i64::MAX))));
+        alarms.into_iter().map(|(slot, timer)| (slot, timer, true)).collect()
+    }
+
+    /// Takes all that Flink must set or delete.
+    pub fn take_all(&mut self) -> impl Iterator<Item = TimerChange> + use<> {
+        let queues =
+            self.0.each_mut().map(|it| (mem::take(&mut it.deleted), mem::take(&mut it.set)));
+        DOMAINS.into_iter().zip(queues).flat_map(|(domain, (deleted, set))| {
+            let changes = deleted.into_iter().map(|it| (it, false));
+            let changes = changes.chain(set.into_iter().map(|it| (it, true)));
+            changes.map(move |((time, slot), is_set)| (slot, Timer::new(domain, time), is_set))
+        })
+    }
+
+    #[inline]
     fn queue(&mut self, domain: TimeDomain) -> &mut Queue {
-        &mut self.queues[domain as usize]
+        &mut self.0[domain as usize]
     }
 }

@@ -1,35 +1,35 @@
 //! State that holds one value for each key.
 
+use std::mem;
 use std::rc::Rc;
 
 use ferrow_codec::internal::Shape;
-use ferrow_protocol::{Change, Found, Role, Slot, Want};
+use ferrow_protocol::{Change, Found, Role, Want};
 
 use super::access::{Access, Stored};
-use super::cache::{self, Cache};
+use super::cache::{Cache, Cell};
 use super::function::{Handle, Step};
+use super::held::{Held, Status, Weight};
+use super::keys::Slot;
 use super::scope::Scope;
 use crate::engine::outcome::Stop;
 
 /// The current key's value, as Java's `ValueState` holds it.
-pub struct ValueState<T>(Cache<Cell<T>>);
-
-struct Cell<T> {
-    value: Option<T>,
-    is_known: bool,
-    is_changed: bool,
-}
+pub struct ValueState<T: Stored>(Cache<Held<T>>);
 
 impl<T: Stored> ValueState<T> {
     /// The value, if there is one.
     pub fn get(&mut self) -> Option<&T> {
-        let is_refreshed = self.0.access.refresh_on_read;
-        self.read(is_refreshed).as_ref()
+        if self.0.access.refresh_on_read {
+            return self.get_mut().map(|value| &*value);
+        }
+        self.read().value.as_ref()
     }
 
     /// The value, to change in place. This counts as a write.
     pub fn get_mut(&mut self) -> Option<&mut T> {
-        self.read(true).as_mut()
+        self.read().value.as_ref()?;
+        self.change().as_mut()
     }
 
     /// The value, to change in place, after setting a default if there is none.
@@ -37,59 +37,96 @@ impl<T: Stored> ValueState<T> {
     where
         T: Default,
     {
-        self.read(true);
-        let cell = self.0.cell();
-        cell.is_changed = true;
-        cell.value.get_or_insert_default()
+        self.read();
+        self.change().get_or_insert_default()
     }
 
     /// Sets the value, without reading the old one.
     pub fn set(&mut self, value: T) {
-        *self.0.cell() = Cell { value: Some(value), is_known: true, is_changed: true };
+        self.replace(Some(value));
     }
 
     /// Removes the value, and gives it.
     pub fn take(&mut self) -> Option<T> {
-        self.read(true).take()
+        self.read().value.as_ref()?;
+        self.change().take()
     }
 
     /// Removes the value, without reading it.
     pub fn clear(&mut self) {
-        *self.0.cell() = Cell { value: None, is_known: true, is_changed: true };
+        self.replace(None);
     }
 
     #[inline]
-    fn read(&mut self, is_rewritten: bool) -> &mut Option<T> {
-        if !self.0.cell().is_known {
+    fn read(&mut self) -> &Held<T> {
+        self.0.reads += 1;
+        if self.0.cell().status == Status::Unknown {
             self.0.fetch_items(Want::ALL, Some(Want::ALL));
         }
-        let cell = self.0.cell();
-        cell.is_changed |= is_rewritten && cell.value.is_some();
+        self.0.cell()
+    }
+
+    /// The value, which has been read, to change in place.
+    #[inline]
+    fn change(&mut self) -> &mut Option<T> {
+        let (cell, access, journal) = self.0.parts();
+        if let Some(journal) = journal.filter(|journal| journal.is_empty()) {
+            let copy = cell.value.as_ref().map(|value| access.copy(0, value));
+            journal.push(Held::new(copy, cell.status));
+        }
+        cell.status = Status::Changed;
         &mut cell.value
     }
-}
 
-impl<T> Default for Cell<T> {
-    fn default() -> Self {
-        Self { value: None, is_known: false, is_changed: false }
+    #[inline]
+    fn replace(&mut self, value: Option<T>) {
+        let (cell, _, journal) = self.0.parts();
+        if value.is_none() && cell.value.is_none() && cell.status != Status::Unknown {
+            return;
+        }
+        let old = mem::replace(cell, Held::new(value, Status::Changed));
+        if let Some(journal) = journal.filter(|journal| journal.is_empty()) {
+            journal.push(old);
+        }
     }
 }
 
-impl<T: Stored> cache::Cell for Cell<T> {
+impl<T: Stored> Cell for Held<T> {
+    type Undo = Self;
+
+    fn empty() -> Self {
+        Self::new(None, Status::Saved)
+    }
+
     fn absorb(&mut self, mut found: Found<'_>, access: &Access) -> Result<(), Stop> {
-        if !self.is_known {
-            (self.value, self.is_known) = (access.read(0, &mut found.items)?, true);
+        if self.status == Status::Unknown {
+            *self = Self::new(access.read(0, &mut found.items)?, Status::Saved);
         }
         Ok(())
     }
 
-    fn save(&self, slot: Slot, access: &mut Access) -> Result<(), Stop> {
-        if !self.is_changed {
+    #[inline]
+    fn weight(&self) -> Weight {
+        Held::weight(self)
+    }
+
+    #[inline]
+    fn measure(&mut self) {
+        if self.status == Status::Changed {
+            Held::measure(self);
+        }
+    }
+
+    fn save(&mut self, slot: Slot, access: &mut Access) -> Result<(), Stop> {
+        if self.status != Status::Changed {
             return Ok(());
         }
-        access.write(slot, Change::Replace, |access, out| {
-            self.value.iter().try_for_each(|value| access.put(0, value, out))
-        })
+        self.status = Status::Saved;
+        access.write(slot, Change::Replace, &self.value, |access, it, out| access.put(0, it, out))
+    }
+
+    fn undo(&mut self, old: Self) {
+        *self = old;
     }
 }
 
@@ -104,10 +141,12 @@ impl<T: Stored> Handle for ValueState<T> {
         Self(Cache::new(scope, member, refresh_on_read))
     }
 
+    #[inline]
     fn member(&self) -> u8 {
         self.0.access.member
     }
 
+    #[inline]
     fn step(&mut self, step: Step) {
         self.0.step(step);
     }

@@ -15,7 +15,7 @@ use crate::engine::outcome::{Stop, refuse_retraction, unreadable};
 use crate::engine::output::Output;
 
 /// A function that has been set up for one subtask.
-pub trait Stage: Send {
+pub trait Stage {
     /// Takes the next events. It passes on those that are not for it, in their place.
     fn run(&mut self, events: Events<'_>, output: &mut Output) -> Result<(), Stop>;
 }

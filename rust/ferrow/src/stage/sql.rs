@@ -67,7 +67,12 @@ fn optional(shape: &Shape) -> Shape {
 /// It is read and written as a tuple, but with names a message says which argument it means.
 fn row<'a>(fields: impl IntoIterator<Item = (&'a str, Shape)>) -> Shape {
     let fields = fields.into_iter().map(|(name, shape)| (name.to_owned(), shape)).collect();
-    Shape::Struct(StructShape { name: "call".to_owned(), fields, has_kind: false })
+    Shape::Struct(StructShape {
+        name: "call".to_owned(),
+        fields,
+        has_kind: false,
+        hints: <_>::default(),
+    })
 }
 
 fn describe(

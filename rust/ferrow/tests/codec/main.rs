@@ -8,6 +8,7 @@ mod hostile;
 mod layouts;
 mod limits;
 mod scala;
+mod state_machines;
 mod table;
 mod types;
 

@@ -74,6 +74,11 @@ macro_rules! convert {
                 fn to_cell(&self, out: &mut Vec<u8>, layout: &Layout) -> Result<Written> {
                     written(self, out)?.to_cell(out, layout)
                 }
+
+                fn heap_bytes(&self) -> usize {
+                    let owns = std::mem::needs_drop::<Self>();
+                    owns.then(|| to_own(self)).flatten().heap_bytes()
+                }
             }
         };
     };

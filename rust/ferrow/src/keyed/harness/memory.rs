@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{iter, mem};
 
 use ferrow_protocol::{
-    Answer, Change, Event, Found, Items, Member, ProtocolError, Record, Reply, Role, Slot, Want,
+    Answer, Change, Event, Found, Items, Member, ProtocolError, Record, Reply, Role, Want,
 };
 
 use super::Output;
@@ -22,8 +22,9 @@ pub(super) type KeyId = usize;
 #[derive(Default)]
 pub(super) struct Memory {
     pub now: i64,
-    /// The key in each slot of the batch at hand.
-    pub slots: Vec<KeyId>,
+    /// The bytes of each key that has come, and its number.
+    pub keys: Vec<Vec<u8>>,
+    ids: HashMap<Vec<u8>, KeyId>,
     pub timers: BTreeSet<(Timer, KeyId)>,
     /// By port.
     pub outputs: HashMap<u8, Vec<Output<Vec<u8>>>>,
@@ -70,19 +71,19 @@ impl Memory {
                     self.outputs.entry(port).or_default().push(output);
                 }
                 Event::Failure { message, .. } => self.failure = Some(message.to_owned()),
-                Event::SetTimer(slot, domain, time) => {
-                    self.timers.insert((Timer::new(domain, time), self.key_in(slot)));
+                Event::SetTimer(key, domain, time) => {
+                    self.timers.insert((Timer::new(domain, time), self.ids[key]));
                 }
-                Event::DeleteTimer(slot, domain, time) => {
-                    self.timers.remove(&(Timer::new(domain, time), self.key_in(slot)));
+                Event::DeleteTimer(key, domain, time) => {
+                    self.timers.remove(&(Timer::new(domain, time), self.ids[key]));
                 }
-                Event::Write(member, slot, change, items) => {
-                    self.write(member, slot, change, items)?
+                Event::Write(member, key, change, items) => {
+                    self.write(member, key, change, items)?
                 }
                 // Only the first want is answered, since nothing is gained here by fetching ahead.
-                Event::Fetch(member, mut wants) => {
-                    let (slot, want) = wants.next_want()?;
-                    let items = self.find(member, slot, &want);
+                Event::Fetch(member, _, mut wants) => {
+                    let (key, want) = wants.next_want()?;
+                    let items = self.find(member, key, &want);
                     self.answer = Answer::encode([Found { is_whole: true, items: Items(&items) }]);
                 }
                 _ => {}
@@ -91,14 +92,18 @@ impl Memory {
         Ok(())
     }
 
-    fn key_in(&self, slot: Slot) -> KeyId {
-        self.slots[slot as usize]
+    /// Gives a key a number, unless it has one.
+    pub fn meet(&mut self, key: &[u8]) {
+        if !self.ids.contains_key(key) {
+            self.ids.insert(key.to_vec(), self.keys.len());
+            self.keys.push(key.to_vec());
+        }
     }
 
     /// The items, which are never fewer than all that are wanted.
-    fn find(&mut self, member: u8, slot: Slot, want: &Want) -> Vec<u8> {
+    fn find(&mut self, member: u8, key: &[u8], want: &Want) -> Vec<u8> {
         let Member { role, ttl_millis: ttl, .. } = self.members[usize::from(member)];
-        let held = self.states.entry((member, self.key_in(slot))).or_default();
+        let held = self.states.entry((member, self.ids[key])).or_default();
         held.retain(|_, (_, written)| ttl == 0 || written.saturating_add(ttl) > self.now);
 
         let mut items = Vec::new();
@@ -122,11 +127,11 @@ impl Memory {
     fn write(
         &mut self,
         member: u8,
-        slot: Slot,
+        key: &[u8],
         change: Change,
         mut items: Items<'_>,
     ) -> Result<(), ProtocolError> {
-        let held = self.states.entry((member, self.key_in(slot))).or_default();
+        let held = self.states.entry((member, self.ids[key])).or_default();
         if change == Change::Replace {
             held.clear();
         }

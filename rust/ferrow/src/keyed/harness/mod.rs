@@ -2,11 +2,11 @@
 
 mod memory;
 
-use std::collections::HashMap;
-
 use ferrow_codec::internal::{Matching, Usage, bind, decode_record, encode_record};
 use ferrow_codec::{Decode, Encode, Scratch};
-use ferrow_protocol::{Calls, Event, EventWriter, MAIN_PORT, OnFailure, Record, StageTypes, Stamp};
+use ferrow_protocol::{
+    Calls, Event, EventWriter, MAIN_PORT, OnFailure, Record, StageTypes, Stamp, Start,
+};
 
 use self::memory::{KeyId, SharedMemory};
 use super::function::Process;
@@ -15,6 +15,7 @@ use crate::engine::driver::Driver;
 use crate::engine::function::{Export, Opening};
 use crate::engine::outcome::Stop;
 use crate::engine::output::{self, Next, Place};
+use crate::engine::recovery::PanicFails;
 use crate::stage::keyed::Keyed;
 use crate::{Params, SetupError};
 
@@ -25,9 +26,6 @@ use crate::{Params, SetupError};
 pub struct Harness<F: Process> {
     driver: Driver<Keyed<F>>,
     memory: SharedMemory,
-    /// The bytes of each key that has come, and its number.
-    keys: Vec<Vec<u8>>,
-    ids: HashMap<Vec<u8>, KeyId>,
     watermark: i64,
 }
 
@@ -54,19 +52,26 @@ where
         let export = Export::of::<F>();
         let signature = export.checked_signature()?;
         let keyed = signature.keyed.as_ref().expect("the function is keyed");
+        let types = keyed.default_types();
+        let with_ttl = &types.with_ttl.clone();
         let bound = signature.bind(&StageTypes {
             matching: Matching::ByName,
             is_input_whole: false,
             input: signature.input.default_schema(),
             output: signature.output.as_ref().map(|shape| shape.default_schema()),
-            keyed: Some(keyed.default_types()),
+            keyed: Some(types),
         })?;
-        let opening =
-            Opening { signature: &signature, bound: &bound, params, calls: Calls::default() };
+        let opening = Opening {
+            signature: &signature,
+            bound: &bound,
+            params,
+            with_ttl,
+            calls: Calls::default(),
+        };
         let place = Place {
             export,
             position: 0,
-            // What a failed call has changed is kept, as with `withFailuresTo`.
+            // What a failed call has changed is undone, as with `withFailuresTo`.
             on_failure: OnFailure::Discard,
             reads_originals: true,
             // Each result is kept at once, whatever comes after it.
@@ -75,8 +80,9 @@ where
         };
         let memory = SharedMemory::new(keyed.members.clone());
         let output = output::Output::new(place, Next::Host(Box::new(memory.clone())));
-        let driver = Driver { stage: Box::new(Keyed::new(&opening)?), output };
-        Ok(Self { driver, memory, keys: Vec::new(), ids: HashMap::new(), watermark: i64::MIN })
+        // A panic goes on to the test.
+        let driver = Driver { stage: Box::new(Keyed::new(&opening, PanicFails::Job)?), output };
+        Ok(Self { driver, memory, watermark: i64::MIN })
     }
 
     /// Gives the function a record of this key and event time.
@@ -89,9 +95,9 @@ where
     where
         F::Input<'a>: Encode,
     {
-        let (key, bytes) = (self.id_of(&key)?, &bytes_of(&input)?);
+        let (key, bytes) = (self.meet(&key)?, &bytes_of(&input)?);
         let mut batch = self.batch();
-        self.select(key, &mut batch);
+        batch.put(&Event::Key(&key));
         let stamp = Stamp { origin: 0, timestamp };
         batch.put(&Event::Record(Record { port: MAIN_PORT, stamp, bytes }));
         self.run(&batch)
@@ -125,9 +131,10 @@ where
         key: F::Key<'static>,
         access: impl FnOnce(&mut F::State) -> T,
     ) -> Result<T, SetupError> {
-        let key = self.id_of(&key)?;
-        self.memory.lock().slots = vec![key];
-        self.driver.with_stage(|stage, output| stage.inspect(output, access)).map_err(error::<F>)
+        let key = self.meet(&key)?;
+        self.driver
+            .with_stage(|stage, output| stage.inspect(&key, output, access))
+            .map_err(error::<F>)
     }
 
     /// The results since the last time that they were taken.
@@ -153,7 +160,7 @@ where
     ) -> Vec<T> {
         let port = self
             .driver
-            .with_stage(|stage, output| stage.inspect(output, |state| choose(state).port()));
+            .with_stage(|stage, output| stage.inspect(&[], output, |state| choose(state).port()));
         self.take(port.expect("choosing reads no state"))
             .into_iter()
             .map(|output| output.value)
@@ -172,39 +179,29 @@ where
         self.memory.lock().outputs.remove(&port).into_iter().flatten().map(decode).collect()
     }
 
-    fn id_of(&mut self, key: &F::Key<'static>) -> Result<KeyId, SetupError> {
-        Ok(*self.ids.entry(bytes_of(key)?).or_insert_with_key(|bytes| {
-            self.keys.push(bytes.clone());
-            self.keys.len() - 1
-        }))
+    fn meet(&mut self, key: &F::Key<'static>) -> Result<Vec<u8>, SetupError> {
+        let key = bytes_of(key)?;
+        self.memory.lock().meet(&key);
+        Ok(key)
     }
 
+    /// A batch after which Rust keeps no key.
     fn batch(&self) -> EventWriter {
-        let (mut memory, mut batch) = (self.memory.lock(), EventWriter::new());
-        memory.slots.clear();
-        batch.put(&Event::Start { now: memory.now, is_sorted: false, is_remote: false });
+        let (now, mut batch) = (self.memory.lock().now, EventWriter::new());
+        let (most_bytes, latest_timers) = (u64::MAX, [i64::MAX; 2]);
+        batch.put(&Event::Start(Start { now, most_bytes, latest_timers, ..Start::default() }));
         batch.put(&Event::Clock(self.watermark));
         batch
-    }
-
-    fn select(&self, key: KeyId, batch: &mut EventWriter) {
-        let slots = &mut self.memory.lock().slots;
-        match slots.iter().position(|known| *known == key) {
-            Some(slot) => batch.put(&Event::Key(slot as u32)),
-            None => {
-                slots.push(key);
-                batch.put(&Event::NewKey(&self.keys[key]));
-            }
-        }
     }
 
     /// Hands over the timers of `limit`'s clock that are due by then, and says whether there are any.
     fn add_due_timers(&self, limit: Timer, batch: &mut EventWriter) -> bool {
         let range = (Timer::new(limit.domain(), i64::MIN), 0)..=(limit, KeyId::MAX);
-        let due: Vec<_> = self.memory.lock().timers.range(range).copied().collect();
+        let mut memory = self.memory.lock();
+        let due: Vec<_> = memory.timers.range(range).copied().collect();
         for &(timer, key) in &due {
-            self.memory.lock().timers.remove(&(timer, key));
-            self.select(key, batch);
+            memory.timers.remove(&(timer, key));
+            batch.put(&Event::Key(&memory.keys[key]));
             batch.put(&Event::TimerDue(timer.domain(), timer.time()));
         }
         !due.is_empty()

@@ -185,6 +185,17 @@ public final class RustFunction {
   }
 
   /**
+   * Limits the memory in which each subtask keeps state and timers in Rust. By default that is the
+   * operator's share of Flink's managed memory, and at least 4 MiB. Up to 4 MiB it asks Flink for
+   * no share, so RocksDB keeps all of its own.
+   */
+  public RustFunction withStateBytes(long bytes) {
+    checkArgument(isKeyed(), "Rust function %s has no state", signature.name());
+    checkArgument(bytes >= 0, "State takes at least 0 bytes, not %s", bytes);
+    return with(copy -> copy.stateBytes = bytes);
+  }
+
+  /**
    * A tag for {@code getSideOutput}, with the default type of the Rust field of this name. A tag of
    * your own with that id chooses another type, which binds by name.
    *
@@ -215,8 +226,9 @@ public final class RustFunction {
 
   /**
    * Sends each record that fails to a side output, whole and with its error, instead of failing the
-   * job. A panic in a function with mutable state, or a Java value that does not fit its declared
-   * type, still fails the job. A job that does not read the side output is refused.
+   * job. In a keyed function it leaves no trace in state, timers or results. A panic in a function
+   * with a mutable {@code Setup}, or a Java value that does not fit its declared type, still fails
+   * the job. A job that does not read the side output is refused.
    *
    * @param tag a tag from {@link #failureTag}
    */

@@ -227,7 +227,6 @@ class JobTest {
             .collect(Collectors.toMap(metric -> metric.f1, metric -> valueOf(metric.f2)));
     assertThat(counts.remove("rustNanos")).isPositive();
     assertThat(counts.remove("batchesInFlight")).isZero();
-    assertThat(counts.remove("stateFetches")).isZero();
     // Three records of 2 bytes with 19 of timestamp and framing, and the last watermark's 9.
     assertThat(counts)
         .isEqualTo(
@@ -273,9 +272,44 @@ class JobTest {
             List.of(3L, 7L, 1L), List.of(3L, 2L, 1L), List.of(2L, 4L, 0L), List.of(4L, 7L, 0L));
   }
 
+  @Test
+  void aKeyedFunctionReportsItsCacheAndItsShareOfManagedMemory() throws Exception {
+    Map<String, Long> roomy = stateMetrics(function("hoard"), 1000, 10, 100);
+    assertThat(roomy.get("stateMisses")).isEqualTo(10);
+    assertThat(roomy.get("stateHits")).isEqualTo(990);
+    assertThat(roomy.get("stateEvictions")).isZero();
+    assertThat(roomy.get("stateBytes")).isBetween(100_000L, 200_000L);
+    assertThat(roomy.get("stateBudgetBytes")).isGreaterThan(4 << 20);
+
+    Map<String, Long> tight = stateMetrics(function("hoard").withStateBytes(50_000), 1000, 10, 100);
+    assertThat(tight.get("stateBudgetBytes")).isEqualTo(50_000);
+    assertThat(tight.get("stateBytes")).isLessThanOrEqualTo(50_000);
+    assertThat(List.of("stateEvictions", "stateWriteBacks", "stateWriteBackNanos"))
+        .allMatch(name -> tight.get(name) > 0);
+  }
+
+  @Test
+  void whereNoKeyComesTwiceTheCacheStepsAside() throws Exception {
+    Map<String, Long> metrics = stateMetrics(function("hoard"), 300_000, 300_000, 0);
+    // Not even the last keys have stayed.
+    assertThat(metrics.get("stateEvictions")).isEqualTo(300_000);
+  }
+
+  private static Map<String, Long> stateMetrics(
+      RustFunction hoard, int records, int keys, long bytesEach) throws Exception {
+    StreamExecutionEnvironment env = environment();
+    var pairs =
+        env.fromSequence(1, records)
+            .map(i -> Tuple2.of((int) (i % keys), bytesEach), Types.TUPLE(Types.INT, Types.LONG));
+    hoard.applyTo(pairs.keyBy(pair -> pair.f0, Types.INT)).sinkTo(new DiscardingSink<>());
+    return METRICS.findJobMetricGroups(env.execute().getJobID(), "").stream()
+        .filter(metric -> metric.f0.getMetricIdentifier(metric.f1).contains(".ferrow.state"))
+        .collect(Collectors.toMap(metric -> metric.f1, metric -> valueOf(metric.f2)));
+  }
+
   private static long valueOf(Metric metric) {
     return metric instanceof Counter counter
         ? counter.getCount()
-        : (Integer) ((Gauge<?>) metric).getValue();
+        : ((Number) ((Gauge<?>) metric).getValue()).longValue();
   }
 }

@@ -19,6 +19,8 @@ final class Bench {
     REPORTS.put("latency", LatencyRun::report);
     REPORTS.put("memory.level", MemoryRun::report);
     REPORTS.put("memory.large_record", LargeRecordRun::report);
+    REPORTS.put("memory.state", StateMemoryRun::report);
+    REPORTS.put("checkpoints", CheckpointRun::report);
     REPORTS.put("slow", SlowRun::report);
   }
 

@@ -27,6 +27,11 @@ final class Cases {
     job("state.heap_hot", JAVA, RUST, new StateJob("hashmap", 1_000));
     job("state.rocksdb", JAVA, RUST, new StateJob("rocksdb", 100_000));
     job("state.rocksdb_hot", JAVA, RUST, new StateJob("rocksdb", 1_000));
+    job("state.rocksdb_cold", JAVA, RUST, new StateJob("rocksdb", StateJob.EACH_ONCE));
+    job("state.sidecar_map", JAVA, SIDECAR, new LargeMapJob());
+    job("java_cache.heap", JAVA, Side.CACHING_JAVA, new StateJob("hashmap", 100_000));
+    job("java_cache.rocksdb", JAVA, Side.CACHING_JAVA, new StateJob("rocksdb", 100_000));
+    job("java_cache.rocksdb_hot", JAVA, Side.CACHING_JAVA, new StateJob("rocksdb", 1_000));
     job("sidecar.light", RUST, SIDECAR, MapJobs::light);
     job("sidecar.heavy", RUST, SIDECAR, MapJobs::heavy);
     job("sql.heavy", JAVA, RUST, SqlJobs::heavy);

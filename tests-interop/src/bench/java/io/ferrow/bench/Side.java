@@ -6,6 +6,8 @@ import io.ferrow.RustLibrary;
 /** Who does a job's work. */
 public enum Side {
   JAVA,
+  /** With a write-back cache of its own for state. */
+  CACHING_JAVA,
   /** Under JNI. */
   RUST,
   SIDECAR,

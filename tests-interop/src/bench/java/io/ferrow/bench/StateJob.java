@@ -1,6 +1,9 @@
 package io.ferrow.bench;
 
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.state.ValueState;
@@ -8,13 +11,20 @@ import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.StateBackendOptions;
+import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.Collector;
 
 /** A running aggregate for each key, behind {@code keyBy}. Keys are uniformly random. */
 final class StateJob implements Job {
+  /** In place of a number of keys. */
+  static final int EACH_ONCE = 0;
+
   private final String backend;
   private final int keys;
 
@@ -30,6 +40,9 @@ final class StateJob implements Job {
     KeyedStream<Payment, Long> payments =
         feed.of(Types.POJO(Payment.class), number -> payment(random))
             .keyBy(payment -> payment.id, Types.LONG);
+    if (side == Side.CACHING_JAVA) {
+      return payments.transform("caching", Types.POJO(Running.class), new CachingTwin());
+    }
     return side == Side.JAVA
         ? payments.process(new Twin())
         : side.function("running").returning(Types.POJO(Running.class)).applyTo(payments);
@@ -37,7 +50,7 @@ final class StateJob implements Job {
 
   private Payment payment(SplittableRandom random) {
     Payment payment = new Payment();
-    payment.id = random.nextLong(keys);
+    payment.id = keys == EACH_ONCE ? random.nextLong() : random.nextLong(keys);
     payment.amount = random.nextInt(100_000) / 100.0;
     return payment;
   }
@@ -58,16 +71,59 @@ final class StateJob implements Job {
         throws IOException {
       Totals totals = state.value();
       totals = totals == null ? new Totals() : totals;
-      totals.count++;
-      totals.sum += payment.amount;
-      totals.max = Math.max(totals.max, payment.amount);
+      Running running = totals.add(payment);
       state.update(totals);
-      Running running = new Running();
-      running.id = payment.id;
-      running.count = totals.count;
-      running.mean = totals.sum / totals.count;
-      running.max = totals.max;
       out.collect(running);
+    }
+  }
+
+  /** It keeps every key in a map, with no limit, and writes those that changed at a checkpoint. */
+  private static final class CachingTwin extends AbstractStreamOperator<Running>
+      implements OneInputStreamOperator<Payment, Running> {
+    private static final long serialVersionUID = 1L;
+
+    private transient ValueState<Totals> state;
+    private transient Map<Long, Cached> cache;
+
+    private static final class Cached {
+      final Totals totals = new Totals();
+      boolean isChanged;
+    }
+
+    @Override
+    public void open() {
+      state = getRuntimeContext().getState(new ValueStateDescriptor<>("totals", Totals.class));
+      cache = new HashMap<>();
+    }
+
+    @Override
+    @SuppressWarnings("rawtypes") // As Flink declares it.
+    public void setKeyContextElement1(StreamRecord record) {}
+
+    @Override
+    public void processElement(StreamRecord<Payment> record) throws IOException {
+      Payment payment = record.getValue();
+      Cached cached = cache.get(payment.id);
+      if (cached == null) {
+        cached = new Cached();
+        setCurrentKey(payment.id);
+        cached.totals.copy(Objects.requireNonNullElse(state.value(), cached.totals));
+        cache.put(payment.id, cached);
+      }
+      cached.isChanged = true;
+      output.collect(record.replace(cached.totals.add(payment)));
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws IOException {
+      for (Map.Entry<Long, Cached> entry : cache.entrySet()) {
+        if (entry.getValue().isChanged) {
+          entry.getValue().isChanged = false;
+          setCurrentKey(entry.getKey());
+          // The heap backend reads its own object while the job goes on.
+          state.update(new Totals().copy(entry.getValue().totals));
+        }
+      }
     }
   }
 
@@ -82,6 +138,25 @@ final class StateJob implements Job {
     public long count;
     public double sum;
     public double max;
+
+    Running add(Payment payment) {
+      count++;
+      sum += payment.amount;
+      max = Math.max(max, payment.amount);
+      Running running = new Running();
+      running.id = payment.id;
+      running.count = count;
+      running.mean = sum / count;
+      running.max = max;
+      return running;
+    }
+
+    Totals copy(Totals other) {
+      count = other.count;
+      sum = other.sum;
+      max = other.max;
+      return this;
+    }
   }
 
   /** The result. */

@@ -51,12 +51,19 @@ public final class DoublingJob {
     } else {
       doubled = trip.applyTo(numbers.map(new Brake(brake, ROWS / 2)).setParallelism(1).rebalance());
     }
-    doubled.sinkTo(
-        FileSink.forRowFormat(
-                Path.fromLocalFile(new File(folder, OUTPUT)), new SimpleStringEncoder<Long>())
-            .withBucketAssigner(new BasePathBucketAssigner<>())
-            .withRollingPolicy(OnCheckpointRollingPolicy.build())
-            .build());
-    env.execute(folder.getName());
+    commit(doubled, folder);
+  }
+
+  /** Ends a job with its sink, and runs it. */
+  static void commit(DataStream<Long> doubled, File folder) throws Exception {
+    doubled
+        .sinkTo(
+            FileSink.forRowFormat(
+                    Path.fromLocalFile(new File(folder, OUTPUT)), new SimpleStringEncoder<Long>())
+                .withBucketAssigner(new BasePathBucketAssigner<>())
+                .withRollingPolicy(OnCheckpointRollingPolicy.build())
+                .build())
+        .uid("files");
+    doubled.getExecutionEnvironment().execute(folder.getName());
   }
 }

@@ -8,8 +8,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
-/** A submitted {@link DoublingJob}, steered through its folder and watched through REST. */
+/**
+ * A submitted {@link DoublingJob} or {@link KeyedJob}, steered through its folder and watched
+ * through REST.
+ */
 final class Job {
   private final Rest rest;
   private final String path;
@@ -78,6 +82,25 @@ final class Job {
       rest.patch(path + "?mode=cancel");
       eventually("the job is cancelled", this::hasEnded);
     }
+  }
+
+  /** Cancels the job, and gives the path of the checkpoint that it leaves. */
+  String cancelAndRetain() throws Exception {
+    cancel();
+    return rest.get(path + "/checkpoints").at("/latest/completed/external_path").asText();
+  }
+
+  /** Stops the job, and gives the path of its savepoint. */
+  String stop() throws Exception {
+    Map<String, String> request =
+        Map.of("targetDirectory", folder.resolve("savepoints").toUri().toString());
+    String status =
+        path + "/savepoints/" + rest.post(path + "/stop", request).get("request-id").asText();
+    eventually("the savepoint is taken", () -> rest.get(status).hasNonNull("operation"));
+    JsonNode operation = rest.get(status).get("operation");
+    assertThat(operation.has("location")).as("%s", operation).isTrue();
+    eventually("the job ends", this::hasEnded);
+    return operation.get("location").asText();
   }
 
   Tally committed() throws IOException {

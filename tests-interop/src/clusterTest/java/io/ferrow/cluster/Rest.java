@@ -33,21 +33,25 @@ final class Rest {
   /** The answer is empty while the JobManager or the job is starting. */
   JsonNode get(String path) throws Exception {
     try {
-      return send("GET", path);
+      return send("GET", path, "");
     } catch (ConnectException notListeningYet) {
       return MissingNode.getInstance();
     }
   }
 
   void patch(String path) throws Exception {
-    send("PATCH", path);
+    send("PATCH", path, "");
   }
 
-  private JsonNode send(String method, String path) throws Exception {
+  JsonNode post(String path, Object body) throws Exception {
+    return send("POST", path, JSON.writeValueAsString(body));
+  }
+
+  private JsonNode send(String method, String path, String body) throws Exception {
     Thread.sleep(PAUSE_MILLIS);
     HttpRequest request =
         HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
-            .method(method, HttpRequest.BodyPublishers.noBody())
+            .method(method, HttpRequest.BodyPublishers.ofString(body))
             .timeout(Duration.ofMinutes(1))
             .build();
     HttpResponse<String> response = client.send(request, HttpResponse.BodyHandlers.ofString());

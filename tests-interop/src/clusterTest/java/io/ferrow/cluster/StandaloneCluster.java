@@ -53,6 +53,12 @@ final class StandaloneCluster implements BeforeAllCallback, BeforeEachCallback, 
     for (Job job : jobs) {
       job.cancel();
     }
+    replaceTaskManagers();
+    awaitIdle();
+  }
+
+  /** Starts one for each that has died. */
+  void replaceTaskManagers() throws IOException {
     while (taskManagers().size() < TASK_MANAGERS) {
       String id = "taskmanager-" + (everStarted.size() + 1);
       Process process =
@@ -60,7 +66,6 @@ final class StandaloneCluster implements BeforeAllCallback, BeforeEachCallback, 
               id, "taskmanager.sh", "start-foreground", "-D", "taskmanager.resource-id=" + id);
       everStarted.add(new TaskManager(id, process, flink.temp(id)));
     }
-    awaitIdle();
   }
 
   @Override
@@ -87,19 +92,28 @@ final class StandaloneCluster implements BeforeAllCallback, BeforeEachCallback, 
 
   /** Submits a {@link DoublingJob} with its brake on, and waits until it runs. */
   Job submit(Host host, Checkpoints checkpoints) throws Exception {
-    String name = "job-" + (jobs.size() + 1);
-    Path files = Files.createDirectories(folder.resolve("jobs").resolve(name));
+    return submit(List.of(), host, newFolder(), List.of(checkpoints.name()));
+  }
+
+  /** A folder for a job, with its brake on. */
+  Path newFolder() throws IOException {
+    Path files = Files.createDirectories(folder.resolve("jobs").resolve(nextName()));
     Files.createFile(files.resolve(DoublingJob.BRAKE));
-    Process client =
-        flink.start(
-            name,
-            "flink",
-            "run",
-            "--detached",
-            JOB_JAR.toString(),
-            files.toString(),
-            host.name(),
-            checkpoints.name());
+    return files;
+  }
+
+  private String nextName() {
+    return "job-" + (jobs.size() + 1);
+  }
+
+  /** Takes options for {@code flink run}, and the job's arguments after its folder and its host. */
+  Job submit(List<String> options, Host host, Path files, List<String> arguments) throws Exception {
+    String name = nextName();
+    List<String> words = new ArrayList<>(List.of("run", "--detached"));
+    words.addAll(options);
+    words.addAll(List.of(JOB_JAR.toString(), files.toString(), host.name()));
+    words.addAll(arguments);
+    Process client = flink.start(name, "flink", words.toArray(String[]::new));
     client.waitFor(2, TimeUnit.MINUTES);
     String printed = Files.readString(flink.output(name));
     Matcher submitted = SUBMITTED.matcher(printed);

@@ -10,7 +10,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ferrow.FerrowException;
-import io.ferrow.SchemaMismatchException;
 import io.ferrow.internal.protocol.StoredTypes;
 import io.ferrow.internal.types.Descriptions;
 import io.ferrow.internal.types.FlinkTypes;
@@ -83,16 +82,17 @@ class FieldNamesTest {
   }
 
   @Test
-  void swappedFieldsAreRefusedOnEverySubtaskAtAnyParallelism() throws Exception {
+  void aChangeIsSeenOnEverySubtaskAtAnyParallelism() throws Exception {
     OperatorSubtaskState snapshot = saved(rust(PAYMENT));
-    for (int index = 0; index < KEY_GROUPS; index++) {
-      int subtask = index;
-      assertThatThrownBy(() -> restore(rust(SWAPPED), snapshot, KEY_GROUPS, subtask))
-          .rootCause()
-          .isInstanceOf(SchemaMismatchException.class)
-          .hasMessageContaining("would misread the state \"last\"")
-          .hasMessageContaining("the reader's payee gets the writer's payer");
+    try (LogCapture log = new LogCapture(LOGGER)) {
+      for (int subtask = 0; subtask < KEY_GROUPS; subtask++) {
+        restore(rust(SWAPPED), snapshot, KEY_GROUPS, subtask).close();
+      }
+      assertThat(log.lines())
+          .hasSize(KEY_GROUPS)
+          .allMatch(line -> line.contains("migrated its states [last]"));
     }
+    assertThat(alice(rust(SWAPPED), snapshot)).contains("\"payer\":\"alice\"");
   }
 
   @Test
@@ -116,8 +116,7 @@ class FieldNamesTest {
       assertThat(log.lines()).singleElement().asString().contains("taken by position");
       fromRustAgain = passedThrough(rust(SWAPPED), fromJava);
     }
-    assertThatThrownBy(() -> restore(rust(PAYMENT), fromRustAgain))
-        .hasStackTraceContaining("would misread");
+    assertThat(alice(rust(PAYMENT), fromRustAgain)).contains("\"payee\":\"alice\"");
   }
 
   @Test
@@ -128,8 +127,7 @@ class FieldNamesTest {
     assertThat(twice.getRawOperatorState().getStateSize())
         .isPositive()
         .isEqualTo(once.getRawOperatorState().getStateSize());
-    assertThatThrownBy(() -> restore(rust(SWAPPED), twice))
-        .hasStackTraceContaining("would misread");
+    assertThat(alice(rust(SWAPPED), twice)).contains("\"payer\":\"alice\"");
     assertThat(alice(rust(PAYMENT), twice)).contains("\"payer\":\"alice\"");
   }
 

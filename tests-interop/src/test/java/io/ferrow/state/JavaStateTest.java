@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.ferrow.RustFunction;
 import io.ferrow.SchemaMismatchException;
 import io.ferrow.testing.Fixtures;
+import io.ferrow.testing.LogCapture;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -196,16 +197,20 @@ class JavaStateTest {
     OperatorSubtaskState wrong =
         passedThrough(rust().withState("value", RUSTS), writtenByJava("value", "hashmap"));
     RustFunction repaired = rust().withState("value", JAVAS);
-    assertThatThrownBy(() -> restore(repaired, wrong, "hashmap"))
-        .hasStackTraceContaining(".correctingNames(\"value\", \"Row(b: Long, a: Long)\")");
+    try (LogCapture log = new LogCapture("io.ferrow.internal.operator.KeyedOperator")) {
+      assertThat(shown(repaired, "value", wrong, "hashmap")).doesNotContain(RIGHT);
+      assertThat(log.lines())
+          .anyMatch(
+              line -> line.contains(".correctingNames(\"value\", \"Row(b: Long, a: Long)\")"));
+    }
 
     RustFunction correcting = repaired.correctingNames("value", "Row(b: Long, a: Long)");
     assertThat(shown(correcting, "value", wrong, "hashmap")).contains(RIGHT);
     OperatorSubtaskState corrected = passedThrough(correcting, wrong);
     assertThat(shown(repaired, "value", corrected, "hashmap")).contains(RIGHT);
     // Left in the job, it hides no later swap.
-    assertThatThrownBy(() -> restore(correcting.withState("value", RUSTS), corrected, "hashmap"))
-        .hasStackTraceContaining("would misread");
+    assertThat(shown(correcting.withState("value", RUSTS), "value", corrected, "hashmap"))
+        .contains(RIGHT);
   }
 
   /** Keeps what {@code count_pairs} does, or only a timer. */

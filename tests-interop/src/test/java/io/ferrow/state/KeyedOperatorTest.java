@@ -8,11 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.ferrow.FerrowException;
 import io.ferrow.RustFunction;
 import io.ferrow.SchemaMismatchException;
-import io.ferrow.internal.operator.InFlight;
 import io.ferrow.testing.Fixtures;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.LongStream;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.functions.KeySelector;
@@ -30,7 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What a keyed function is refused, how it fails, and how often it waits for state. */
+/** What a keyed function is refused, and how it fails. */
 @Tag("operator")
 @Tag("portable")
 @SuppressWarnings("try")
@@ -115,24 +113,78 @@ class KeyedOperatorTest {
   }
 
   @Test
-  void aFailedRecordKeepsWhatItChanged() throws Exception {
+  void aFailedRecordLeavesNoTrace() throws Exception {
     OutputTag<Tuple2<Row, String>> failed = RustFunction.failureTag("failed", ROUTE);
     KeyedStream<Row, Row> oneKey = KeyedHarness.keyed(ROUTE, it -> Row.of("k", "k"), ROUTE);
     try (var harness =
         KeyedHarness.open(oneKey, function("tally").withFailuresTo(failed)::applyTo, "hashmap")) {
       // The side output of the last is not read, and so is dropped.
-      for (String to : List.of("b", "error", "a")) {
+      for (String to : List.of("b", "error", "panic", "a")) {
         harness.send(Row.of("a", to));
       }
-      assertThat(harness.take()).containsExactly(Tuple2.of("K", 1L), Tuple2.of("K", 3L));
+      assertThat(harness.take()).containsExactly(Tuple2.of("K", 1L), Tuple2.of("K", 2L));
       assertThat(harness.getSideOutput(failed))
-          .singleElement()
-          .matches(record -> record.getValue().f1.endsWith("returned an error: no such place"));
+          .map(record -> record.getValue().f1)
+          .satisfiesExactly(
+              error -> assertThat(error).endsWith("returned an error: no such place"),
+              panic -> assertThat(panic).contains("panicked at", "lost"));
     }
   }
 
   @Test
-  void aRowThatIsChangedInPlaceLeavesARunningSnapshotAlone() throws Exception {
+  void anOutputThatJavaRefusesFailsTheJobSinceItsRecordCannotBeUndone() throws Exception {
+    RustFunction tally = function("tally").withMaxRecordBytes(8).withFailuresDiscarded();
+    try (var harness = KeyedHarness.open(routes(), tally::applyTo, "hashmap")) {
+      assertThatThrownBy(
+              () -> {
+                harness.send(Row.of("a", "b"));
+                harness.take();
+              })
+          .hasMessageContaining("made an output that Java cannot hold");
+    }
+  }
+
+  @Test
+  void keysThatAreEqualShareTheirStateWhateverTheirBytes() throws Exception {
+    TypeInformation<Anyhow> type = Types.POJO(Anyhow.class);
+    try (var harness =
+        KeyedHarness.open(
+            KeyedHarness.keyed(ROUTE, Anyhow::of, type), function("tally")::applyTo, "hashmap")) {
+      for (String from : List.of("a", "A", "b", "a")) {
+        harness.send(Row.of(from, "x"));
+        harness.checkpoint();
+      }
+      assertThat(harness.take())
+          .map(String::valueOf)
+          .containsExactly("(A,1)", "(A,2)", "(B,1)", "(A,3)");
+    }
+  }
+
+  /** A route whose letter case does not count. */
+  public static final class Anyhow {
+    public String from;
+    public String to;
+
+    static Anyhow of(Row route) {
+      Anyhow key = new Anyhow();
+      key.from = route.getFieldAs(0);
+      key.to = route.getFieldAs(1);
+      return key;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Anyhow it && from.equalsIgnoreCase(it.from);
+    }
+
+    @Override
+    public int hashCode() {
+      return Character.toLowerCase(from.charAt(0));
+    }
+  }
+
+  @Test
+  void aLaterWriteBackLeavesARunningSnapshotAlone() throws Exception {
     KeyedStream<Row, Row> oneKey = KeyedHarness.keyed(ROUTE, it -> Row.of("k", "k"), ROUTE);
     RustFunction tally = function("tally").withBatchRows(1);
     OperatorSubtaskState snapshot;
@@ -217,73 +269,5 @@ class KeyedOperatorTest {
     var input = KeyedHarness.keyed(PAIR, pair -> pair.f0, Types.INT);
     assertThatThrownBy(() -> KeyedHarness.open(input, firstDigest::applyTo, "hashmap"))
         .hasMessageContaining("keys of byte[] in its map \"seen\"");
-  }
-
-  @Test
-  void longListsAreNotFetchedInAdvance() throws Exception {
-    try (var harness = onPairs(function("last_page").withBatchRows(100_000))) {
-      for (long page = 0; page < 8 * 2000; page++) {
-        harness.send(Tuple2.of((int) page % 8, page));
-      }
-      harness.take();
-      for (int key = 0; key < 8; key++) {
-        harness.send(Tuple2.of(key, -1L));
-      }
-      assertThat(harness.take()).hasSize(8).containsOnly(2000L);
-      assertThat(InFlight.fetches(harness.getOperator())).isEqualTo(8);
-    }
-  }
-
-  @Test
-  void aBatchOfValuesTakesAFewFetches() throws Exception {
-    try (var harness = onPairs(function("hoard").withBatchRows(4000))) {
-      for (int key = 0; key < 4000; key++) {
-        harness.send(Tuple2.of(key, 1L));
-      }
-      assertThat(harness.take()).hasSize(4000).containsOnly(1L);
-      assertThat(InFlight.fetches(harness.getOperator())).isEqualTo(3);
-    }
-  }
-
-  @Test
-  void stateBeyondWhatABatchMayHoldIsWrittenBackEarly() throws Exception {
-    try (var harness = onPairs(function("hoard"))) {
-      for (long more : List.of(1L << 20, 1L, 1L, 1L)) {
-        for (int key = 0; key < 40; key++) {
-          harness.send(Tuple2.of(key, more));
-        }
-        if (more > 1) {
-          harness.take();
-        }
-      }
-      assertThat(harness.take()).hasSize(120).endsWith((1L << 20) + 3);
-      // Kept to the end of the batch, each key would have been fetched once.
-      assertThat(InFlight.fetches(harness.getOperator())).isGreaterThan(80);
-    }
-  }
-
-  @Test
-  void namedEntriesOfALargeMapTakeOneFetchABatch() throws Exception {
-    for (String name : List.of("first_seen", "first_seen_hinted")) {
-      try (var harness = onPairs(function(name).withBatchRows(500))) {
-        for (long id = 0; id < 3000; id++) {
-          harness.send(Tuple2.of(0, id % 2000));
-        }
-        assertThat(harness.take()).isEqualTo(LongStream.range(0, 2000).boxed().toList());
-        long fetches = InFlight.fetches(harness.getOperator());
-        assertThat(fetches).matches(it -> name.endsWith("hinted") ? it == 6 : it > 2000, name);
-      }
-    }
-  }
-
-  @Test
-  void aSidecarFetchesSmallMapsTogether() throws Exception {
-    try (var harness = onPairs(function("first_seen").inSidecar().withBatchRows(1000))) {
-      for (long id = 0; id < 3000; id++) {
-        harness.send(Tuple2.of((int) id % 100, id));
-      }
-      assertThat(harness.take()).hasSize(3000);
-      assertThat(InFlight.fetches(harness.getOperator())).isEqualTo(6);
-    }
   }
 }

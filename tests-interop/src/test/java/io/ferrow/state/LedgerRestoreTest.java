@@ -3,7 +3,6 @@ package io.ferrow.state;
 import static io.ferrow.state.Ledgers.KEYS;
 import static io.ferrow.state.Ledgers.LOOK;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -78,8 +77,8 @@ class LedgerRestoreTest {
     assertThat(look(RUST, savepoint, "rocksdb", 3)).containsExactlyInAnyOrderElementsOf(expected);
 
     Step swapped = input -> Ledgers.rust().withState("last", Ledgers.SWAPPED).applyTo(input);
-    assertThatThrownBy(() -> look(swapped, savepoint, "hashmap", 3))
-        .hasStackTraceContaining("the reader's payee gets the writer's payer");
+    assertThat(look(swapped, savepoint, "hashmap", 3))
+        .containsExactlyInAnyOrderElementsOf(expected);
   }
 
   private static List<JsonNode> expected() throws Exception {

@@ -3,50 +3,68 @@ package io.ferrow.state;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ferrow.RustFunction;
+import io.ferrow.state.ScriptPlay.Operator;
+import io.ferrow.state.ScriptPlay.Setting;
 import io.ferrow.testing.Cluster;
+import io.ferrow.testing.Command;
 import io.ferrow.testing.Fixtures;
 import io.ferrow.testing.SharedCluster;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
-import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.datastream.KeyedStream;
-import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
-import org.apache.flink.streaming.api.watermark.Watermark;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.types.Row;
+import org.apache.flink.util.Collector;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Random uses of state and timers give what Flink gives a Java function, at any batch size. */
+/**
+ * Random uses of state and timers give what Flink gives a Java function, and leave the same in a
+ * snapshot, at any batch size and with any budget.
+ */
 @Tag("operator")
 @Tag("portable")
-@SuppressWarnings("try")
 @ExtendWith(SharedCluster.class)
 class RecordAtATimeTest {
-  private static final int STEPS = 6000;
-  private static final List<Integer> BATCH_ROWS = List.of(1, 2, 7, 256);
+  /** Room for the state of a few keys at most. */
+  private static final long SMALL = 12_000;
 
-  private interface Operator
-      extends Function<KeyedStream<Row, Integer>, SingleOutputStreamOperator<?>> {}
+  private static final long LARGE = Long.MAX_VALUE;
 
-  private static Operator rust(int batchRows, boolean hasTtl) {
+  private record Limits(int batchRows, long stateBytes) {}
+
+  private static final List<Limits> LIMITS =
+      List.of(
+          new Limits(1, LARGE),
+          new Limits(2, SMALL),
+          new Limits(7, LARGE),
+          new Limits(7, 0),
+          new Limits(256, SMALL),
+          new Limits(256, LARGE));
+
+  private static RustFunction rust(Limits limits, boolean hasTtl) {
     RustFunction script =
-        Fixtures.function("script").withBatchRows(batchRows).withFlushDelay(Duration.ofMillis(1));
-    for (String state : hasTtl ? List.of("value", "list", "map") : List.<String>of()) {
+        Fixtures.function("script")
+            .withBatchRows(limits.batchRows)
+            .withStateBytes(limits.stateBytes)
+            .withFlushDelay(Duration.ofMillis(1));
+    for (String state :
+        hasTtl ? List.of("value", "list", "map", "joined", "mean") : List.<String>of()) {
       script = script.withTtl(state, ScriptTwin.TTL);
     }
-    return script::applyTo;
+    return script;
   }
 
   private static Operator java(boolean hasTtl) {
@@ -55,85 +73,36 @@ class RecordAtATimeTest {
 
   @ParameterizedTest
   @CsvSource({
-    "hashmap, 3, false, false",
-    "hashmap, 90, true, false",
-    "hashmap, 20, false, true",
-    "rocksdb with heap timers, 4, true, false",
-    "rocksdb, 30, false, true"
+    "hashmap, 3, false, false, false",
+    "hashmap, 90, true, false, true",
+    "hashmap, 20, false, true, true",
+    "rocksdb with heap timers, 4, true, false, false",
+    "rocksdb with heap timers, 8, false, false, true",
+    "rocksdb, 30, false, true, false"
   })
-  void streaming(String backend, int keys, boolean hasTtl, boolean hasTies) throws Exception {
-    List<String> expected = play(java(hasTtl), backend, keys, hasTies);
-    assertThat(expected)
-        .anyMatch(line -> line.contains(" timer "))
-        .anyMatch(line -> line.contains(" alarm "));
-    for (int rows : BATCH_ROWS) {
-      assertSameLines(play(rust(rows, hasTtl), backend, keys, hasTies), expected, rows);
-    }
-  }
-
-  /** Each result with its timestamp and the number of watermarks before it, then those aside. */
-  private static List<String> play(Operator operator, String backend, int keys, boolean hasTies)
+  void streaming(String backend, int keys, boolean hasTtl, boolean hasTies, boolean hasFailures)
       throws Exception {
-    KeyedStream<Row, Integer> input =
-        KeyedHarness.keyed(Script.STEP, step -> step.getFieldAs(0), Types.INT);
-    Function<KeyedStream<Row, Integer>, DataStream<?>> withAside =
-        operator.andThen(
-            result -> {
-              result.getSideOutput(ScriptTwin.ASIDE);
-              return result;
-            });
-    try (KeyedHarness<Integer, Row> harness = KeyedHarness.open(input, withAside, backend)) {
-      feed(harness, new Random(keys), keys, hasTies);
-      List<String> lines = new ArrayList<>();
-      int watermarks = 0;
-      for (Object event : harness.getOutput()) {
-        watermarks += event instanceof Watermark ? 1 : 0;
-        lines.add(event instanceof StreamRecord<?> it ? line(it) + " #" + watermarks : "" + event);
-      }
-      harness.getSideOutput(ScriptTwin.ASIDE).forEach(record -> lines.add(line(record)));
-      // Flink leaves open which key's timer is first at one time. The sort is stable.
-      lines.sort(Comparator.comparing(line -> hasTies ? line.split(" ")[0] : ""));
-      return lines;
+    Setting setting = new Setting(backend, keys, hasTtl, hasTies, hasFailures);
+    List<String> expected = ScriptPlay.of(setting, java(hasTtl), java(hasTtl));
+    for (String word : List.of(" timer ", " alarm ", "a timer in EVENT", "a timer in PROCESSING")) {
+      assertThat(expected).anyMatch(line -> line.contains(word));
     }
-  }
-
-  private static void feed(
-      KeyedHarness<Integer, Row> harness, Random random, int keys, boolean hasTies)
-      throws Exception {
-    long now = 1000;
-    long ttlClock = 0;
-    for (int step = 0; step < STEPS; step++) {
-      harness.processElement(Script.step(random, keys, now, hasTies), step);
-      // Busy stretches, with a watermark after most records, alternate with quiet ones.
-      int odds = step / 500 % 2 == 0 ? 3 : 150;
-      if (random.nextInt(odds) == 0) {
-        now += 1 + random.nextInt(odds + 40);
-        harness.processWatermark(now);
-      }
-      if (random.nextInt(200) == 0) {
-        harness.setProcessingTime(Math.max(now, harness.getProcessingTime() + 1));
-      }
-      if (random.nextInt(300) == 0) {
-        // A batch happens at one instant, so this clock moves between batches.
-        harness.prepareSnapshotPreBarrier(0);
-        ttlClock += random.nextInt(40);
-        harness.setStateTtlProcessingTime(ttlClock);
-      }
+    for (Limits limits : LIMITS) {
+      RustFunction script = rust(limits, hasTtl);
+      Operator rust = (hasFailures ? script.withFailuresDiscarded() : script)::applyTo;
+      // With the other sizes, Rust restores what Java wrote.
+      Operator first = limits.batchRows == 2 ? java(hasTtl) : rust;
+      assertSameLines(ScriptPlay.of(setting, first, rust), expected, limits);
     }
-    harness.processWatermark(Long.MAX_VALUE);
-    harness.prepareSnapshotPreBarrier(0);
-  }
-
-  private static String line(StreamRecord<?> record) {
-    return record.getValue() + (record.hasTimestamp() ? " @" + record.getTimestamp() : "");
   }
 
   @Test
   void batchMode() throws Exception {
     List<String> expected = runInBatchMode(java(false));
     assertThat(expected).anyMatch(line -> line.contains(" alarm "));
-    for (int rows : List.of(1, 7, 256)) {
-      assertSameLines(runInBatchMode(rust(rows, false)), expected, rows);
+    for (Limits limits : List.of(new Limits(1, LARGE), new Limits(7, 0), new Limits(256, LARGE))) {
+      assertSameLines(
+          runInBatchMode(rust(limits, false).withFailuresDiscarded()::applyTo), expected, limits);
     }
   }
 
@@ -141,7 +110,11 @@ class RecordAtATimeTest {
     Random random = new Random(1);
     // Some keys have a record or two, and others fill several batches.
     List<Row> steps =
-        Stream.generate(() -> Script.step(random, 1 << random.nextInt(7), 1000, false))
+        Stream.generate(
+                () ->
+                    random.nextInt(5) == 0
+                        ? Script.failingStep(random, 1 << random.nextInt(7), 1000, false)
+                        : Script.step(random, 1 << random.nextInt(7), 1000, false))
             .limit(3000)
             .toList();
     DataStream<Row> source =
@@ -158,10 +131,65 @@ class RecordAtATimeTest {
             .map(String::valueOf, Types.STRING));
   }
 
-  private static void assertSameLines(List<String> actual, List<String> expected, int rows) {
-    for (int i = 0; i < Math.min(actual.size(), expected.size()); i++) {
-      assertThat(actual.get(i)).as("line %d in batches of %d", i, rows).isEqualTo(expected.get(i));
+  @ParameterizedTest
+  @ValueSource(strings = {"hashmap", "rocksdb"})
+  void stopWithDrain(String backend, @TempDir Path folder) throws Exception {
+    List<String> expected = drain(java(false), backend, folder);
+    assertThat(expected).anyMatch(line -> line.contains(" timer "));
+    assertThat(expected).anyMatch(line -> line.startsWith("mean {"));
+    for (Limits limits : List.of(new Limits(7, SMALL), new Limits(256, LARGE))) {
+      assertSameLines(drain(rust(limits, false)::applyTo, backend, folder), expected, limits);
     }
-    assertThat(actual.size()).as("lines in batches of %d", rows).isEqualTo(expected.size());
+  }
+
+  /** The results of a job with no watermark before the last, and then its savepoint's entries. */
+  private static List<String> drain(Operator operator, String backend, Path folder)
+      throws Exception {
+    Random random = new Random(2);
+    // Nothing may depend on the wall clock.
+    List<Row> steps =
+        Stream.generate(() -> Script.step(random, 10, 1000, false))
+            .filter(step -> !step.<Boolean>getFieldAs(2) && !step.getField(1).equals("setAlarm"))
+            .limit(2000)
+            .collect(Collectors.toList());
+    steps.add(Row.of(0, "get", false, 0, 0L));
+    DataStream<Row> source =
+        Run.environment(backend, 1)
+            .fromSequence(0, Long.MAX_VALUE - 1)
+            .flatMap(
+                (Long index, Collector<Row> out) -> {
+                  if (index < steps.size()) {
+                    out.collect(steps.get(index.intValue()));
+                  } else {
+                    Thread.sleep(10);
+                  }
+                },
+                Script.STEP);
+    var results = operator.apply(source.keyBy(step -> step.<Integer>getFieldAs(0), Types.INT));
+    Run run = new Run(results.uid("script").map(String::valueOf, Types.STRING), null);
+    // Each of these verbs gives one line, and the last step is one of them.
+    List<String> seeing =
+        List.of("get take list drain lookup isEmpty entries joined mean".split(" "));
+    int lines = (int) steps.stream().filter(step -> seeing.contains(step.getField(1))).count();
+    Path savepoint = run.drain(lines, folder);
+    return Stream.concat(run.lines().stream(), entriesOf(savepoint)).toList();
+  }
+
+  private static Stream<String> entriesOf(Path savepoint) throws Exception {
+    List<String> entries = new ArrayList<>();
+    for (String state :
+        List.of("value", "list", "joined", "mean", "_timer_state/event_user-timers")) {
+      Command dump = Command.ferrow("savepoint", "dump", savepoint.toString(), "--state", state);
+      assertThat(dump.status()).as(dump.message()).isZero();
+      dump.output().lines().sorted().forEach(line -> entries.add(state + " " + line));
+    }
+    return entries.stream();
+  }
+
+  private static void assertSameLines(List<String> actual, List<String> expected, Limits limits) {
+    for (int i = 0; i < Math.min(actual.size(), expected.size()); i++) {
+      assertThat(actual.get(i)).as("line %d with %s", i, limits).isEqualTo(expected.get(i));
+    }
+    assertThat(actual.size()).as("lines with %s", limits).isEqualTo(expected.size());
   }
 }

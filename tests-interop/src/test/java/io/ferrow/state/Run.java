@@ -60,6 +60,13 @@ final class Run {
         lines, () -> client.stopWithSavepoint(false, target, SavepointFormatType.CANONICAL));
   }
 
+  /** The same, but it first fires every event-time timer. */
+  Path drain(int lines, Path folder) throws Exception {
+    String target = folder.toUri().toString();
+    return snapshot(
+        lines, () -> client.stopWithSavepoint(true, target, SavepointFormatType.CANONICAL));
+  }
+
   /** Once there are this many lines, takes a checkpoint. */
   Path checkpoint(int lines, MiniCluster cluster) throws Exception {
     return snapshot(lines, () -> cluster.triggerCheckpoint(client.getJobID()));

@@ -2,20 +2,27 @@ package io.ferrow.state;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.apache.flink.api.common.functions.AggregateFunction;
 import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.state.AggregatingState;
+import org.apache.flink.api.common.state.AggregatingStateDescriptor;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
+import org.apache.flink.api.common.state.ReducingState;
+import org.apache.flink.api.common.state.ReducingStateDescriptor;
 import org.apache.flink.api.common.state.StateDescriptor;
 import org.apache.flink.api.common.state.StateTtlConfig;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.streaming.api.TimeDomain;
 import org.apache.flink.streaming.api.TimerService;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
@@ -23,8 +30,11 @@ import org.apache.flink.types.Row;
 import org.apache.flink.util.Collector;
 import org.apache.flink.util.OutputTag;
 
-/** The fixture {@code script}, a record at a time on Flink's own state and timers. */
-final class ScriptTwin extends KeyedProcessFunction<Integer, Row, String> {
+/**
+ * The fixture {@code script}, a record at a time on Flink's own state and timers. It skips a step
+ * that is to fail.
+ */
+class ScriptTwin extends KeyedProcessFunction<Integer, Row, String> {
   static final OutputTag<String> ASIDE = new OutputTag<>("aside", Types.STRING);
   static final Duration TTL = Duration.ofMillis(50);
   static final int STRIDE = 100;
@@ -35,6 +45,8 @@ final class ScriptTwin extends KeyedProcessFunction<Integer, Row, String> {
       ValueState<Integer> value, ListState<Integer> list, MapState<Integer, String> map) {}
 
   private final boolean hasTtl;
+  private transient ReducingState<String> joined;
+  private transient AggregatingState<Integer, Long> mean;
   private transient States plain;
   private transient States fresh;
 
@@ -43,12 +55,32 @@ final class ScriptTwin extends KeyedProcessFunction<Integer, Row, String> {
     this.hasTtl = hasTtl;
   }
 
+  boolean refreshes() {
+    return true;
+  }
+
+  /** All of the current key's state. */
+  final String describe() throws Exception {
+    List<Object> all = new ArrayList<>();
+    for (States states : List.of(plain, fresh)) {
+      all.addAll(Arrays.asList(states.value.value(), all(states.list), entries(states.map)));
+    }
+    return all + " " + joined.get() + " " + mean.get();
+  }
+
   @Override
   public void open(OpenContext context) {
     StateTtlConfig onWrite = StateTtlConfig.newBuilder(TTL).build();
     plain = states("value", "list", "map", hasTtl ? onWrite : StateTtlConfig.DISABLED);
     StateTtlConfig onRead = StateTtlConfig.newBuilder(TTL).updateTtlOnReadAndWrite().build();
-    fresh = states("freshValue", "freshList", "freshMap", onRead);
+    fresh = states("freshValue", "freshList", "freshMap", refreshes() ? onRead : onWrite);
+    StateTtlConfig ttl = hasTtl ? onWrite : StateTtlConfig.DISABLED;
+    var reducing =
+        new ReducingStateDescriptor<String>("joined", (a, b) -> a + "+" + b, Types.STRING);
+    joined = getRuntimeContext().getReducingState(with(ttl, reducing));
+    var aggregating =
+        new AggregatingStateDescriptor<>("mean", new Mean(), Types.TUPLE(Types.INT, Types.LONG));
+    mean = getRuntimeContext().getAggregatingState(with(ttl, aggregating));
   }
 
   private States states(String value, String list, String map, StateTtlConfig ttl) {
@@ -84,6 +116,14 @@ final class ScriptTwin extends KeyedProcessFunction<Integer, Row, String> {
       case "deleteTimer" -> timers.deleteEventTimeTimer(time);
       case "setAlarm" -> timers.registerProcessingTimeTimer(time);
       case "deleteAlarm" -> timers.deleteProcessingTimeTimer(time);
+      case "join" -> joined.add(String.valueOf(number));
+      case "joined" -> {
+        say(ctx, verb, String.valueOf(joined.get()), out);
+        joined.clear();
+      }
+      case "count" -> mean.add(number);
+      case "mean" -> say(ctx, verb, String.valueOf(mean.get()), out);
+      case "restart" -> mean.clear();
       case "aside" -> ctx.output(ASIDE, ctx.getCurrentKey() + " aside");
       default -> {}
     }
@@ -198,5 +238,30 @@ final class ScriptTwin extends KeyedProcessFunction<Integer, Row, String> {
 
   private static List<Integer> below(int end) {
     return IntStream.range(0, end).boxed().toList();
+  }
+
+  private static final class Mean
+      implements AggregateFunction<Integer, Tuple2<Integer, Long>, Long> {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public Tuple2<Integer, Long> createAccumulator() {
+      return Tuple2.of(0, 0L);
+    }
+
+    @Override
+    public Tuple2<Integer, Long> add(Integer number, Tuple2<Integer, Long> soFar) {
+      return merge(soFar, Tuple2.of(1, (long) number));
+    }
+
+    @Override
+    public Long getResult(Tuple2<Integer, Long> all) {
+      return all.f1 / all.f0;
+    }
+
+    @Override
+    public Tuple2<Integer, Long> merge(Tuple2<Integer, Long> one, Tuple2<Integer, Long> other) {
+      return Tuple2.of(one.f0 + other.f0, one.f1 + other.f1);
+    }
   }
 }

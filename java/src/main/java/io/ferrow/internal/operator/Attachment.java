@@ -6,6 +6,7 @@ import io.ferrow.internal.loading.NativeDirectory;
 import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.plan.Planner;
 import io.ferrow.internal.plan.Use;
+import io.ferrow.internal.state.StateMemory;
 import io.ferrow.internal.types.TypeDiff;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -67,6 +68,12 @@ public final class Attachment {
     // Set here and not on the operator, which cannot do it in Flink 2.
     ((OneInputTransformation<?, ?>) result.getTransformation())
         .setChainingStrategy(ChainingStrategy.ALWAYS);
+    if (hasKey) {
+      StateMemory.declare(
+          result.getTransformation(),
+          first.settings.stateBytes,
+          input.getExecutionEnvironment().getConfiguration());
+    }
     return plan.settings.uid == null ? result : result.uid(plan.settings.uid);
   }
 

@@ -1,14 +1,11 @@
 package io.ferrow.internal.operator;
 
 import io.ferrow.FerrowException;
-import io.ferrow.internal.codec.Codec;
 import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.protocol.Batch;
-import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.runtime.Driver;
 import io.ferrow.internal.state.Keys;
-import java.io.IOException;
-import java.util.function.BiConsumer;
+import io.ferrow.internal.state.StateCache;
 import org.apache.flink.streaming.api.operators.InternalTimerService;
 
 /** Adds to a batch what a keyed function needs besides records: keys, timers and the clocks. */
@@ -16,73 +13,73 @@ final class KeyedBatcher {
   private final Plan plan;
   private final Driver driver;
   private final Keys keys;
-  private final BiConsumer<Object, ByteSink> keyWriter;
+  private final StateCache cache;
   private final InternalTimerService<?> timers;
+  private final boolean isSorted;
 
   /** What the batch has told Rust so far. */
-  private int slot;
-
   private long watermark;
 
   /** In BATCH mode, the key that has not ended, if any. */
   private Object unfinished;
 
   KeyedBatcher(
-      Plan plan, Driver driver, Keys keys, Codec keyCodec, InternalTimerService<?> timers) {
+      Plan plan, Driver driver, Keys keys, StateCache cache, InternalTimerService<?> timers) {
     this.plan = plan;
     this.driver = driver;
     this.keys = keys;
+    this.cache = cache;
     this.timers = timers;
-    keyWriter = keyCodec::write;
+    isSorted = cache.start.isSorted;
   }
 
   /** Makes this the key of the record or timer that is added next. */
-  void select(Object key) throws IOException {
-    if (keys.isSorted() && !key.equals(unfinished)) {
+  void select(Object key) {
+    if (isSorted && !key.equals(unfinished)) {
       endKey();
       unfinished = key;
     }
-    Batch batch = driver.filling();
-    if (driver.isEmpty()) {
-      batch.start(timers::currentProcessingTime, keys.isSorted(), plan.settings.host.isRemote);
-      keys.clear();
-      watermark = Long.MIN_VALUE;
-    }
+    Batch batch = started();
     if (watermark != timers.currentWatermark()) {
       watermark = timers.currentWatermark();
       batch.addClock(watermark);
     }
-    int known = keys.count();
-    int wanted = keys.slotOf(key);
-    if (wanted == known) {
-      addKey(key, batch);
-    } else if (wanted != slot) {
-      batch.addKnownKey(wanted);
-    }
-    slot = wanted;
-  }
-
-  private void addKey(Object key, Batch batch) {
     try {
-      batch.addNewKey(key, keyWriter);
+      batch.addKey(key, keys);
     } catch (RuntimeException e) {
       throw driver.broken(
           new FerrowException(plan.first().report("cannot take a key: " + e.getMessage()), e));
     }
   }
 
-  void addTimer(Object key, boolean isEventTime, long time) throws IOException {
+  private Batch started() {
+    if (driver.isEmpty()) {
+      driver.filling().start(timers::currentProcessingTime, cache.start);
+      watermark = Long.MIN_VALUE;
+    }
+    return driver.filling();
+  }
+
+  void addTimer(Object key, boolean isEventTime, long time) {
     select(key);
     driver.filling().addTimer(isEventTime, time);
     driver.sendIfFull();
   }
 
   /** In BATCH mode, has Rust fire the last key's timers and forget its state. */
-  void endKey() throws IOException {
+  void endKey() {
     if (unfinished != null) {
       select(unfinished);
       driver.filling().addKeyEnd();
       unfinished = null;
     }
+  }
+
+  /** Leaves nothing in the driver, and gives Flink every timer, and perhaps all state. */
+  void writeBack(boolean withState) {
+    if (!driver.isEmpty() || cache.hasUnsaved(withState)) {
+      started().addWriteBack(withState);
+    }
+    driver.flush();
   }
 }

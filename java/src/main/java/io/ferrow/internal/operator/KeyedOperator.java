@@ -6,14 +6,17 @@ import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.plan.Step;
 import io.ferrow.internal.protocol.TypeTree;
 import io.ferrow.internal.state.BackendStore;
-import io.ferrow.internal.state.Fetches;
+import io.ferrow.internal.state.BackendTimers;
 import io.ferrow.internal.state.FieldNames;
 import io.ferrow.internal.state.Keys;
+import io.ferrow.internal.state.Registry;
+import io.ferrow.internal.state.StateCache;
+import io.ferrow.internal.state.StateMemory;
 import io.ferrow.internal.state.UnnamedState;
-import java.io.IOException;
-import java.util.Iterator;
+import java.util.Map;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.runtime.state.CheckpointableKeyedStateBackend;
+import org.apache.flink.runtime.state.KeyedStateBackend;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.runtime.state.VoidNamespace;
@@ -30,7 +33,7 @@ import org.slf4j.LoggerFactory;
  * Runs a plan whose first step is keyed. Timers that come due join the batch, in their place among
  * the records.
  *
- * <p>A batch is written back before the next one starts, and so before any barrier passes.
+ * <p>State and timers stay in Rust between batches. Flink has all of them at each snapshot.
  */
 final class KeyedOperator<T, R> extends RustOperator<T, R>
     implements Triggerable<Object, VoidNamespace> {
@@ -42,7 +45,11 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
 
   private final Step step;
 
+  transient StateCache cache;
+
   private transient FieldNames names;
+  private transient StateMemory memory;
+  private transient boolean isRestored;
   private transient KeyedBatcher keyed;
   private transient InternalTimerService<VoidNamespace> timers;
   private transient Object key;
@@ -57,7 +64,8 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
   public void initializeState(StateInitializationContext context) throws Exception {
     names = new FieldNames(step.keyType, step.members);
     timers = getInternalTimerService(TIMERS, VoidNamespaceSerializer.INSTANCE, this);
-    if (!context.isRestored()) {
+    isRestored = context.isRestored();
+    if (!isRestored) {
       return;
     }
     try {
@@ -80,8 +88,16 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
     }
   }
 
+  /** Flink may snapshot its timers before it calls {@link #snapshotState}. */
+  @Override
+  public void prepareSnapshotPreBarrier(long checkpointId) {
+    keyed.writeBack(false);
+  }
+
+  /** The barrier has left, so the operators after this one do not wait for its write-back. */
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
+    keyed.writeBack(true);
     CheckpointableKeyedStateBackend<?> backend =
         (CheckpointableKeyedStateBackend<?>) getKeyedStateBackend();
     names.snapshot(
@@ -89,22 +105,51 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
   }
 
   @Override
-  boolean hasHeapState() {
-    return Keys.holdsObjects(getKeyedStateBackend());
+  Map<String, TypeTree> changedStates() {
+    return names.changed();
   }
 
   @Override
   public void open() throws Exception {
-    super.open();
-    Iterator<TypeTree> projections = driver.keyedProjections().iterator();
-    Keys keys = new Keys(getKeyedStateBackend(), step.keyType);
-    keyed =
-        new KeyedBatcher(plan, driver, keys, codecs().of(step.keyType, projections.next()), timers);
-    Fetches fetches =
-        new Fetches(driver.metrics.stateFetches, step.function, plan.settings.host.isRemote);
+    try {
+      super.open();
+      serve();
+    } catch (SchemaMismatchException e) {
+      throw new SuppressRestartsException(
+          driver == null ? new SchemaMismatchException(e.getMessage() + names.corrections()) : e);
+    }
+    if (!names.changed().isEmpty()) {
+      LOG.info(
+          "Rust function {} has migrated its states {} by their fields' names.{}",
+          step.function,
+          names.changed().keySet(),
+          names.corrections());
+    }
+  }
+
+  private void serve() throws Exception {
+    KeyedStateBackend<Object> backend = getKeyedStateBackend();
+    memory =
+        new StateMemory(
+            getContainingTask().getEnvironment(), getOperatorConfig(), step.settings.stateBytes);
+    Keys keys = new Keys(backend, step.keyType, driver.bound.ofKey(), codecs());
+    cache = new StateCache(keys, memory, plan.settings.host.isRemote, driver.metrics.group);
+    keyed = new KeyedBatcher(plan, driver, keys, cache, timers);
+    Registry registry = new Registry(backend, codecs(), names, step::report);
+    BackendTimers stored = new BackendTimers(timers, cache.start, isRestored);
     driver.serve(
-        new BackendStore(
-            getRuntimeContext(), step.members, projections, keys, timers, fetches, step::report));
+        new BackendStore(step.members, driver.bound, registry, keys, stored, step::report), cache);
+  }
+
+  @Override
+  public void close() throws Exception {
+    try {
+      super.close();
+    } finally {
+      if (memory != null) {
+        memory.close();
+      }
+    }
   }
 
   @Override
@@ -132,7 +177,7 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
   }
 
   @Override
-  public void processElement(StreamRecord<T> record) throws IOException {
+  public void processElement(StreamRecord<T> record) {
     keyed.select(key);
     super.processElement(record);
   }
@@ -147,12 +192,12 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
   }
 
   @Override
-  public void onEventTime(InternalTimer<Object, VoidNamespace> timer) throws IOException {
+  public void onEventTime(InternalTimer<Object, VoidNamespace> timer) {
     keyed.addTimer(timer.getKey(), true, timer.getTimestamp());
   }
 
   @Override
-  public void onProcessingTime(InternalTimer<Object, VoidNamespace> timer) throws IOException {
+  public void onProcessingTime(InternalTimer<Object, VoidNamespace> timer) {
     keyed.addTimer(timer.getKey(), false, timer.getTimestamp());
     flushTimers.sendSoon();
   }

@@ -6,9 +6,10 @@ import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.plan.Settings;
 import io.ferrow.internal.plan.Step;
 import io.ferrow.internal.protocol.Transport;
+import io.ferrow.internal.protocol.TypeTree;
 import io.ferrow.internal.runtime.Driver;
 import io.ferrow.internal.types.TypeDiff;
-import java.io.IOException;
+import java.util.Map;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.configuration.ReadableConfig;
@@ -74,7 +75,7 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
             plan,
             transport,
             codecs(),
-            hasHeapState(),
+            changedStates(),
             getMetricGroup(),
             new OperatorOutput(plan, output));
     flushTimers = new FlushTimers(driver, getProcessingTimeService(), settings.flushDelayMillis);
@@ -97,8 +98,9 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
     return new Codecs(type -> getRuntimeContext().createSerializer(type));
   }
 
-  boolean hasHeapState() {
-    return false;
+  /** By name, the saved type of each restored state that now has another. */
+  Map<String, TypeTree> changedStates() {
+    return Map.of();
   }
 
   /** The TaskManager's, then the job's. */
@@ -110,7 +112,7 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
   }
 
   @Override
-  public void processElement(StreamRecord<T> record) throws IOException {
+  public void processElement(StreamRecord<T> record) {
     driver.add(record);
     flushTimers.set();
   }

@@ -6,6 +6,7 @@ import io.ferrow.internal.protocol.TypeTree;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 
@@ -63,8 +64,9 @@ public final class Plan implements Serializable {
     return steps.stream().map(step -> step.function).collect(Collectors.joining(" > "));
   }
 
-  public List<Stage> stages() {
-    return steps.stream().map(Step::toStage).collect(Collectors.toList());
+  /** Takes, by name, the saved type of each of the keyed step's states that has had another. */
+  public List<Stage> stages(Map<String, TypeTree> saved) {
+    return steps.stream().map(step -> step.toStage(saved)).collect(Collectors.toList());
   }
 
   public void checkSize(int recordBytes) {

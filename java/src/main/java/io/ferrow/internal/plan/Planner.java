@@ -7,6 +7,7 @@ import io.ferrow.internal.codec.Codecs;
 import io.ferrow.internal.loading.Bridge;
 import io.ferrow.internal.loading.NativeDirectory;
 import io.ferrow.internal.protocol.Member;
+import io.ferrow.internal.protocol.Signature;
 import io.ferrow.internal.protocol.TypeTree.Tag;
 import io.ferrow.internal.state.Declaration;
 import io.ferrow.internal.types.DefaultOutput;
@@ -77,7 +78,9 @@ public final class Planner {
       throw new SchemaMismatchException(use.report("is for SQL; load its library with RustModule"));
     }
     TypeInformation<?> output = use.settings.outputType;
-    if (output == null && use.signature.defaultOutput() != null) {
+    if (output == null && use.signature.kind() == Signature.Kind.REDUCE) {
+      output = input;
+    } else if (output == null && use.signature.defaultOutput() != null) {
       output = defaultOutput(input, use);
     }
     Step step = new Step(use, input, output, key);
@@ -113,6 +116,8 @@ public final class Planner {
     List<TypeInformation<?>> parts = new ArrayList<>();
     if (step.settings.stateTypes.containsKey(member.name)) {
       parts.addAll(step.settings.stateTypes.get(member.name));
+    } else if (step.use.signature.kind() == Signature.Kind.REDUCE) {
+      parts.add(FlinkTypes.contentOf(step.inputType));
     } else if (member.isState()) {
       DefaultOutput types =
           DefaultOutput.forState(FlinkTypes.contentOf(step.inputType), step::report, member.name);

@@ -33,6 +33,9 @@ public final class Settings implements Serializable, Cloneable {
   public int batchesInFlight = 4;
   public Duration hangTimeout = Duration.ofMinutes(5);
 
+  /** The most memory for state in Rust, if Flink's managed memory has that much. */
+  public long stateBytes = Long.MAX_VALUE;
+
   /** Null leaves it to Flink, or to a call on the result. */
   public String uid;
 

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.util.OutputTag;
@@ -93,8 +94,9 @@ public final class Step implements Serializable {
     return settings.survivesFailures ? OnFailure.DISCARD : OnFailure.FAIL;
   }
 
-  Stage toStage() {
-    return new Stage(function, types(), settings.parameters, settings.calls, onFailure());
+  Stage toStage(Map<String, TypeTree> saved) {
+    return new Stage(
+        function, types().restoring(saved), settings.parameters, settings.calls, onFailure());
   }
 
   public StageTypes types() {
@@ -105,7 +107,14 @@ public final class Step implements Serializable {
     }
     Map<String, List<TypeTree>> types = new LinkedHashMap<>();
     members.forEach(member -> types.put(member.name, member.describeParts()));
-    return keyType == null ? stageTypes : stageTypes.keyed(Descriptions.describe(keyType), types);
+    List<String> withTtl =
+        members.stream()
+            .filter(Declaration::hasTtl)
+            .map(member -> member.name)
+            .collect(Collectors.toList());
+    return keyType == null
+        ? stageTypes
+        : stageTypes.keyed(Descriptions.describe(keyType), types, withTtl);
   }
 
   /** Every type whose values are made from Rust's bytes. */

@@ -46,25 +46,25 @@ public final class Batch {
   }
 
   /** Adds the first event of a keyed function's batch. The clock is read when it is sent. */
-  public void start(LongSupplier processingTime, boolean isSorted, boolean isRemote) {
+  public void start(LongSupplier processingTime, Start start) {
     clock = processingTime;
     message.writeByte(Events.START);
     message.claim(Long.BYTES);
-    message.writeBoolean(isSorted);
-    message.writeBoolean(isRemote);
+    start.write(message);
   }
 
-  /** Gives a key the next slot, and makes it the key of what follows. */
-  public void addNewKey(Object key, BiConsumer<Object, ByteSink> writer) {
-    message.writeByte(Events.NEW_KEY);
-    int lengthAt = message.claim(Integer.BYTES);
+  /** Makes this the key of what follows. */
+  public void addKey(Object key, BiConsumer<Object, ByteSink> writer) {
+    int start = message.claim(Byte.BYTES + Integer.BYTES);
+    message.array()[start] = Events.KEY;
     writer.accept(key, message);
-    message.setLength(lengthAt);
+    message.setLength(start + Byte.BYTES);
   }
 
-  public void addKnownKey(int slot) {
-    message.writeByte(Events.KEY);
-    message.writeInt(slot);
+  /** Asks for every timer that Flink lacks when the batch ends, and perhaps for all state too. */
+  public void addWriteBack(boolean withState) {
+    message.writeByte(Events.WRITE_BACK);
+    message.writeBoolean(withState);
   }
 
   /** Sets the watermark that the function sees, without passing it on. */

@@ -5,8 +5,8 @@ final class Events {
   static final byte RECORD = 0;
   static final byte WATERMARK = 1;
   static final byte START = 2;
-  static final byte NEW_KEY = 3;
-  static final byte KEY = 4;
+  static final byte KEY = 3;
+  static final byte WRITE_BACK = 4;
   static final byte CLOCK = 5;
   static final byte TIMER_DUE = 6;
   static final byte KEY_END = 7;
@@ -21,6 +21,9 @@ final class Events {
   static final byte PROGRESS = 16;
   static final byte WORK = 17;
   static final byte END = 18;
+  static final byte WRITING = 19;
+  static final byte WRITTEN = 20;
+  static final byte CACHE = 21;
 
   private Events() {}
 }

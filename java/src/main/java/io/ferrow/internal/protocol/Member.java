@@ -9,6 +9,8 @@ public final class Member {
     VALUE,
     LIST,
     MAP,
+    REDUCING,
+    AGGREGATING,
     SIDE_OUTPUT
   }
 

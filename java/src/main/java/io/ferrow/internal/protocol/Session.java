@@ -25,27 +25,21 @@ public final class Session implements AutoCloseable {
    * Binds each function and sets it up.
    *
    * @param chunkBytes the size at which a stage passes on the results that it has so far
-   * @return the part of each type that the first stage reads, which is what it must be sent: of the
-   *     input, then of a keyed function's key and of its states' parts
    */
-  public List<TypeTree> open(List<Stage> stages, int chunkBytes) {
+  public Bound open(List<Stage> stages, int chunkBytes) {
     ByteSink request = Messages.begin(Messages.OPEN);
     stages.forEach(stage -> Fields.write(request, "stage", () -> stage.write(request)));
     Fields.write(request, "log_level", () -> request.writeByte(log.level()));
     Fields.write(request, "chunk_bytes", () -> request.writeInt(chunkBytes));
-    List<TypeTree> projections = new ArrayList<>();
-    transport.send(
-        request,
-        expecting(
-            Messages.BOUND,
-            reply -> projections.addAll(new Fields(reply).all("projection", TypeTree::read))));
+    List<Bound> replies = new ArrayList<>();
+    transport.send(request, expecting(Messages.BOUND, reply -> replies.add(new Bound(reply))));
     transport.receive(0);
-    return projections;
+    return replies.get(0);
   }
 
   /** Gives a keyed function its state. */
-  public void serve(Store store) {
-    state = new StateEvents(store);
+  public void serve(Store store, CacheWatcher cache) {
+    state = new StateEvents(store, cache, transport);
   }
 
   /** Starts the plan on a batch. Its results come during this call or later ones. */
@@ -118,22 +112,6 @@ public final class Session implements AutoCloseable {
       case Events.WATERMARK:
         results.watermark(chunk.readLong());
         break;
-      case Events.SET_TIMER:
-      case Events.DELETE_TIMER:
-        state.timer(event == Events.SET_TIMER, chunk);
-        break;
-      case Events.REPLACE:
-        state.write(Store.Change.REPLACE, chunk);
-        break;
-      case Events.ADD:
-        state.write(Store.Change.ADD, chunk);
-        break;
-      case Events.REMOVE:
-        state.write(Store.Change.REMOVE, chunk);
-        break;
-      case Events.FETCH:
-        transport.answer(state.fetch(chunk));
-        break;
       case Events.PROGRESS:
         break;
       case Events.WORK:
@@ -143,7 +121,9 @@ public final class Session implements AutoCloseable {
         results.end();
         break;
       default:
-        throw new FerrowException("Rust sent an event of unknown kind " + event);
+        if (state == null || !state.read(event, chunk)) {
+          throw new FerrowException("Rust sent an event of unknown kind " + event);
+        }
     }
   }
 

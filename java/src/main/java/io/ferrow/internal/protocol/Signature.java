@@ -12,6 +12,7 @@ public final class Signature implements Serializable {
     FLAT_MAP,
     FILTER,
     PROCESS,
+    REDUCE,
     SCALAR,
     TABLE,
     AGGREGATE
@@ -70,7 +71,7 @@ public final class Signature implements Serializable {
   }
 
   public boolean isKeyed() {
-    return kind == Kind.PROCESS;
+    return kind == Kind.PROCESS || kind == Kind.REDUCE;
   }
 
   /** Null unless it is a SQL function. */

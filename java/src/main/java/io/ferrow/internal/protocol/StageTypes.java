@@ -11,6 +11,8 @@ public final class StageTypes {
   private boolean isInputWhole;
   private TypeTree key;
   private Map<String, List<TypeTree>> members;
+  private List<String> withTtl;
+  private Map<String, TypeTree> saved = Map.of();
 
   /** Describes a job's types; {@code output} is null for a filter. */
   public StageTypes(boolean byPosition, TypeTree input, TypeTree output) {
@@ -24,10 +26,21 @@ public final class StageTypes {
     isInputWhole = true;
   }
 
-  /** Adds a keyed function's key, and the parts of its members in their order. */
-  public StageTypes keyed(TypeTree keyType, Map<String, List<TypeTree>> memberTypes) {
+  /**
+   * Adds a keyed function's key, the parts of its members in their order, and the names of its
+   * states that have a TTL.
+   */
+  public StageTypes keyed(
+      TypeTree keyType, Map<String, List<TypeTree>> memberTypes, List<String> statesWithTtl) {
+    withTtl = statesWithTtl;
     key = keyType;
     members = memberTypes;
+    return this;
+  }
+
+  /** Adds, by name, the type of each state that was saved under another type than it has now. */
+  public StageTypes restoring(Map<String, TypeTree> savedTypes) {
+    saved = savedTypes;
     return this;
   }
 
@@ -46,6 +59,16 @@ public final class StageTypes {
                   () -> {
                     Fields.writeText(out, "name", name);
                     parts.forEach(part -> Fields.writeType(out, "part", part));
+                  }));
+      withTtl.forEach(name -> Fields.writeText(out, "with_ttl", name));
+      saved.forEach(
+          (name, type) ->
+              Fields.write(
+                  out,
+                  "saved",
+                  () -> {
+                    out.writeText(name);
+                    type.write(out);
                   }));
     }
   }

@@ -2,52 +2,80 @@ package io.ferrow.internal.protocol;
 
 import io.ferrow.FerrowException;
 
-/** Reads the events of a chunk that are for a {@link Store}. */
+/** Reads the events of a chunk that only a keyed function sends. */
 final class StateEvents {
-  /** Once an answer is this large, it leaves out what was only asked for in advance. */
-  private static final int ENOUGH_BYTES = 1 << 20;
-
   private static final int ENTRY = -1;
 
   private final Store store;
+  private final CacheWatcher cache;
+  private final Transport transport;
   private final ByteSink answer = Messages.begin(Messages.ANSWER);
   private final int headerSize = answer.size();
 
-  StateEvents(Store store) {
+  StateEvents(Store store, CacheWatcher cache, Transport transport) {
     this.store = store;
+    this.cache = cache;
+    this.transport = transport;
   }
 
-  void timer(boolean isSet, ByteSource in) {
-    int slot = in.readInt();
-    boolean isEventTime = !in.readBoolean();
-    if (isSet) {
-      store.setTimer(slot, isEventTime, in.readLong());
-    } else {
-      store.deleteTimer(slot, isEventTime, in.readLong());
+  /** Reads the rest of an event, and says whether it is of a kind that this knows. */
+  boolean read(byte event, ByteSource in) {
+    switch (event) {
+      case Events.SET_TIMER:
+        store.select(in, in.readInt());
+        store.setTimer(!in.readBoolean(), in.readLong());
+        return true;
+      case Events.DELETE_TIMER:
+        store.select(in, in.readInt());
+        store.deleteTimer(!in.readBoolean(), in.readLong());
+        return true;
+      case Events.REPLACE:
+        write(Store.Change.REPLACE, in);
+        return true;
+      case Events.ADD:
+        write(Store.Change.ADD, in);
+        return true;
+      case Events.REMOVE:
+        write(Store.Change.REMOVE, in);
+        return true;
+      case Events.FETCH:
+        cache.fetching();
+        transport.answer(fetch(in));
+        return true;
+      case Events.WRITING:
+        cache.writing();
+        return true;
+      case Events.WRITTEN:
+        cache.written(in.readLong());
+        return true;
+      case Events.CACHE:
+        cache.report(new CacheReport(in));
+        return true;
+      default:
+        return false;
     }
   }
 
-  void write(Store.Change change, ByteSource in) {
+  private void write(Store.Change change, ByteSource in) {
     int member = Byte.toUnsignedInt(in.readByte());
-    int slot = in.readInt();
+    store.select(in, in.readInt());
     int length = in.readInt();
-    store.change(member, slot, change, in, in.position() + length);
+    store.change(member, change, in, in.position() + length);
   }
 
   /** The answer to the wants in the rest of the chunk. It is valid until the next fetch. */
-  ByteSink fetch(ByteSource in) {
+  private ByteSink fetch(ByteSource in) {
     int member = Byte.toUnsignedInt(in.readByte());
+    int room = in.readInt();
     answer.truncate(headerSize);
-    int slot = in.readInt();
-    int most = in.readInt();
-    store.fetching(member, most == ENTRY);
-    find(member, slot, most, in);
+    find(member, Integer.MAX_VALUE, in);
     int complete = answer.size();
+    int mostBytes = complete + room;
     try {
       // A large state is costly even to look at, and where there is one there are more.
-      for (boolean isWhole = true; isWhole && in.remaining() > 0 && complete < ENOUGH_BYTES; ) {
-        isWhole = find(member, in.readInt(), in.readInt(), in);
-        if (answer.size() - complete > ENOUGH_BYTES) {
+      for (boolean isWhole = true; isWhole && in.remaining() > 0 && complete < mostBytes; ) {
+        isWhole = find(member, mostBytes - Byte.BYTES, in);
+        if (answer.size() > mostBytes) {
           break;
         }
         complete = answer.size();
@@ -60,14 +88,16 @@ final class StateEvents {
     return answer;
   }
 
-  /** Answers one want, and says whether that is all of the state. */
-  private boolean find(int member, int slot, int most, ByteSource in) {
+  /** Answers the next want, and says whether that is all of the state. */
+  private boolean find(int member, int mostBytes, ByteSource in) {
+    store.select(in, in.readInt());
+    int most = in.readInt();
     int lengthAt = answer.claim(Integer.BYTES);
     boolean isWhole = true;
     if (most == ENTRY) {
-      store.findEntry(member, slot, in, answer);
+      store.findEntry(member, in, answer);
     } else {
-      isWhole = store.find(member, slot, most, answer);
+      isWhole = store.find(member, most, mostBytes, answer);
     }
     answer.setLength(lengthAt);
     answer.writeBoolean(isWhole);

@@ -2,7 +2,7 @@ package io.ferrow.internal.protocol;
 
 /**
  * Keeps a keyed function's state and timers. A member is a state's position in the function's
- * signature, and a slot is a key's number in the batch.
+ * signature.
  *
  * <p>Each item is a value after its length, or {@link #NULL}. A map's are keys and values in turn.
  */
@@ -19,19 +19,22 @@ public interface Store {
     REMOVE
   }
 
-  /** Takes note of a fetch, which is one or more calls of the next two methods. */
-  void fetching(int member, boolean isForEntry);
+  /** Makes the next {@code length} bytes the key of the calls that follow. */
+  void select(ByteSource key, int length);
 
-  /** Writes a value, or up to {@code most} elements or entries, and says whether that is all. */
-  boolean find(int member, int slot, int most, ByteSink items);
+  /**
+   * Writes a value, or up to {@code most} elements or entries, and says whether that is all. A list
+   * or a map also stops before {@code items} would be larger than {@code mostBytes}.
+   */
+  boolean find(int member, int most, int mostBytes, ByteSink items);
 
   /** Writes a map's value, if it has one for the key that is the next item. */
-  void findEntry(int member, int slot, ByteSource key, ByteSink items);
+  void findEntry(int member, ByteSource key, ByteSink items);
 
   /** Applies the items that lie before {@code end}. */
-  void change(int member, int slot, Change change, ByteSource items, int end);
+  void change(int member, Change change, ByteSource items, int end);
 
-  void setTimer(int slot, boolean isEventTime, long time);
+  void setTimer(boolean isEventTime, long time);
 
-  void deleteTimer(int slot, boolean isEventTime, long time);
+  void deleteTimer(boolean isEventTime, long time);
 }

@@ -8,14 +8,16 @@ import io.ferrow.internal.codec.Codecs;
 import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.plan.Step;
 import io.ferrow.internal.protocol.Batch;
+import io.ferrow.internal.protocol.Bound;
 import io.ferrow.internal.protocol.ByteSink;
+import io.ferrow.internal.protocol.CacheWatcher;
 import io.ferrow.internal.protocol.Session;
 import io.ferrow.internal.protocol.Stage.OnFailure;
 import io.ferrow.internal.protocol.Store;
 import io.ferrow.internal.protocol.Transport;
 import io.ferrow.internal.protocol.TypeTree;
 import io.ferrow.internal.wire.WireCodec;
-import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -27,10 +29,10 @@ import org.apache.flink.util.ExceptionUtils;
 /** Runs a plan for one subtask: gathers records and watermarks, and sends each batch to Rust. */
 public final class Driver implements AutoCloseable {
   public final RustMetrics metrics;
+  public final Bound bound;
 
   private final Plan plan;
   private final Session session;
-  private final List<TypeTree> projections;
   private final TypeSerializer<Object> inputSerializer;
   private final Downstream downstream;
   private final Pace pace;
@@ -50,13 +52,13 @@ public final class Driver implements AutoCloseable {
   /**
    * Opens the plan, and takes over {@code transport} even if that fails.
    *
-   * @param hasHeapState whether the plan has state, and that is objects on the heap
+   * @param saved by name, the type of each state that was saved under another than it has now
    */
   public Driver(
       Plan plan,
       Transport transport,
       Codecs codecs,
-      boolean hasHeapState,
+      Map<String, TypeTree> saved,
       MetricGroup group,
       Downstream downstream) {
     this.plan = plan;
@@ -64,12 +66,12 @@ public final class Driver implements AutoCloseable {
     session = new Session(transport, plan.library);
     Step first = plan.first();
     try {
-      projections = session.open(plan.stages(), plan.settings.chunkBytes());
+      bound = session.open(plan.stages(saved), plan.settings.chunkBytes());
       metrics = new RustMetrics(group, plan);
-      pace = Pace.of(plan, hasHeapState);
+      pace = Pace.of(plan);
       emitter = new Emitter(plan, codecs, downstream, metrics, pace);
       inputSerializer = codecs.serializer(first.inputType);
-      TypeTree projection = projections.get(0);
+      TypeTree projection = bound.ofInput();
       codec = WireCodec.orElse(first.inputType, () -> codecs.of(first.inputType, projection));
     } catch (RuntimeException | Error e) {
       try (session) {
@@ -92,14 +94,9 @@ public final class Driver implements AutoCloseable {
     filling.originals.add(copyOf(value));
   }
 
-  /** What a keyed step reads of its key, and then of each of its states' parts. */
-  public List<TypeTree> keyedProjections() {
-    return projections.subList(1, projections.size());
-  }
-
   /** Gives a keyed step its state. */
-  public void serve(Store store) {
-    session.serve(store);
+  public void serve(Store store, CacheWatcher cache) {
+    session.serve(store, cache);
   }
 
   /** The batch that records go to, until it is sent. */

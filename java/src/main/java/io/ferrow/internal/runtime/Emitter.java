@@ -119,10 +119,14 @@ final class Emitter implements Results {
     }
   }
 
-  /** Fails the record that led to an output, if that is still to be had, and else the job. */
+  /**
+   * Fails the record that led to an output, if that is still to be had, and else the job. It is too
+   * late to take back what a keyed function has done for the record.
+   */
   private void refuse(Step step, Stamp stamp, BadValueException problem) {
     String message = step.report("made an output that Java cannot hold: " + problem.getMessage());
     if (step.onFailure() == OnFailure.FAIL
+        || step.keyType != null
         || stamp.origin == Stamp.NO_ORIGIN
         || step.failureTag() != null && !step.readsOriginals()) {
       throw new FerrowException(message);
@@ -172,7 +176,10 @@ final class Emitter implements Results {
       // Its time starts once the batch before it is done.
       long now = System.nanoTime();
       long nanos = Math.min(now - oldest.sentAtNanos, now - lastEndNanos);
-      pace.finished(oldest.batch.calls(), Math.max(nanos, rustNanos), rustNanos);
+      // A write-back alone says nothing of the function's pace.
+      if (oldest.batch.calls() > 0 || !plan.isKeyed()) {
+        pace.finished(oldest.batch.calls(), Math.max(nanos, rustNanos), rustNanos);
+      }
       lastEndNanos = now;
       rustNanos = 0;
     }

@@ -8,9 +8,9 @@ import java.util.concurrent.TimeUnit;
  * How many rows make a batch, and how many batches may be on their way.
  *
  * <p>Nothing is known of a function at first, so batches start at one row. Another process is
- * cheapest to reach with large batches, and in those a keyed function meets a key more often for
- * each fetch. But a barrier waits for all that is in flight. So batches grow while they come back
- * quickly, and shrink when the function or the operators after it are slow.
+ * cheapest to reach with large batches, and in those a keyed function needs fewer fetches. But a
+ * barrier waits for all that is in flight. So batches grow while they come back quickly, and shrink
+ * when the function or the operators after it are slow.
  */
 final class Pace {
   private static final int USUAL_ROWS = 256;
@@ -18,9 +18,6 @@ final class Pace {
 
   /** Four are in flight. At 50 ms a row they still end before a checkpoint expires. */
   private static final int REMOTE_ROWS = 2048;
-
-  /** With more keys, their objects leave the CPU's cache before they are written back. */
-  private static final int HEAP_STATE_ROWS = 512;
 
   private static final long QUICK_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
   private static final long SLOW_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
@@ -45,8 +42,7 @@ final class Pace {
     rows = fewestRows;
   }
 
-  /** Takes whether the plan has state, and that is objects on the heap. */
-  static Pace of(Plan plan, boolean hasHeapState) {
+  static Pace of(Plan plan) {
     Settings settings = plan.settings;
     // A keyed batch needs what the one before it wrote.
     int inFlight = plan.isKeyed() ? 1 : settings.batchesInFlight;
@@ -57,7 +53,7 @@ final class Pace {
     boolean takesBatches = plan.steps.stream().anyMatch(step -> step.use.signature.takesBatches());
     int most = USUAL_ROWS;
     if (plan.isKeyed()) {
-      most = hasHeapState && !settings.host.isRemote ? HEAP_STATE_ROWS : GROWN_ROWS;
+      most = GROWN_ROWS;
     } else if (settings.host.isRemote) {
       most = REMOTE_ROWS;
     } else if (takesBatches && plan.steps.size() > 1) {

@@ -10,7 +10,7 @@ import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 
 /** The operator's metrics in the group {@code ferrow}, and under that each step's own. */
 public final class RustMetrics {
-  public final Counter stateFetches;
+  public final MetricGroup group;
   final Counter batches;
   final Counter bytesIn;
   final Counter bytesOut;
@@ -34,12 +34,11 @@ public final class RustMetrics {
   }
 
   RustMetrics(MetricGroup operator, Plan plan) {
-    MetricGroup group = operator.addGroup("ferrow");
+    group = operator.addGroup("ferrow");
     all = new Counts(group);
     batches = group.counter("batches");
     bytesIn = group.counter("bytesIn");
     bytesOut = group.counter("bytesOut");
-    stateFetches = group.counter("stateFetches");
     group.gauge("batchesInFlight", batchesInFlight::get);
 
     steps = new Counts[plan.steps.size()];

@@ -8,6 +8,7 @@ import io.ferrow.internal.runtime.Downstream;
 import io.ferrow.internal.runtime.Driver;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -32,7 +33,8 @@ final class Caller implements Downstream, AutoCloseable {
     PackagedLibrary library = PackagedLibrary.find(plan.library, classLoaderOf(context));
     transport = plan.settings.host.connect(library, plan.name(), plan.settings.hangTimeout);
     CLEANER.register(this, transport::close);
-    driver = new Driver(plan, transport, new Codecs(), false, new UnregisteredMetricsGroup(), this);
+    driver =
+        new Driver(plan, transport, new Codecs(), Map.of(), new UnregisteredMetricsGroup(), this);
   }
 
   /** The context of a watermark that is pushed into its source has none. */

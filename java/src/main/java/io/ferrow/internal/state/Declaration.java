@@ -48,6 +48,10 @@ public final class Declaration implements Serializable {
             .orElse(null);
   }
 
+  public boolean hasTtl() {
+    return ttlMillis > 0;
+  }
+
   public List<TypeInformation<?>> parts() {
     return parts;
   }

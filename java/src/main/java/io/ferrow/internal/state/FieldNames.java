@@ -24,7 +24,7 @@ import org.apache.flink.runtime.state.OperatorStateCheckpointOutputStream;
 import org.apache.flink.runtime.state.StatePartitionStreamProvider;
 
 /**
- * Keeps the field names that Flink's snapshots lack, and refuses a restore that would misread.
+ * Keeps the field names that Flink's snapshots lack, and finds what has changed on a restore.
  *
  * <p>They are raw operator state, which a Java operator drops. It would carry managed state forward
  * unread, and the names would come back stale.
@@ -38,6 +38,7 @@ public final class FieldNames {
 
   private final Map<String, TypeTree> types = new TreeMap<>();
   private final Map<String, TypeTree> stored = new TreeMap<>();
+  private final Map<String, TypeTree> changed = new TreeMap<>();
 
   public FieldNames(TypeInformation<?> key, List<Declaration> members) {
     types.put(KEY, Descriptions.describe(key));
@@ -86,7 +87,7 @@ public final class FieldNames {
           TypeTree now = types.putIfAbsent(name, before);
           if (now != null && !now.equals(before)) {
             Bridge.load(directory);
-            check(name, before, now, wrongTypes, report);
+            check(name, before, wrongTypes, report);
           }
         });
   }
@@ -102,26 +103,39 @@ public final class FieldNames {
         || type.parts().stream().anyMatch(FieldNames::hasDefaultNames);
   }
 
-  private static void check(
-      String name,
-      TypeTree before,
-      TypeTree now,
-      Map<String, String> wrongTypes,
-      UnaryOperator<String> report) {
-    String diff = text(Conversion.RESTORE, before, now.encode());
-    if (diff.isEmpty()) {
+  /** By name, the saved type of each state that must be migrated, or else refused. */
+  public Map<String, TypeTree> changed() {
+    return changed;
+  }
+
+  /** For changed states whose names may have been stored wrongly, the way out; or else nothing. */
+  public String corrections() {
+    return changed.keySet().stream()
+        .map(name -> correction(name, changed.get(name)))
+        .collect(Collectors.joining());
+  }
+
+  private void check(
+      String name, TypeTree before, Map<String, String> wrongTypes, UnaryOperator<String> report) {
+    String diff = text(Conversion.RESTORE, before, types.get(name).encode());
+    String state = name.replace(IN_RUST, "");
+    if (diff.isEmpty()
+        || differsOnlyInNames(name, before) && printed(before).equals(wrongTypes.get(state))) {
       return;
     }
-    String state = name.replace(IN_RUST, "");
-    String message = report.apply(problem(name)) + "\n\n" + diff;
-    if (withoutRowNames(before).equals(withoutRowNames(now))) {
-      String storedType = text(Conversion.PRINT_TYPE, before, new byte[0]);
-      if (storedType.equals(wrongTypes.get(state))) {
-        return;
-      }
-      message += "\n\n" + correction(state, storedType);
+    if (name.equals(KEY) || types.containsKey(IN_RUST + state)) {
+      throw new SchemaMismatchException(
+          report.apply(problem(state)) + "\n\n" + diff + correction(name, before));
     }
-    throw new SchemaMismatchException(message);
+    changed.put(name, before);
+  }
+
+  private boolean differsOnlyInNames(String name, TypeTree before) {
+    return withoutRowNames(before).equals(withoutRowNames(types.get(name)));
+  }
+
+  private static String printed(TypeTree type) {
+    return text(Conversion.PRINT_TYPE, type, new byte[0]);
   }
 
   private static String text(Conversion conversion, TypeTree type, byte[] input) {
@@ -136,11 +150,15 @@ public final class FieldNames {
     return new TypeTree(type.tag(), type.label(), names, parts);
   }
 
-  private static String correction(String state, String storedType) {
-    return "If it is the savepoint's names that are wrong, and its values are in the reader's"
+  private String correction(String name, TypeTree before) {
+    if (!differsOnlyInNames(name, before)) {
+      return "";
+    }
+    String state = name.replace(IN_RUST, "");
+    return "\n\nIf it is the savepoint's names that are wrong, and its values are in the reader's"
         + " order, add "
         + (state.equals(KEY) ? ".correctingKeyNames(" : ".correctingNames(" + literal(state) + ", ")
-        + literal(storedType)
+        + literal(printed(before))
         + ").";
   }
 
@@ -148,17 +166,13 @@ public final class FieldNames {
     return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }
 
-  private static String problem(String name) {
-    if (name.equals(KEY)) {
+  private static String problem(String state) {
+    if (state.equals(KEY)) {
       return "would misread the keys in the savepoint. Key the stream by the writer's type.";
     }
-    String advice =
-        name.startsWith(IN_RUST)
-            ? "It is bound by position, so keep the Rust fields as the writer had them"
-            : "Give the writer's type to .withState(...), which binds the Rust fields by name";
     return String.format(
-        "would misread the state \"%s\" in the savepoint. %s; or rename the state to start it"
-            + " empty.",
-        name.replace(IN_RUST, ""), advice);
+        "would misread the state \"%s\" in the savepoint. It is bound by position, so keep its type"
+            + " and the Rust fields as the writer had them; or rename the state to start it empty.",
+        state);
   }
 }

@@ -1,90 +1,101 @@
 package io.ferrow.internal.state;
 
+import io.ferrow.internal.codec.Codec;
+import io.ferrow.internal.codec.Codecs;
+import io.ferrow.internal.protocol.ByteSink;
+import io.ferrow.internal.protocol.ByteSource;
+import io.ferrow.internal.protocol.Start;
+import io.ferrow.internal.protocol.TypeTree;
+import io.ferrow.internal.protocol.TypeTree.Tag;
+import io.ferrow.internal.types.Descriptions;
+import io.ferrow.internal.types.FlinkTypes;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.function.BiConsumer;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.java.tuple.Tuple;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.runtime.state.KeyedStateBackend;
-import org.apache.flink.runtime.state.TestableKeyedStateBackend;
-import org.apache.flink.runtime.state.heap.HeapKeyedStateBackend;
-import org.apache.flink.streaming.api.operators.sorted.state.BatchExecutionKeyedStateBackend;
 
-/** Numbers a batch's keys, and tells them apart just as the backend does. */
-public final class Keys {
+/**
+ * Turns keys into bytes for Rust, which tells them apart by those, and back into keys.
+ *
+ * <p>Most keys are equal just when their bytes are. Any other, such as a POJO, is told apart here
+ * as the backend does it, and is kept under a number that ends its bytes.
+ */
+public final class Keys implements BiConsumer<Object, ByteSink> {
+  /** The keys that are kept here take room on the heap, which no budget covers. */
+  private static final int MOST_NUMBERED = 1 << 18;
+
   private final KeyedStateBackend<Object> backend;
-  private final boolean isSorted;
-  private final boolean goesByEquals;
-  private final Numbering slots = new Numbering();
-  private List<Object> bySlot = new ArrayList<>();
-  private long batch;
+  private final Codec codec;
 
-  /** Null if the backend goes by {@code equals}, or the two ways are sure to agree. */
+  /** Null if the bytes say it all. */
+  private final Numbering numbering;
+
+  private List<Object> byNumber = new ArrayList<>();
+
+  /** Null if the backend goes by {@code equals}. */
   private final TypeSerializer<Object> serializer;
 
   private final DataOutputSerializer bytes = new DataOutputSerializer(64);
 
-  public Keys(KeyedStateBackend<Object> backend, TypeInformation<?> type) {
+  /** Takes the part of the keys' type that Rust reads. */
+  public Keys(
+      KeyedStateBackend<Object> backend,
+      TypeInformation<?> type,
+      TypeTree projection,
+      Codecs codecs) {
     this.backend = backend;
-    isSorted = backend instanceof BatchExecutionKeyedStateBackend;
-    goesByEquals = holdsObjects(backend);
-    serializer = goesByEquals || type.isBasicType() ? null : backend.getKeySerializer().duplicate();
+    codec = codecs.of(type, projection);
+    boolean goesByBytes = isPlain(type) && projection.equals(Descriptions.describe(type));
+    numbering = goesByBytes || Backends.isSorted(backend) ? null : new Numbering();
+    serializer = Backends.holdsObjects(backend) ? null : backend.getKeySerializer().duplicate();
   }
 
-  /** Whether a backend keeps state as objects on the heap, and not as bytes. */
-  public static boolean holdsObjects(KeyedStateBackend<?> backend) {
-    // The changelog backend wraps another.
-    return backend instanceof BatchExecutionKeyedStateBackend
-        || backend instanceof TestableKeyedStateBackend
-            && ((TestableKeyedStateBackend<?>) backend).getDelegatedKeyedStateBackend(true)
-                instanceof HeapKeyedStateBackend;
+  /**
+   * Whether a key that is made from another's bytes equals it, and no key with other bytes does.
+   */
+  private static boolean isPlain(TypeInformation<?> type) {
+    Tag tag = FlinkTypes.tagOf(type);
+    return tag.compareTo(Tag.STRING) <= 0
+        || tag == Tag.TUPLE
+            && type.getTypeClass() == Tuple.getTupleClass(type.getArity())
+            && FlinkTypes.partsOf(type).stream().allMatch(Keys::isPlain);
   }
 
-  /** Whether the backend holds objects, and so compares a map's keys by {@code equals} too. */
-  boolean goesByEquals() {
-    return goesByEquals;
+  void describe(Start start) {
+    start.isSorted = Backends.isSorted(backend);
+    start.keySuffix = numbering == null ? 0 : Integer.BYTES;
+    start.mostKeys = numbering == null ? Integer.MAX_VALUE : MOST_NUMBERED;
   }
 
-  /** Whether this is BATCH mode, where keys come one after another and only one has state. */
-  public boolean isSorted() {
-    return isSorted;
-  }
-
-  public int count() {
-    return bySlot.size();
-  }
-
-  /** Differs from one batch to the next. */
-  long batch() {
-    return batch;
-  }
-
-  /** Whether a change to an object that the backend has handed out is a change of its state. */
-  boolean hasLiveObjects() {
-    return backend instanceof HeapKeyedStateBackend;
-  }
-
-  public void clear() {
-    batch++;
-    bySlot = new ArrayList<>(count());
-    slots.clear();
-  }
-
-  /** A key's slot, which is the next one if the batch does not have the key yet. */
-  public int slotOf(Object key) throws IOException {
-    int slot = slots.numberOf(serializer == null ? key : bytesOf(key));
-    if (slot == count()) {
-      bySlot.add(serializer == null ? key : copyOf(key));
+  /** Writes a key. */
+  @Override
+  public void accept(Object key, ByteSink out) {
+    if (numbering == null) {
+      codec.write(key, out);
+      return;
     }
-    return slot;
+    int number = numbering.numberOf(serializer == null ? key : bytesOf(key));
+    if (number == byNumber.size()) {
+      byNumber.add(serializer == null ? key : copyOf(key));
+    }
+    codec.write(byNumber.get(number), out);
+    out.writeInt(number);
   }
 
-  private ByteBuffer bytesOf(Object key) throws IOException {
+  private ByteBuffer bytesOf(Object key) {
     bytes.clear();
-    serializer.serialize(key, bytes);
+    try {
+      serializer.serialize(key, bytes);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     return ByteBuffer.wrap(bytes.getCopyOfBuffer());
   }
 
@@ -94,20 +105,21 @@ public final class Keys {
     return copy.hashCode() == key.hashCode() ? copy : key;
   }
 
-  /** Makes this the backend's current key. In BATCH mode that drops the state of the last one. */
-  void select(int slot) {
-    Object key = bySlot.get(slot);
-    if (key != backend.getCurrentKey()) {
-      backend.setCurrentKey(key);
+  /** Makes the key in the next bytes the backend's current key. */
+  void select(ByteSource in, int length) {
+    if (numbering == null) {
+      backend.setCurrentKey(codec.read(in));
+    } else {
+      in.skip(length - Integer.BYTES);
+      backend.setCurrentKey(byNumber.get(in.readInt()));
     }
   }
 
-  /** Selects a key unless it is sure to have no state. */
-  boolean selectForReading(int slot) {
-    if (isSorted) {
-      return Objects.equals(bySlot.get(slot), backend.getCurrentKey());
+  /** Forgets the keys, once Rust has. */
+  void clear() {
+    if (!byNumber.isEmpty()) {
+      byNumber = new ArrayList<>();
+      numbering.clear();
     }
-    select(slot);
-    return true;
   }
 }

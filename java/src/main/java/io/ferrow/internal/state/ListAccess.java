@@ -5,27 +5,24 @@ import io.ferrow.internal.protocol.ByteSource;
 import io.ferrow.internal.protocol.Store;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.flink.api.common.functions.RuntimeContext;
+import java.util.Objects;
 import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
 
 final class ListAccess implements Access {
   private final Part part;
   private final ListState<Object> state;
 
-  ListAccess(RuntimeContext context, Declaration declared, Part part) {
+  ListAccess(ListState<Object> state, Part part) {
+    this.state = state;
     this.part = part;
-    state =
-        context.getListState(
-            Access.withTtl(new ListStateDescriptor<>(declared.name, part.type), declared));
   }
 
   @Override
-  public boolean find(int slot, int most, ByteSink items) throws Exception {
+  public boolean find(int most, int mostBytes, ByteSink items) throws Exception {
     int start = items.size();
     int count = 0;
-    for (Object element : state.get()) {
-      if (++count > most) {
+    for (Object element : Objects.<Iterable<Object>>requireNonNullElse(state.get(), List.of())) {
+      if (++count > most || items.size() > mostBytes) {
         items.truncate(start);
         return false;
       }

@@ -9,9 +9,7 @@ import java.lang.reflect.Modifier;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.common.state.MapState;
-import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 
 final class MapAccess implements Access {
@@ -19,13 +17,10 @@ final class MapAccess implements Access {
   private final Part values;
   private final MapState<Object, Object> state;
 
-  MapAccess(RuntimeContext context, Declaration declared, Part keys, Part values) {
+  MapAccess(MapState<Object, Object> state, Part keys, Part values) {
+    this.state = state;
     this.keys = keys;
     this.values = values;
-    state =
-        context.getMapState(
-            Access.withTtl(
-                new MapStateDescriptor<>(declared.name, keys.type, values.type), declared));
   }
 
   /** Whether equal values of a type are {@code equals}. A Row compares its arrays' contents. */
@@ -49,12 +44,17 @@ final class MapAccess implements Access {
   }
 
   @Override
-  public boolean find(int slot, int most, ByteSink items) throws Exception {
+  public boolean find(int most, int mostBytes, ByteSink items) throws Exception {
     Iterator<Map.Entry<Object, Object>> entries = state.iterator();
     for (int left = most; left > 0 && entries.hasNext(); left--) {
       Map.Entry<Object, Object> entry = entries.next();
+      int start = items.size();
       keys.write(entry.getKey(), items);
       values.write(entry.getValue(), items);
+      if (items.size() > mostBytes) {
+        items.truncate(start);
+        return false;
+      }
     }
     return !entries.hasNext();
   }

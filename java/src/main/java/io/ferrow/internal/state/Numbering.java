@@ -1,7 +1,5 @@
 package io.ferrow.internal.state;
 
-import java.util.Arrays;
-
 /** Numbers distinct objects from 0. Unlike a {@code HashMap}, it allocates nothing for each. */
 final class Numbering {
   private static final int FIRST_CAPACITY = 512;
@@ -18,12 +16,9 @@ final class Numbering {
   private int count;
 
   void clear() {
-    if (count > 0) {
-      // A young array keeps the collector's write barrier cheap.
-      objects = new Object[objects.length];
-      Arrays.fill(table, 0);
-      count = 0;
-    }
+    objects = new Object[FIRST_CAPACITY];
+    table = new int[SPARSENESS * FIRST_CAPACITY];
+    count = 0;
   }
 
   /** The number of an equal object, or else the next number. */

@@ -8,8 +8,19 @@ public final class InFlight {
     ((RustOperator<?, ?>) operator).driver.emitAll();
   }
 
+  /** Ends a Rust operator's batch, and writes nothing back that could stay. */
+  public static void flush(Object operator) {
+    if (operator instanceof RustOperator<?, ?> rust) {
+      rust.driver.flush();
+    }
+  }
+
+  public static long stateBytes(Object operator) {
+    return ((KeyedOperator<?, ?>) operator).cache.bytes();
+  }
+
   /** How often a keyed function has waited for state. */
   public static long fetches(Object operator) {
-    return ((RustOperator<?, ?>) operator).driver.metrics.stateFetches.getCount();
+    return ((KeyedOperator<?, ?>) operator).cache.fetches.getCount();
   }
 }

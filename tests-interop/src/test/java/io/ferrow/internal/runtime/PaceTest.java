@@ -25,7 +25,7 @@ class PaceTest {
         Stream.of(functions)
             .map(name -> new Use("fixtures", library.signature(name), settings))
             .toList();
-    return Pace.of(new Planner(NativeDirectory.from()).plan(uses, Types.LONG, null), false);
+    return Pace.of(new Planner(NativeDirectory.from()).plan(uses, Types.LONG, null));
   }
 
   /** The rows and the batches in flight after full batches that took this long in Rust. */

@@ -1,0 +1,155 @@
+package io.ferrow.internal.state;
+
+import io.ferrow.FerrowException;
+import io.ferrow.SchemaMismatchException;
+import io.ferrow.internal.codec.Codecs;
+import io.ferrow.internal.protocol.Member.Role;
+import io.ferrow.internal.protocol.Migration;
+import io.ferrow.internal.protocol.TypeTree;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.MapState;
+import org.apache.flink.api.common.state.State;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.runtime.state.KeyedStateBackend;
+import org.apache.flink.runtime.state.VoidNamespace;
+import org.apache.flink.runtime.state.VoidNamespaceSerializer;
+import org.apache.flink.util.ExceptionUtils;
+import org.apache.flink.util.StateMigrationException;
+
+/** Registers a function's states with the backend, and migrates those whose type has changed. */
+public final class Registry {
+  private final KeyedStateBackend<Object> backend;
+  private final Codecs codecs;
+  private final FieldNames names;
+  private final UnaryOperator<String> report;
+
+  /** Takes what makes a sentence about the function. */
+  public Registry(
+      KeyedStateBackend<Object> backend,
+      Codecs codecs,
+      FieldNames names,
+      UnaryOperator<String> report) {
+    this.backend = backend;
+    this.codecs = codecs;
+    this.names = names;
+    this.report = report;
+  }
+
+  /**
+   * Gives each member's access, or null for a side output. No state is changed unless all fit.
+   *
+   * @param projections what Rust reads of each state's parts
+   */
+  Access[] register(
+      List<Declaration> members, Iterator<TypeTree> projections, Map<String, Migration> migrations)
+      throws Exception {
+    Access[] accesses = new Access[members.size()];
+    Map<StateMigration, State> pending = new LinkedHashMap<>();
+    for (int i = 0; i < accesses.length; i++) {
+      Declaration member = members.get(i);
+      if (member.role == Role.SIDE_OUTPUT) {
+        continue;
+      }
+      StateMigration migration = migrationOf(member, migrations.get(member.name));
+      State state =
+          register(member, migration == null ? serializersOf(member) : migration.serializers());
+      if (migration != null) {
+        pending.put(migration, state);
+      }
+      accesses[i] = access(member, state, projections);
+    }
+    for (Map.Entry<StateMigration, State> each : pending.entrySet()) {
+      each.getKey().run(backend, each.getValue());
+    }
+    return accesses;
+  }
+
+  private List<TypeSerializer<Object>> serializersOf(Declaration member) {
+    return member.parts().stream().map(codecs::<Object>serializer).collect(Collectors.toList());
+  }
+
+  private StateMigration migrationOf(Declaration member, Migration planned) {
+    if (planned == null) {
+      return null;
+    }
+    if (Backends.hasChangelog(backend)) {
+      throw refusal(
+          member,
+          "its type has changed, and the changelog would replay values of the old one. Restore once"
+              + " with state.backend.changelog.enabled set to false, take a savepoint, and turn it"
+              + " on again.");
+    }
+    return new StateMigration(member, planned, codecs);
+  }
+
+  private State register(Declaration member, List<TypeSerializer<Object>> serializers)
+      throws Exception {
+    try {
+      return backend.getPartitionedState(
+          VoidNamespace.INSTANCE,
+          VoidNamespaceSerializer.INSTANCE,
+          Descriptors.of(member, serializers));
+    } catch (Exception e) {
+      if (ExceptionUtils.findThrowable(e, StateMigrationException.class).isEmpty()) {
+        throw e;
+      }
+      SchemaMismatchException refusal = refusal(member, incompatibility(member));
+      refusal.addSuppressed(e);
+      throw refusal;
+    }
+  }
+
+  /** Why Flink may have refused a state. It keeps a timestamp in each value that has a TTL. */
+  private String incompatibility(Declaration member) {
+    String ttl =
+        member.hasTtl()
+            ? "If it had no TTL, remove the one that it has now."
+            : "If it had a TTL, give it one again; a very long one keeps everything.";
+    String type =
+        names.wereStored(member.name)
+            ? " If one of its Java classes has changed, undo that."
+            : " If it had another type, restore with that, take a savepoint, and change the type"
+                + " then.";
+    return "this Flink cannot migrate it. "
+        + ttl
+        + type
+        + " Or rename the state, to start it empty.";
+  }
+
+  private SchemaMismatchException refusal(Declaration member, String reason) {
+    return new SchemaMismatchException(
+        report.apply(
+            "cannot take over the state \"" + member.name + "\" in the savepoint: " + reason));
+  }
+
+  @SuppressWarnings("unchecked")
+  private Access access(Declaration member, State state, Iterator<TypeTree> projections) {
+    Part[] parts =
+        member.parts().stream()
+            .map(type -> new Part(type, projections.next(), codecs))
+            .toArray(Part[]::new);
+    switch (member.role) {
+      case LIST:
+        return new ListAccess((ListState<Object>) state, parts[0]);
+      case MAP:
+        if (Backends.holdsObjects(backend) && !MapAccess.hasEquality(parts[0].type, false)) {
+          throw new FerrowException(
+              report.apply(
+                  String.format(
+                      "has keys of %s in its map \"%s\", and this state backend would never find"
+                          + " one again, since it compares them by identity. Put an array or bytes"
+                          + " in a struct, and give a class its equals.",
+                      parts[0].type, member.name)));
+        }
+        return new MapAccess((MapState<Object, Object>) state, parts[0], parts[1]);
+      default:
+        return new ValueAccess(state, parts[0]);
+    }
+  }
+}

@@ -1,0 +1,125 @@
+package io.ferrow.internal.state;
+
+import io.ferrow.internal.codec.Codecs;
+import io.ferrow.internal.protocol.Member.Role;
+import io.ferrow.internal.protocol.Migration;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.MapState;
+import org.apache.flink.api.common.state.State;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.runtime.state.KeyedStateBackend;
+import org.apache.flink.runtime.state.VoidNamespace;
+import org.apache.flink.runtime.state.ttl.TtlValue;
+
+/** Rewrites every key's part of a restored state under its new type. Each keeps its TTL's time. */
+final class StateMigration {
+  private final Declaration member;
+  private final List<TypeSerializer<Object>> serializers = new ArrayList<>();
+  private final List<MigratingSerializer> migrating = new ArrayList<>();
+
+  /** Null unless it is a map whose keys change. */
+  private final UnaryOperator<Object> ofKeys;
+
+  private final UnaryOperator<Object> ofValues;
+
+  /** Takes the migration of all that a key has in the state. */
+  StateMigration(Declaration member, Migration whole, Codecs codecs) {
+    this.member = member;
+    boolean hasParts = member.role == Role.LIST || member.role == Role.MAP;
+    List<Migration> parts = hasParts ? whole.parts : List.of(whole);
+    List<UnaryOperator<Object>> converters = new ArrayList<>();
+    for (int i = 0; i < parts.size(); i++) {
+      TypeSerializer<Object> serializer = codecs.serializer(member.parts().get(i));
+      if (parts.get(i).kind != Migration.Kind.KEEP) {
+        migrating.add(new MigratingSerializer(serializer));
+        serializer = migrating.get(migrating.size() - 1);
+      }
+      serializers.add(serializer);
+      converters.add(Converters.of(parts.get(i), member.parts().get(i), codecs));
+    }
+    boolean changesKeys = member.role == Role.MAP && parts.get(0).kind != Migration.Kind.KEEP;
+    ofKeys = changesKeys ? converters.get(0) : null;
+    ofValues = converters.get(converters.size() - 1);
+  }
+
+  /** What the state must be registered with. */
+  List<TypeSerializer<Object>> serializers() {
+    return serializers;
+  }
+
+  void run(KeyedStateBackend<Object> backend, State registered) throws Exception {
+    migrating.forEach(MigratingSerializer::startMigration);
+    State state = undecorated(registered);
+    try (Stream<Object> stored = backend.getKeys(member.name, VoidNamespace.INSTANCE)) {
+      // The heap's table must not change under its iterator. RocksDB's keys may not fit in memory.
+      Iterator<Object> keys =
+          Backends.holdsObjects(backend)
+              ? stored.collect(Collectors.toList()).iterator()
+              : stored.iterator();
+      while (keys.hasNext()) {
+        backend.setCurrentKey(keys.next());
+        migrateCurrentKey(state);
+      }
+    }
+    migrating.forEach(MigratingSerializer::endMigration);
+  }
+
+  /** Flink has no other way under its decorators for a TTL and for latency metrics. */
+  private static State undecorated(State state) throws IllegalAccessException {
+    for (Class<?> each = state.getClass(); each != null; each = each.getSuperclass()) {
+      for (Field field : each.getDeclaredFields()) {
+        if (field.getName().equals("original")) {
+          field.setAccessible(true);
+          return undecorated((State) field.get(state));
+        }
+      }
+    }
+    return state;
+  }
+
+  @SuppressWarnings("unchecked")
+  private void migrateCurrentKey(State state) throws Exception {
+    if (member.role == Role.MAP) {
+      migrateMap((MapState<Object, Object>) state);
+    } else if (member.role == Role.LIST) {
+      List<Object> elements = new ArrayList<>();
+      ((ListState<Object>) state).get().forEach(element -> elements.add(convert(element)));
+      ((ListState<Object>) state).update(elements);
+    } else {
+      OneValue value = new OneValue(state);
+      value.set(convert(value.get()));
+    }
+  }
+
+  private void migrateMap(MapState<Object, Object> map) throws Exception {
+    Map<Object, Object> underNewKeys = new IdentityHashMap<>();
+    for (Map.Entry<Object, Object> entry : map.entries()) {
+      if (ofKeys == null) {
+        entry.setValue(convert(entry.getValue()));
+      } else {
+        underNewKeys.put(ofKeys.apply(entry.getKey()), convert(entry.getValue()));
+      }
+    }
+    if (ofKeys != null) {
+      map.clear();
+      map.putAll(underNewKeys);
+    }
+  }
+
+  private Object convert(Object stored) {
+    if (!member.hasTtl() || stored == null) {
+      return ofValues.apply(stored);
+    }
+    TtlValue<?> timed = (TtlValue<?>) stored;
+    return new TtlValue<>(ofValues.apply(timed.getUserValue()), timed.getLastAccessTimestamp());
+  }
+}

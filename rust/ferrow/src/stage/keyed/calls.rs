@@ -1,0 +1,141 @@
+//! Calls the user's function for a record or a timer, and takes back what a failed record did.
+
+use ferrow_codec::internal::{decode_null, decode_record};
+use ferrow_codec::{Decode, Scratch};
+use ferrow_protocol::Record;
+
+use super::Keyed;
+use crate::engine::outcome::Stop;
+use crate::engine::recovery::PanicFails;
+use crate::keyed::function::{Process, Step};
+use crate::keyed::keys::Slot;
+use crate::keyed::scope::{Cause, Moment, Scope};
+use crate::keyed::{Context, State, Timer};
+use crate::stage::read_input;
+
+impl<F: Process> Keyed<F> {
+    #[inline(always)]
+    pub(super) fn record(
+        &mut self,
+        slot: Slot,
+        key: &[u8],
+        record: &Record<'_>,
+    ) -> Result<(), Stop> {
+        let Self { setup, state, scope, scratch, input, .. } = self;
+        scope.slot.set(slot);
+        let cause = Cause::Record(record.stamp.origin);
+        scope.at.set(Moment { timestamp: record.stamp.timestamp, cause });
+        let takes_retractions = self.takes_retractions;
+        let mut process = |state: &mut F::State| {
+            scope.call(
+                #[inline(always)]
+                || {
+                    let input = read_input(record, scratch, input, takes_retractions)?;
+                    let context = Context::new(scope, read_key(key, scope, scratch)?);
+                    F::process(setup, state, &context, input)
+                },
+            )
+        };
+        let outcome = match self.survives_failures {
+            true => undoably(scope, state, self.panic_fails, &mut process),
+            false => process(state),
+        };
+        end(state)?;
+        scope.output.borrow_mut().settle(record, outcome)?;
+        self.upkeep.end_call(scope, state)
+    }
+
+    /// Fires a timer that Flink has given up, after the earlier ones that Rust has. Rust's others of
+    /// the same time must wait, since Flink may have those too.
+    pub(super) fn adopt(&mut self, slot: Slot, timer: Timer) -> Result<(), Stop> {
+        self.fire_before(timer)?;
+        self.scope.timers.borrow_mut().adopt(slot, timer);
+        while self.scope.timers.borrow_mut().take(slot, timer) {
+            self.on_timer(slot, timer)?;
+            self.fire_before(timer)?;
+        }
+        Ok(())
+    }
+
+    fn fire_before(&mut self, timer: Timer) -> Result<(), Stop> {
+        let earlier = timer.time().checked_sub(1);
+        earlier.map_or(Ok(()), |time| self.fire(Timer::new(timer.domain(), time)))
+    }
+
+    /// Fires the timers of `limit`'s clock that are due by then.
+    pub(super) fn fire(&mut self, limit: Timer) -> Result<(), Stop> {
+        self.scope.firing_through.set(Some(limit));
+        loop {
+            let Some((slot, timer)) = self.scope.timers.borrow_mut().take_due(limit) else { break };
+            self.on_timer(slot, timer)?;
+        }
+        self.scope.firing_through.set(None);
+        Ok(())
+    }
+
+    /// A timer that fails has no record to send to a side output, so it fails the batch.
+    fn on_timer(&mut self, slot: Slot, timer: Timer) -> Result<(), Stop> {
+        let Self { setup, state, scope, scratch, .. } = self;
+        scope.slot.set(slot);
+        scope.at.set(Moment { timestamp: Some(timer.time()), cause: Cause::Timer(timer.domain()) });
+        scratch.clear();
+        let outcome = scope.call(|| {
+            let keys = scope.keys.borrow();
+            let context = Context::new(scope, read_key(keys.bytes(slot), scope, scratch)?);
+            F::on_timer(setup, state, &context, timer)
+        });
+        outcome.map_err(|stop| match stop {
+            Stop::Record(problem) => {
+                Stop::Batch(format!("{problem} (in the timer for {})", timer.time()))
+            }
+            other => other,
+        })?;
+        end(state)?;
+        scope.output.borrow_mut().report_progress()?;
+        self.upkeep.end_call(scope, state)
+    }
+}
+
+#[inline(always)]
+fn read_key<'a, K: Decode<'a>>(
+    key: &'a [u8],
+    scope: &Scope,
+    scratch: &'a Scratch,
+) -> Result<K, Stop> {
+    let own = &key[..key.len().saturating_sub(scope.start.get().key_suffix.into())];
+    match &scope.types.bound.key {
+        Some(layout) => decode_record(own, scratch, layout),
+        None => decode_null(),
+    }
+    .map_err(|error| Stop::Record(format!("cannot take a key: {error}")))
+}
+
+/// Runs a call so that, if it fails, it leaves no trace in state, timers or results.
+#[inline(never)]
+fn undoably<S: State>(
+    scope: &Scope,
+    state: &mut S,
+    panic_fails: PanicFails,
+    call: &mut dyn FnMut(&mut S) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    scope.is_undoable.set(true);
+    let outcome = match panic_fails {
+        PanicFails::Record => panic_fails.run(|| call(state)),
+        PanicFails::Job => call(state),
+    };
+    if outcome.is_err() {
+        state.each(Step::Undo);
+    }
+    scope.end_undoable(outcome.is_ok()).and(outcome)
+}
+
+/// Ends a call of the user's code, which could have swapped two handles for every key.
+#[inline(always)]
+pub(super) fn end(state: &mut impl State) -> Result<(), Stop> {
+    state.each(Step::EndCall);
+    if state.is_in_place() {
+        return Ok(());
+    }
+    let advice = "move their contents instead, with take and set";
+    Err(Stop::Batch(format!("swapped two fields of its state, which Flink cannot; {advice}")))
+}

@@ -1,0 +1,190 @@
+//! A keyed function, with the results that one record at a time would give.
+
+mod calls;
+mod upkeep;
+
+use std::mem;
+use std::panic::{self, AssertUnwindSafe};
+use std::rc::Rc;
+
+use ferrow_codec::Scratch;
+use ferrow_codec::internal::{Layout, decode_record};
+use ferrow_protocol::{Event, Events, OnFailure, Record, Start};
+
+use self::upkeep::{Upkeep, WriteBack};
+use super::Stage;
+use crate::engine::function::{Export, Opening, Started};
+use crate::engine::outcome::Stop;
+use crate::engine::output::Output;
+use crate::engine::recovery::PanicFails;
+use crate::keyed::function::{Process, Step};
+use crate::keyed::scope::{Moment, Scope, Types};
+use crate::keyed::{State, Timer};
+use crate::{Setup, SetupError};
+
+/// Sets `F` up for one subtask.
+pub fn keyed_stage<F: Process>(opening: &Opening<'_>, panic_fails: PanicFails) -> Started {
+    Ok(Box::new(Keyed::<F>::new(opening, panic_fails)?))
+}
+
+pub(crate) struct Keyed<F: Process> {
+    setup: F::Setup,
+    state: F::State,
+    scope: Rc<Scope>,
+    upkeep: Upkeep,
+    input: Layout,
+    takes_retractions: bool,
+    panic_fails: PanicFails,
+    /// Whether a record may fail and the job go on.
+    survives_failures: bool,
+    scratch: Scratch,
+}
+
+impl<F: Process> Keyed<F> {
+    pub fn new(opening: &Opening<'_>, panic_fails: PanicFails) -> Result<Self, SetupError> {
+        let stand_in = Output::stand_in(Export::of::<F>());
+        let scope = Rc::new(Scope::new(stand_in, Types::of::<F>(opening), F::HAS_ON_TIMER));
+        Ok(Self {
+            setup: F::Setup::setup(opening.params)?,
+            state: F::State::connect(&scope),
+            scope,
+            upkeep: Upkeep::default(),
+            input: opening.bound.input.clone(),
+            takes_retractions: opening.signature.input.has_kind(),
+            panic_fails,
+            survives_failures: false,
+            scratch: Scratch::new(),
+        })
+    }
+
+    /// Lets a test read or change the state of a key.
+    pub fn inspect<T>(
+        &mut self,
+        key: &[u8],
+        output: &mut Output,
+        access: impl FnOnce(&mut F::State) -> T,
+    ) -> Result<T, Stop> {
+        self.lend(output, |Self { scope, state, upkeep, .. }| {
+            scope.slot.set(scope.keys.borrow_mut().slot_of(key));
+            scope.at.set(Moment::default());
+            let found = scope.call(|| Ok(access(state)))?;
+            calls::end(state)?;
+            upkeep.end_batch(scope, state, WriteBack::All).map(|()| found)
+        })
+    }
+
+    /// A state's handles outlive any borrow, so their scope owns the output while `work` runs.
+    fn lend<T>(&mut self, output: &mut Output, work: impl FnOnce(&mut Self) -> T) -> T {
+        mem::swap(output, &mut self.scope.output.borrow_mut());
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| work(self)));
+        mem::swap(output, &mut self.scope.output.borrow_mut());
+        outcome.unwrap_or_else(|payload| panic::resume_unwind(payload))
+    }
+
+    fn start(&mut self, start: Start, mut events: Events<'_>) -> Result<(), Stop> {
+        let scope = &self.scope;
+        scope.start.set(start);
+        scope.watermark.set(i64::MIN);
+        scope.timers.borrow_mut().start_batch(start.latest_timers);
+        scope.keys_passed.set(0);
+        self.scratch.clear();
+        if !start.is_sorted {
+            // In a loop of their own, the processor overlaps these searches' waits for memory.
+            let (mut keys, mut slots) = (scope.keys.borrow_mut(), scope.batch_keys.borrow_mut());
+            slots.clear();
+            while let Some(event) = events.next_event()? {
+                if let Event::Key(key) = event {
+                    slots.push(keys.slot_of(key));
+                }
+            }
+        }
+        self.upkeep.start_batch(scope);
+        Ok(())
+    }
+
+    fn prefetch(&mut self, mut events: Events<'_>) -> Result<(), Stop> {
+        let (scope, batch_keys) = (&self.scope, self.scope.batch_keys.borrow());
+        let mut slots = batch_keys.iter();
+        scope.at.set(Moment::default());
+        while let Some(event) = events.next_event()? {
+            if let Event::Key(_) = event {
+                scope.slot.set(*slots.next().expect("each key has a slot"));
+            } else if let Event::Record(Record { bytes, .. }) = event
+                && let Ok(input) = decode_record(bytes, &self.scratch, &self.input)
+            {
+                scope.call(|| {
+                    F::prefetch(&self.setup, &self.state, input);
+                    Ok(())
+                })?;
+            }
+        }
+        scope.step(&mut self.state, Step::FetchHinted)
+    }
+
+    fn replay(&mut self, mut events: Events<'_>) -> Result<(), Stop> {
+        let is_sorted = self.scope.start.get().is_sorted;
+        let (mut key, mut slot, mut write_back) = (&[][..], 0, WriteBack::Little);
+        while let Some(event) = events.next_event()? {
+            let scope = &self.scope;
+            match event {
+                Event::Record(record) => self.record(slot, key, &record)?,
+                // BATCH mode has one key at a time, in the first slot.
+                Event::Key(next) if is_sorted => {
+                    key = next;
+                    let mut keys = scope.keys.borrow_mut();
+                    if keys.len() == 0 {
+                        keys.slot_of(key);
+                    }
+                }
+                Event::Key(next) => {
+                    let position = scope.keys_passed.replace(scope.keys_passed.get() + 1);
+                    (key, slot) = (next, scope.batch_keys.borrow()[position]);
+                }
+                Event::Watermark(watermark) => {
+                    if !is_sorted {
+                        scope.watermark.set(watermark);
+                        self.fire(Timer::event_time(watermark))?;
+                        self.scope.timers.borrow_mut().pass(watermark);
+                    }
+                    self.scope.put(&Event::Watermark(watermark))?;
+                }
+                Event::Clock(watermark) => scope.watermark.set(watermark),
+                Event::TimerDue(domain, time) => self.adopt(slot, Timer::new(domain, time))?,
+                Event::KeyEnd => self.end_key()?,
+                Event::WriteBack { with_state: true } => write_back = WriteBack::All,
+                Event::WriteBack { with_state: false } => write_back = WriteBack::Timers,
+                other => scope.put(&other)?,
+            }
+        }
+        self.upkeep.end_batch(&self.scope, &mut self.state, write_back)
+    }
+
+    /// Does what Flink's timer service and state backend for BATCH mode do.
+    fn end_key(&mut self) -> Result<(), Stop> {
+        self.scope.watermark.set(i64::MAX);
+        self.scope.has_key_ended.set(true);
+        self.fire(Timer::event_time(i64::MAX))?;
+        self.fire(Timer::processing_time(i64::MAX))?;
+        self.scope.has_key_ended.set(false);
+        self.scope.watermark.set(i64::MIN);
+        self.scope.keys.borrow_mut().clear();
+        self.scope.timers.take();
+        self.scope.step(&mut self.state, Step::Forget)
+    }
+}
+
+impl<F: Process> Stage for Keyed<F> {
+    fn run(&mut self, mut events: Events<'_>, output: &mut Output) -> Result<(), Stop> {
+        let Some(Event::Start(start)) = events.next_event()? else {
+            return Err(Stop::Batch("was sent a batch that has no keys".to_owned()));
+        };
+        self.survives_failures = output.on_failure() != OnFailure::Fail;
+        self.lend(output, |stage| {
+            stage.start(start, events.clone())?;
+            if F::HAS_PREFETCH && !start.is_sorted {
+                stage.prefetch(events.clone())?;
+            }
+            stage.replay(events)
+        })
+    }
+}

@@ -1,0 +1,41 @@
+//! Keyed functions whose state stays in Rust between batches.
+
+use ferrow::keyed::{Context, State, Timer, ValueState};
+
+#[derive(ferrow::Row)]
+pub(crate) struct Spend {
+    cents: i64,
+    card: String,
+}
+
+#[ferrow::reduce]
+pub(crate) fn add_spends(so_far: Spend, next: Spend) -> Result<Spend, &'static str> {
+    let cents = so_far.cents.checked_add(next.cents).ok_or("too much")?;
+    Ok(Spend { cents, ..next })
+}
+
+#[derive(State)]
+pub(crate) struct Turns {
+    count: ValueState<i64>,
+    timer: ValueState<i64>,
+}
+
+/// The number of keys, which are from 1 on.
+const KEYS: i64 = 5000;
+
+/// Gives twice each number of a key, from its count alone: when the next comes, and the last by a
+/// timer that each puts off. So a lost or stale state or timer loses a result or doubles one.
+#[ferrow::process(on_timer = last_turn)]
+pub(crate) fn take_turns(state: &mut Turns, ctx: &Context<i64, i64>, number: i64) {
+    if let Some(time) = state.timer.take() {
+        ctx.delete_timer(Timer::event_time(time));
+        last_turn(state, ctx, Timer::event_time(time));
+    }
+    *state.count.get_or_default() += 1;
+    state.timer.set(number);
+    ctx.set_timer(Timer::event_time(number));
+}
+
+fn last_turn(state: &mut Turns, ctx: &Context<i64, i64>, _: Timer) {
+    ctx.emit(2 * (ctx.key() + KEYS * (state.count.get().unwrap_or(&0) - 1)));
+}
