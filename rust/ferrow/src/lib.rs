@@ -52,6 +52,14 @@ pub use ferrow_codec::{
 /// #[ferrow(rename_all = "SCREAMING_SNAKE_CASE")]
 /// enum Status { Open, OnHold }
 /// ```
+///
+/// An enum with data is a Row with a field for each variant, of which one is set. This one is
+/// `Row(Idle: Boolean, Waiting: Long, Moving: Row(meters: Double))`:
+///
+/// ```
+/// #[derive(ferrow::Enum)]
+/// enum Phase { Idle, Waiting(i64), Moving { meters: f64 } }
+/// ```
 pub use ferrow_derive::Enum;
 /// Fields bind to Flink's by name, in any order, and `Option` admits null.
 ///

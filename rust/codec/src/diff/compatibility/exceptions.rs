@@ -38,7 +38,7 @@ impl Resolver<'_> {
             }
         }
         if misread_state(types[0], types[1]).is_some() {
-            let text = "as a Rust function's state it is refused by Ferrow, which keeps the types";
+            let text = "as a Rust function's state it is migrated by name or refused, for Ferrow keeps the types";
             self.note(Topic::Exception, text);
         }
     }

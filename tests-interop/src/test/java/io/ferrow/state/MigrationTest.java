@@ -148,7 +148,7 @@ class MigrationTest {
         .rootCause()
         .isInstanceOf(SchemaMismatchException.class)
         .hasMessageContaining("cannot take over the state \"value\"")
-        .hasMessageContaining("! least")
+        .hasMessageContaining("! low")
         .hasMessageContaining("give least #[ferrow(alias = \"low\")]")
         .hasMessageContaining("drop low, and then add least");
 

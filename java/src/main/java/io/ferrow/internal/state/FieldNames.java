@@ -110,9 +110,20 @@ public final class FieldNames {
 
   /** For changed states whose names may have been stored wrongly, the way out; or else nothing. */
   public String corrections() {
-    return changed.keySet().stream()
-        .map(name -> correction(name, changed.get(name)))
-        .collect(Collectors.joining());
+    return corrections(changed);
+  }
+
+  private String corrections(Map<String, TypeTree> saved) {
+    String calls =
+        saved.keySet().stream()
+            .filter(name -> differsOnlyInNames(name, saved.get(name)))
+            .map(name -> "\n  " + correction(name.replace(IN_RUST, ""), saved.get(name)))
+            .collect(Collectors.joining());
+    return calls.isEmpty()
+        ? ""
+        : "\n\nIf it is the savepoint's names that are wrong, and its values are in the reader's"
+            + " order, add:"
+            + calls;
   }
 
   private void check(
@@ -125,7 +136,7 @@ public final class FieldNames {
     }
     if (name.equals(KEY) || types.containsKey(IN_RUST + state)) {
       throw new SchemaMismatchException(
-          report.apply(problem(state)) + "\n\n" + diff + correction(name, before));
+          report.apply(problem(state)) + "\n\n" + diff + corrections(Map.of(name, before)));
     }
     changed.put(name, before);
   }
@@ -150,16 +161,10 @@ public final class FieldNames {
     return new TypeTree(type.tag(), type.label(), names, parts);
   }
 
-  private String correction(String name, TypeTree before) {
-    if (!differsOnlyInNames(name, before)) {
-      return "";
-    }
-    String state = name.replace(IN_RUST, "");
-    return "\n\nIf it is the savepoint's names that are wrong, and its values are in the reader's"
-        + " order, add "
-        + (state.equals(KEY) ? ".correctingKeyNames(" : ".correctingNames(" + literal(state) + ", ")
+  private static String correction(String state, TypeTree before) {
+    return (state.equals(KEY) ? ".correctingKeyNames(" : ".correctingNames(" + literal(state) + ", ")
         + literal(printed(before))
-        + ").";
+        + ")";
   }
 
   private static String literal(String text) {
