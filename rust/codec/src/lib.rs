@@ -29,7 +29,9 @@ pub use value::Value;
 /// For Ferrow's other crates and its generated code. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::bind::{EnumShape, Layout, Matching, Shape, StructShape, Usage, bind};
+    pub use crate::bind::{
+        EnumShape, Layout, Matching, Shape, StructShape, Usage, bind, pack_order,
+    };
     pub use crate::datastream::MAX_RECORD_BYTES;
     pub use crate::diff::{Change, diff, misread_state};
     pub use crate::migration::{FieldHint, Hints, Migration, Source, plan_migration};

@@ -121,7 +121,8 @@ pub(crate) fn expand(item: &DeriveInput, variants: &[Variant<'_>]) -> Result<Tok
     let arities: BTreeSet<_> = rows.map(|it| it.row.fields.len()).chain([variants.len()]).collect();
     let carriers = arities.into_iter().map(declare_carrier).collect::<Result<Vec<_>>>()?;
     let types: Vec<_> = variants.iter().flat_map(|it| &it.row.fields).map(|it| it.ty).collect();
-    let Headers { typed, decode, encode } = Headers::of(item, &types);
+    let bounded = row::with_defaults(item, variants.iter().flat_map(|it| &it.row.fields));
+    let Headers { typed, decode, encode } = Headers::of(&bounded, &types);
     let fields = variants.iter().map(|it| (&it.variant.options, it.shape(), None));
     let (shape, name) =
         (struct_shape(&item.ident, fields, false, true), item.ident.unraw().to_string());

@@ -87,6 +87,7 @@ pub(crate) fn glue(options: TokenStream, function: &ItemFn) -> Result<TokenStrea
                 const HAS_ON_TIMER: bool = #has_on_timer;
                 const HAS_PREFETCH: bool = #has_prefetch;
 
+                #[inline(always)]
                 fn process<'__a>(#shared, __input: Self::Input<'__a>) -> #result { #process }
                 #on_timer
                 #prefetch

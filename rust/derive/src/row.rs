@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Data, DataStruct, DeriveInput, Error, Fields, Ident, Result, Type};
+use syn::{Data, DataStruct, DeriveInput, Error, Fields, Ident, Result, Type, parse_quote};
 
 use crate::headers::Headers;
 use crate::newtype;
@@ -25,7 +25,7 @@ pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
     };
     let row = RowInput::parse(fields, &item.attrs)?;
     let types: Vec<_> = row.fields.iter().map(|field| field.ty).collect();
-    let headers = Headers::of(item, &types);
+    let headers = Headers::of(&with_defaults(item, &row.fields), &types);
     let impls = [
         typed(item, &row, &headers.typed),
         decode(&row, &headers.decode),
@@ -37,6 +37,21 @@ pub(crate) fn expand(item: &DeriveInput) -> Result<TokenStream> {
             #(#impls)*
         };
     })
+}
+
+/// A generic field's default can be written only if its type can.
+pub(crate) fn with_defaults<'a>(
+    item: &DeriveInput,
+    fields: impl IntoIterator<Item = &'a RowField<'a>>,
+) -> DeriveInput {
+    let mut item = item.clone();
+    let is_generic = item.generics.type_params().next().is_some();
+    for RowField { ty, .. } in
+        fields.into_iter().filter(|it| is_generic && it.options.default.is_some())
+    {
+        item.generics.make_where_clause().predicates.push(parse_quote!(#ty: ::ferrow::Encode));
+    }
+    item
 }
 
 /// Makes the compiler point at a field's type, and not at the derive, if the type does not fit.
@@ -86,7 +101,7 @@ pub(crate) fn struct_shape<'a>(
             name: #name.into(),
             fields: ::std::vec![#(#fields),*],
             has_kind: #has_kind,
-            hints: __ferrow::Hints { is_enum: #is_enum, fields: ::std::vec![#(#hints),*] },
+            hints: __ferrow::Hints { is_enum: #is_enum, is_in_set: false, fields: ::std::vec![#(#hints),*] },
         })
     }
 }
@@ -148,6 +163,16 @@ fn encode(row: &RowInput<'_>, header: &TokenStream) -> TokenStream {
     };
     let (fields, cells) =
         (in_stored_order(quote!(FieldWriter)), in_stored_order(quote!(CellWriter)));
+    let mut by_name = indexes.clone();
+    by_name.sort_by_key(|index| &row.fields[*index].options.flink_name);
+    let sorted_values = by_name.iter().map(|index| &values[*index]);
+    let as_pojo = (by_name != indexes).then(|| quote! {
+        let __order = const { __ferrow::pack_order(&[#(#by_name),*]) };
+        if let ::core::option::Option::Some(__fields) = __ferrow::DirectWriter::<#arity>::begin_pojo(__order, __out, __layout) {
+            #(__fields.write(#by_name, #sorted_values, __out)?;)*
+            return __ferrow::Result::Ok(());
+        }
+    });
     quote! {
         #header {
             #[inline]
@@ -156,6 +181,7 @@ fn encode(row: &RowInput<'_>, header: &TokenStream) -> TokenStream {
                     #(__fields.write(#indexes, #values, __out)?;)*
                     return __ferrow::Result::Ok(());
                 }
+                #as_pojo
                 #fields
                 __ferrow::Result::Ok(())
             }

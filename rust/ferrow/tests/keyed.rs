@@ -80,13 +80,13 @@ fn each_element_and_entry_expires_by_itself() {
 }
 
 #[test]
-fn a_failure_is_an_error_and_the_state_goes_on() {
+fn a_failure_is_an_error_and_leaves_no_trace() {
     let mut job = Harness::<visit>::new().unwrap();
     job.with_state(1, |state| state.last.set(vec![None, Some(1)])).unwrap();
     let error = job.process(1, None, "bad").unwrap_err().to_string();
     assert!(error.starts_with("Rust function visit (") && error.ends_with("no such page"));
     let state = job.with_state(1, |state| (state.pages.take(), state.last.take()));
-    assert_eq!(state.unwrap(), (vec!["bad".to_owned()], Some(vec![None, Some(1)])));
+    assert_eq!(state.unwrap(), (vec![], Some(vec![None, Some(1)])));
 
     let error = job.with_state(1, |state| state.alarms.emit(1)).unwrap_err().to_string();
     assert!(error.ends_with("emitted with no record or timer at hand"), "{error}");
@@ -158,4 +158,24 @@ fn keys_that_are_equal_only_in_rust_have_an_entry_each_as_in_java() {
         job.take_outputs(),
         ["[(1.0, 2), (1.00, 1), (2, 1)]", "[(1.0, 2), (1.00, 2), (2, 1)]"].map(String::from)
     );
+}
+
+#[derive(State)]
+struct Notes {
+    by_id: MapState<i64, Vec<i64>>,
+}
+
+#[ferrow::process]
+fn note(state: &mut Notes, _: &Context<i32, i64>, count: i64) -> Result<(), &'static str> {
+    (0..count.abs()).for_each(|number| state.by_id.get_or_default(&0).push(number));
+    if count < 0 { Err("negative") } else { Ok(()) }
+}
+
+#[test]
+fn a_call_copies_an_entry_once_to_undo_its_changes() {
+    let mut job = Harness::<note>::new().unwrap();
+    job.process(1, None, 1000).unwrap();
+    let taken = allocation_counter::measure(|| assert!(job.process(1, None, -1000).is_err()));
+    assert!(taken.bytes_max < 200_000, "{taken:?}");
+    assert_eq!(job.with_state(1, |state| state.by_id.get(&0).map(Vec::len)).unwrap(), Some(1000));
 }

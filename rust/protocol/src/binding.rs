@@ -161,7 +161,9 @@ impl KeyedSignature {
                     refusals.join("\n"),
                 )
             })?;
-            migrations.push((name.clone(), migration));
+            if migration != Migration::Keep {
+                migrations.push((name.clone(), migration));
+            }
         }
         Ok(migrations)
     }

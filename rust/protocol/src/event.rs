@@ -152,6 +152,14 @@ impl<'a> Events<'a> {
         Ok(Some(Record { port: MAIN_PORT, stamp, bytes: get_bytes(&mut self.0)? }))
     }
 
+    /// Reads the next event if it is a key.
+    #[inline(always)]
+    pub fn next_key(&mut self) -> Result<Option<&'a [u8]>> {
+        let [tag::KEY, ref rest @ ..] = *self.0 else { return Ok(None) };
+        self.0 = rest;
+        get_bytes(&mut self.0).map(Some)
+    }
+
     /// Steps over the next event, if there is one, and gives its bytes.
     #[inline(never)]
     pub fn next_unread(&mut self) -> Result<Option<Events<'a>>> {
@@ -159,7 +167,8 @@ impl<'a> Events<'a> {
         Ok(self.next_event()?.map(|_| Events(&before[..before.len() - self.0.len()])))
     }
 
-    /// Reads the next event, if there is one.
+    /// Reads the next event, if there is one. A hot loop tries the two above first, since an
+    /// [`Event`] goes through memory.
     #[inline(always)]
     pub fn next_event(&mut self) -> Result<Option<Event<'a>>> {
         let input = &mut self.0;

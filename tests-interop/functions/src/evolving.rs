@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::fmt::Debug;
 
 use ferrow::keyed::{Context, ListState, MapState, ReducingState, State, ValueState};
+use ferrow::types::BigDecimal;
 
 /// Stores the default of `$held` in each kind of state, unless the number is negative, and shows them.
 macro_rules! version {
@@ -56,6 +57,8 @@ mod first {
     #[derive(ferrow::Enum, Debug)]
     pub(crate) enum Phase {
         Idle,
+        Closed,
+        Rating(i8, i8),
         Riding { from: Place, meters: f32 },
     }
 }
@@ -106,6 +109,8 @@ pub(crate) enum Phase {
     },
     #[default]
     Idle,
+    Closed,
+    Rating(i8, i16),
 }
 
 #[derive(ferrow::Row, Debug, Default)]
@@ -131,6 +136,21 @@ pub(crate) struct Rider {
 
 version!(first_rider, FirstRiders, FirstRider, first::Place);
 version!(later_rider, Riders, Rider, Place);
+
+#[derive(ferrow::Row)]
+pub(crate) struct Price(BigDecimal);
+
+impl Default for Price {
+    fn default() -> Self {
+        Self("1.25".parse().expect("it is a decimal"))
+    }
+}
+
+impl Debug for Price {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}", self.0)
+    }
+}
 
 /// A version whose state is a struct of these fields.
 macro_rules! flat {
@@ -161,5 +181,31 @@ flat!(
         least: i32
     }
 );
+flat!(
+    flat_priced,
+    Priceds,
+    Priced {
+        #[ferrow(decimal(10, 2))]
+        net: Price
+    }
+);
+flat!(
+    flat_repriced,
+    Repriceds,
+    Repriced {
+        #[ferrow(decimal(20, 3))]
+        net: Price
+    }
+);
 flat!(flat_dropped, Droppeds, Dropped { kept: bool });
 flat!(flat_narrowed, Narroweds, Narrowed { kept: bool, low: i16 });
+
+#[derive(State)]
+pub(crate) struct OtherKind {
+    reduced: ValueState<Flat>,
+}
+
+#[ferrow::process]
+pub(crate) fn flat_of_other_kind(state: &mut OtherKind, _: &Context<&str, String>, _: (&str, i32)) {
+    state.reduced.clear();
+}

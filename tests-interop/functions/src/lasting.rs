@@ -1,6 +1,6 @@
 //! Keyed functions whose state stays in Rust between batches.
 
-use ferrow::keyed::{Context, State, Timer, ValueState};
+use ferrow::keyed::{Context, MapState, State, Timer, ValueState};
 
 #[derive(ferrow::Row)]
 pub(crate) struct Spend {
@@ -38,4 +38,21 @@ pub(crate) fn take_turns(state: &mut Turns, ctx: &Context<i64, i64>, number: i64
 
 fn last_turn(state: &mut Turns, ctx: &Context<i64, i64>, _: Timer) {
     ctx.emit(2 * (ctx.key() + KEYS * (state.count.get().unwrap_or(&0) - 1)));
+}
+
+#[derive(State)]
+pub(crate) struct Buffer {
+    ids: MapState<i64, bool>,
+}
+
+/// Adds an id, or removes the one that it is the negative of. It gives zero once none is left.
+#[ferrow::process]
+pub(crate) fn drain(state: &mut Buffer, ctx: &Context<i32, i64>, (_, id): (i32, i64)) {
+    if id > 0 {
+        return state.ids.insert(id, true);
+    }
+    state.ids.remove(&-id);
+    if state.ids.is_empty() {
+        ctx.emit(0);
+    }
 }

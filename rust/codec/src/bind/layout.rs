@@ -21,8 +21,10 @@ pub struct Layout {
     pub(crate) collection: Collection,
     /// For a struct or tuple.
     pub(crate) record: Record,
-    /// Whether the bytes are a Row with exactly the Rust type's fields, in its order.
+    /// Whether the bytes have exactly the Rust type's fields, in its order.
     pub(crate) is_direct: bool,
+    /// For a POJO with exactly those fields, their [packed order](pack_order); or else zero.
+    pub(crate) pojo_order: u64,
     /// A record's fields in stored order.
     pub(crate) slots: Vec<Slot>,
     /// An element; a key and a value; two sides; or a record's fields in the Rust type's order.
@@ -65,6 +67,15 @@ impl Source {
     }
 }
 
+/// An order of up to 16 fields as one number, or zero for more.
+pub const fn pack_order(mut indexes: &[usize]) -> u64 {
+    let (mut packed, fits) = (0, indexes.len() <= 16);
+    while let ([index, rest @ ..], true) = (indexes, fits) {
+        (packed, indexes) = (packed << 4 | *index as u64, rest);
+    }
+    packed
+}
+
 impl Layout {
     /// The layout of a value with no parts.
     pub(super) const LEAF: Self = Self {
@@ -75,6 +86,7 @@ impl Layout {
         collection: Collection::PLAIN,
         record: Record::Tuple,
         is_direct: false,
+        pojo_order: 0,
         slots: Vec::new(),
         children: Vec::new(),
     };

@@ -12,7 +12,7 @@ mod rule;
 mod shape;
 mod sql_type;
 
-pub use layout::Layout;
+pub use layout::{Layout, pack_order};
 pub(crate) use layout::{Leaf, Source};
 pub use rule::{Matching, Usage, bind};
 pub use shape::{EnumShape, Shape, StructShape};

@@ -1,7 +1,7 @@
 //! Pairs the fields of records, by name or by position.
 
 use super::advice;
-use super::layout::{Layout, Slot, Source};
+use super::layout::{Layout, Slot, Source, pack_order};
 use super::rule::{Binder, Matching, Usage};
 use super::shape::Shape;
 use crate::datastream::Unread;
@@ -20,6 +20,8 @@ impl Binder {
         let (record, flink) = (Record::of(schema), schema.fields()?);
         let rust = rust_fields(shape)?;
         let sets_kind = matches!(shape, Shape::Struct(shape) if shape.has_kind);
+        // A struct's field can be left out of an output, but a variant's value would be lost.
+        let is_enum = matches!(shape, Shape::Struct(shape) if shape.hints.is_enum);
         if sets_kind && self.usage.writes() && record != Record::Row {
             self.report.blame(advice::lost_kind());
         }
@@ -55,7 +57,7 @@ impl Binder {
             rust.iter().enumerate().filter(|(index, _)| !is_paired[*index])
         {
             let name = name.map_or_else(|| default_name(index), str::to_owned);
-            let is_needed = is_named && !self.usage.writes();
+            let is_needed = is_named && (!self.usage.writes() || is_enum);
             let offered = flink.iter().map(|field| field.name.as_str());
             let fault = is_needed.then(|| advice::missing(&name, true, offered));
             self.unpaired(&name, [ABSENT.into(), shape.to_string()], fault);
@@ -72,17 +74,18 @@ impl Binder {
                 children[index].position = position;
             }
         }
-        let in_order =
-            stored.iter().map(|(_, source)| source.field()).eq((0..rust.len()).map(Some));
+        let order: Option<Vec<_>> = stored.iter().map(|(_, source)| source.field()).collect();
         let (fields, slots) = stored
             .into_iter()
             .map(|(field, source)| (field.clone(), Slot { name: field.name, source }))
             .unzip();
         let has_tables = is_table || children.iter().any(|child| child.column.is_some());
-        let is_direct = in_order && record == Record::Row && !has_tables;
+        let order = order.filter(|order| order.len() == rust.len() && !has_tables);
+        let is_direct = order.as_ref().is_some_and(|it| it.iter().copied().eq(0..rust.len()));
+        let pojo_order = order.filter(|_| record == Record::Pojo).map_or(0, |it| pack_order(&it));
         Some((
             if is_table { schema.clone() } else { schema.with_fields(fields) },
-            Layout { record, is_direct, slots, children, ..Layout::LEAF },
+            Layout { record, is_direct, pojo_order, slots, children, ..Layout::LEAF },
         ))
     }
 

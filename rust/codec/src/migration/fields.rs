@@ -1,47 +1,70 @@
 //! Which saved field each declared field takes over, and what becomes of the others.
 
-use super::{FieldHint, Planner, Source};
+use super::{FieldHint, Hints, Migration, Planner, Source};
 use crate::bind::{Shape, StructShape};
 use crate::report::path::{Name, Step};
 use crate::schema::{Field, has_default_names};
 
 /// A field of the declared Row, with its Rust side.
-struct Declared<'a> {
-    field: &'a Field,
-    shape: &'a Shape,
-    hint: FieldHint,
+pub(super) struct Declared<'a> {
+    pub field: &'a Field,
+    pub shape: &'a Shape,
+    pub hint: FieldHint,
 }
 
 impl<'a> Declared<'a> {
-    fn of(field: &'a Field, rust: &'a StructShape) -> Option<Self> {
-        let index = rust.fields.iter().position(|(name, _)| *name == field.name)?;
-        let hint = rust.hints.fields.get(index).copied().unwrap_or_default();
-        Some(Self { field, shape: &rust.fields[index].1, hint })
+    /// Binding has paired the fields by name, or else by position.
+    pub fn all(fields: &'a [Field], rust: &'a StructShape) -> Vec<Self> {
+        let each = fields.iter().enumerate().filter_map(|(position, field)| {
+            let index = rust.fields.iter().position(|(name, _)| *name == field.name);
+            let index = index.unwrap_or(position);
+            let hint = rust.hints.fields.get(index).copied().unwrap_or_default();
+            Some(Self { field, shape: &rust.fields.get(index)?.1, hint })
+        });
+        each.collect()
+    }
+
+    /// Whether it could be this saved field under a new name.
+    pub fn could_follow(&self, dropped: &Field) -> bool {
+        super::plan_migration(&dropped.schema, &self.field.schema, self.shape).is_ok()
+    }
+}
+
+/// Fields with no names, such as a tuple variant's, are paired by position if none has come or gone.
+pub(super) fn are_comparable(saved: &[Field], declared: &[Field]) -> bool {
+    match [saved, declared].map(|fields| !fields.is_empty() && has_default_names(fields)) {
+        [false, false] => true,
+        [true, true] => saved.len() == declared.len(),
+        _ => false,
     }
 }
 
 impl Planner {
-    pub(super) fn fields(
+    pub(super) fn row(
         &mut self,
         saved: &[Field],
         declared: &[Field],
         rust: &StructShape,
-    ) -> Vec<Source> {
-        let is_named = has_default_names(saved) == has_default_names(declared);
-        let all: Option<Vec<_>> = declared.iter().map(|it| Declared::of(it, rust)).collect();
-        let Some(declared) = all.filter(|_| is_named || saved.is_empty() || declared.is_empty())
-        else {
-            self.refuse("has field names in only one of its two types. Give it its old type back");
-            return Vec::new();
-        };
+    ) -> Migration {
+        let sources = self.sources(saved, &Declared::all(declared, rust), &rust.hints);
+        let is_kept = saved.iter().map(|it| &it.name).eq(declared.iter().map(|it| &it.name))
+            && sources.iter().all(|source| matches!(source, Source::Saved(_, Migration::Keep)));
+        if is_kept { Migration::Keep } else { Migration::Row(sources) }
+    }
 
-        let origins: Vec<_> = declared.iter().map(|field| self.origin(field, saved)).collect();
+    fn sources(
+        &mut self,
+        saved: &[Field],
+        declared: &[Declared<'_>],
+        hints: &Hints,
+    ) -> Vec<Source> {
+        let origins: Vec<_> = declared.iter().map(|it| self.origin(it, saved, hints)).collect();
         let added = declared.iter().zip(&origins).filter(|(_, origin)| origin.is_none());
         let added: Vec<_> = added.map(|(field, _)| field).collect();
         for (index, field) in saved.iter().enumerate() {
             let heirs = origins.iter().filter(|origin| **origin == Some(index)).count();
             self.within(step(field), |planner| match heirs {
-                0 => planner.check_dropped(field, &added, rust.hints.is_enum),
+                0 => planner.check_dropped(field, &added, hints),
                 1 => {}
                 _ => planner.refuse("is claimed by two of today's fields. Remove an alias of it"),
             });
@@ -58,34 +81,38 @@ impl Planner {
         sources.collect()
     }
 
-    /// The position of the saved field of this name, or else of one of its aliases.
-    fn origin(&mut self, declared: &Declared<'_>, saved: &[Field]) -> Option<usize> {
-        let find = |name: &str| saved.iter().position(|field| field.name == name);
-        find(&declared.field.name).or_else(|| {
-            let mut found = declared.hint.aliases.iter().filter_map(|alias| find(alias));
-            let first = found.next();
-            if found.any(|other| Some(other) != first) {
-                let problem = "has two aliases that were both saved. Keep only the right one";
-                self.within(step(declared.field), |planner| planner.refuse(problem));
-            }
-            first
-        })
+    /// The position of the saved field of this name, or of one of its aliases.
+    fn origin(&mut self, declared: &Declared<'_>, saved: &[Field], hints: &Hints) -> Option<usize> {
+        let names =
+            [&*declared.field.name].into_iter().chain(declared.hint.aliases.iter().copied());
+        let mut found = names.filter_map(|name| saved.iter().position(|it| it.name == name));
+        let first = found.next()?;
+        if let Some(second) = found.find(|other| *other != first) {
+            let (one, other) = (Name(&saved[first].name), Name(&saved[second].name));
+            let advice = match hints.is_enum {
+                true => "Two variants cannot become one, so keep both",
+                false => {
+                    "Remove the alias that is wrong. If its own name is the wrong one, first drop that field and take a savepoint"
+                }
+            };
+            let problem =
+                format!("could take over {one} or {other}, which were both saved. {advice}");
+            self.within(step(declared.field), |planner| planner.refuse(&problem));
+        }
+        Some(first)
     }
 
-    fn check_dropped(&mut self, dropped: &Field, added: &[&Declared<'_>], is_variant: bool) {
-        let could_follow = |added: &&&Declared<'_>| {
-            super::plan_migration(&dropped.schema, &added.field.schema, added.shape).is_ok()
-        };
+    fn check_dropped(&mut self, dropped: &Field, added: &[&Declared<'_>], hints: &Hints) {
         let alias = format!("#[ferrow(alias = {:?})]", dropped.name);
-        if is_variant {
+        if hints.is_enum {
             self.refuse(&format!(
                 "is a variant that is gone, and saved values may have it. Put it back, or if it was renamed give the new one {alias}"
             ));
-        } else if self.is_in_key {
+        } else if self.is_in_key || hints.is_in_set {
             self.refuse(&format!(
-                "is gone from a key, so two keys could become one. Put it back, or if it was renamed give the new one {alias}"
+                "is gone from a map's key or a set's element, so two of those could become one. Put it back, or if it was renamed give the new one {alias}"
             ));
-        } else if let Some(added) = added.iter().find(could_follow) {
+        } else if let Some(added) = added.iter().find(|added| added.could_follow(dropped)) {
             let (old, new) = (Name(&dropped.name), Name(&added.field.name));
             self.refuse(&format!(
                 "is gone, and {new} is new and could hold its values. If it was renamed, give {new} {alias}. If not, make two changes with a savepoint between them: drop {old}, and then add {new}"
@@ -108,6 +135,6 @@ impl Planner {
     }
 }
 
-fn step(field: &Field) -> Step {
+pub(super) fn step(field: &Field) -> Step {
     Step::Field(field.name.clone())
 }

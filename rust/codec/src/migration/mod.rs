@@ -2,19 +2,22 @@
 
 mod fields;
 mod hints;
+mod pojo;
 
 pub use hints::{FieldHint, Hints};
+
+use std::mem::discriminant;
 
 use crate::bind::Shape;
 use crate::diff::misread_state;
 use crate::report::mismatch::heading;
 use crate::report::path::{self, Step};
-use crate::schema::{Form, Primitive, Schema};
+use crate::schema::{Form, Primitive, Schema, SqlKind, SqlType};
 
 /// What turns a saved value into one of the declared type. A null stays null.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Migration {
-    /// It is one already.
+    /// It is one already, or Flink makes it one.
     Keep,
     /// A number becomes the same number of a wider type.
     Widen,
@@ -42,6 +45,9 @@ pub fn plan_migration(
 ) -> Result<Migration, Vec<String>> {
     let mut planner = Planner::default();
     let migration = planner.value(saved, declared, shape);
+    if migration != Migration::Keep {
+        planner.refusals.append(&mut planner.left_to_flink);
+    }
     if planner.refusals.is_empty() { Ok(migration) } else { Err(planner.refusals) }
 }
 
@@ -51,11 +57,13 @@ struct Planner {
     /// Whether this is inside a map's key or a set's element, where two must not become one.
     is_in_key: bool,
     refusals: Vec<String>,
+    /// Changes that Flink's own check settles. A state that is migrated does not get that check.
+    left_to_flink: Vec<String>,
 }
 
 impl Planner {
     fn value(&mut self, saved: &Schema, declared: &Schema, shape: &Shape) -> Migration {
-        if misread_state(saved, declared).is_none() {
+        if saved == declared || is_same_enum(saved, declared) {
             return Migration::Keep;
         }
         let is_plain = !saved.is_table() && !declared.is_table();
@@ -63,11 +71,20 @@ impl Planner {
             (Form::Primitive(from), Form::Primitive(to), _) if is_plain && widens(from, to) => {
                 Migration::Widen
             }
-            (Form::Row(from), Form::Row(to), Shape::Struct(shape)) if is_plain => {
-                Migration::Row(self.fields(from, to, shape))
+            _ if widens_decimal(saved, declared) => Migration::Widen,
+            (Form::Row(from), Form::Row(to), Shape::Struct(shape))
+                if is_plain && fields::are_comparable(from, to) =>
+            {
+                self.row(from, to, shape)
+            }
+            (Form::Pojo(from), Form::Pojo(to), Shape::Struct(shape))
+                if heading(saved) == heading(declared) =>
+            {
+                self.check_pojo(from, to, shape);
+                Migration::Keep
             }
             (Form::List(_), Form::List(_), Shape::Vec(element))
-                if is_plain && (is_set(saved) || !is_set(declared)) =>
+                if is_plain && holds_all_of(declared, saved) =>
             {
                 self.parts(saved, declared, [&**element])
             }
@@ -83,10 +100,11 @@ impl Planner {
                 self.parts(saved, declared, shapes)
             }
             _ => {
-                let (from, to) = (heading(saved), heading(declared));
-                self.refuse(&format!(
-                    "was {from} and is now {to}, which cannot be made from it without loss or a guess. Give it its old type back"
-                ));
+                let sentence = self.sentence(&obstacle(saved, declared));
+                match misread_state(saved, declared) {
+                    Some(_) => self.refusals.push(sentence),
+                    None => self.left_to_flink.push(sentence),
+                }
                 Migration::Keep
             }
         }
@@ -104,9 +122,11 @@ impl Planner {
             self.is_in_key = was_in_key || matches!(step, Step::Key) || is_set(declared);
             self.within(step, |planner| planner.value(from, to, shape))
         });
-        let migration = Migration::Parts(parts.collect());
+        let parts: Vec<_> = parts.collect();
         self.is_in_key = was_in_key;
-        migration
+        let is_kept = discriminant(saved) == discriminant(declared)
+            && parts.iter().all(|part| *part == Migration::Keep);
+        if is_kept { Migration::Keep } else { Migration::Parts(parts) }
     }
 
     fn within<T>(&mut self, step: Step, work: impl FnOnce(&mut Self) -> T) -> T {
@@ -116,13 +136,46 @@ impl Planner {
         outcome
     }
 
-    /// Adds a sentence about the value at hand.
     fn refuse(&mut self, predicate: &str) {
-        self.refusals.push(match &self.path[..] {
+        self.refusals.push(self.sentence(predicate));
+    }
+
+    /// One about the value at hand.
+    fn sentence(&self, predicate: &str) -> String {
+        match &self.path[..] {
             [] => format!("The value {predicate}."),
             path => format!("The field {} {predicate}.", path::join(path)),
-        });
+        }
     }
+}
+
+/// Why one type cannot be made from the other.
+fn obstacle(saved: &Schema, declared: &Schema) -> String {
+    let problem = match (saved.form(), declared.form()) {
+        _ if saved.is_table() && declared.is_table() => {
+            "has changed, and a Table's type is not migrated".to_owned()
+        }
+        (Form::Row(_), Form::Row(_)) if !saved.is_table() && !declared.is_table() => {
+            "has changed, and its fields lack names to go by in one of its two types".to_owned()
+        }
+        _ => format!(
+            "was {} and is now {}, which cannot be made from it without loss or a guess",
+            heading(saved),
+            heading(declared)
+        ),
+    };
+    problem + ". Give it its old type back"
+}
+
+/// Flink's snapshots name an enum's constants, and it follows those itself.
+fn is_same_enum(saved: &Schema, declared: &Schema) -> bool {
+    matches!((saved, declared), (Schema::Enum { class, .. }, Schema::Enum { class: now, .. }) if class == now)
+}
+
+/// Whether one collection has room for the other's repeats and nulls.
+fn holds_all_of(declared: &Schema, saved: &Schema) -> bool {
+    let has_nulls = |it: &Schema| !matches!(it, Schema::List(_) | Schema::PrimitiveArray(_));
+    (is_set(saved) || !is_set(declared)) && (has_nulls(declared) || !has_nulls(saved))
 }
 
 fn parts_of(schema: &Schema) -> Vec<(Step, &Schema)> {
@@ -135,6 +188,17 @@ fn parts_of(schema: &Schema) -> Vec<(Step, &Schema)> {
 
 fn is_set(schema: &Schema) -> bool {
     matches!(schema, Schema::Set(_) | Schema::NullableSet(_))
+}
+
+fn widens_decimal(saved: &Schema, declared: &Schema) -> bool {
+    let digits = |schema: &Schema| match *schema {
+        Schema::Table(SqlType { kind: SqlKind::Decimal { precision, scale }, .. }) => {
+            Some((precision - scale, scale))
+        }
+        _ => None,
+    };
+    let both = digits(saved).zip(digits(declared));
+    both.is_some_and(|(from, to)| from != to && from.0 <= to.0 && from.1 <= to.1)
 }
 
 /// Whether every number of one type is one of the other. A `Long` may not fit a `Double`.

@@ -13,14 +13,14 @@ use crate::report::path::Step;
 use crate::table::{Block, Cell, Written, write_array, write_map};
 
 /// Implements `Typed` and `Encode` for a collection whose `iter()` gives its elements.
-/// `room` is the memory in which it has them.
+/// `room` is the memory in which it has them, and `owned` estimates what they own.
 macro_rules! sequence {
-    ($type:ty $(, $hasher:ident)?; |$all:pat_param| $room:expr) => {
+    ($type:ty $(, $hasher:ident)?; $element:expr, $owned:path, |$all:pat_param| $room:expr) => {
         impl<T: Typed $(, $hasher)?> Typed for $type {
             const DEPTH: usize = depth_around(&[T::DEPTH]);
 
             fn shape() -> Shape {
-                Shape::Vec(Box::new(T::shape()))
+                Shape::Vec(Box::new($element))
             }
         }
 
@@ -37,16 +37,22 @@ macro_rules! sequence {
 
             fn heap_bytes(&self) -> usize {
                 let $all = self;
-                $room + heap::owned_by(self)
+                $room + $owned(self.iter())
             }
         }
     };
 }
 
-sequence!([T]; |_| 0);
-sequence!(VecDeque<T>; |queue| heap::allocation(queue.capacity() * size_of::<T>()));
-sequence!(BTreeSet<T>; |set| heap::tree::<T>(set.len()));
-sequence!(HashSet<T, S>, S; |set| heap::table::<T>(set.capacity()));
+sequence!([T]; T::shape(), heap::owned_by_sequence, |_| 0);
+sequence!(
+    VecDeque<T>;
+    T::shape(), heap::owned_by_sequence, |queue| heap::allocation(queue.capacity() * size_of::<T>())
+);
+sequence!(BTreeSet<T>; T::shape().in_set(), heap::owned_by_tree, |set| heap::tree::<T>(set.len()));
+sequence!(
+    HashSet<T, S>, S;
+    T::shape().in_set(), heap::owned_by, |set| heap::table::<T>(set.capacity())
+);
 
 /// A vector or an array is written as its slice is, which for `u8` is as bytes.
 macro_rules! as_slice {
@@ -158,7 +164,7 @@ fn entries_from_cell<'de, K: Decode<'de>, V: Decode<'de>>(
 }
 
 macro_rules! map {
-    ($map:ident<K, V $(, $hasher:ident)?>, |$all:ident| $room:expr, where $($bounds:tt)*) => {
+    ($map:ident<K, V $(, $hasher:ident)?>, $owned:path, |$all:ident| $room:expr, where $($bounds:tt)*) => {
         impl<K: Typed, V: Typed $(, $hasher)?> Typed for $map<K, V $(, $hasher)?> {
             const DEPTH: usize = depth_around(&[K::DEPTH, V::DEPTH]);
 
@@ -212,14 +218,14 @@ macro_rules! map {
 
             fn heap_bytes(&self) -> usize {
                 let $all = self;
-                $room + heap::owned_by(self.keys()) + heap::owned_by(self.values())
+                $room + $owned(self.keys()) + $owned(self.values())
             }
         }
     };
 }
 
-map!(BTreeMap<K, V>, |map| heap::tree::<(K, V)>(map.len()), where K: Ord);
+map!(BTreeMap<K, V>, heap::owned_by_tree, |map| heap::tree::<(K, V)>(map.len()), where K: Ord);
 map!(
-    HashMap<K, V, S>, |map| heap::table::<(K, V)>(map.capacity()),
+    HashMap<K, V, S>, heap::owned_by, |map| heap::table::<(K, V)>(map.capacity()),
     where K: Eq + Hash, S: BuildHasher + Default
 );

@@ -1,8 +1,8 @@
 //! What the code for a struct or tuple calls, field by field.
 //!
-//! The direct pair serves a Row that has exactly the Rust type's fields in its order. There the
-//! arity and every index are constants, and the record compiles to straight-line code. The other
-//! pair serves every layout but the Table's.
+//! The direct pair serves a record that has exactly the Rust type's fields, in an order that is
+//! known when it is compiled. There the arity and every index are constants, and the record becomes
+//! straight-line code. The other pair serves every layout but the Table's.
 
 use super::{Decode, Encode, decode_unless, encode_any, null_at};
 use crate::bind::{Layout, Source};
@@ -21,7 +21,7 @@ fn direct_children<const N: usize>(layout: &Layout) -> Option<&[Layout; N]> {
     layout.children.first_chunk().filter(|_| layout.is_direct)
 }
 
-/// Reads the `N` fields of a Row in the Rust type's order.
+/// Reads the `N` fields of a record in the Rust type's order.
 pub struct DirectReader<'de, 'l, const N: usize> {
     frame: RecordReader<'de>,
     layout: &'l Layout,
@@ -29,13 +29,13 @@ pub struct DirectReader<'de, 'l, const N: usize> {
 }
 
 impl<'de, 'l, const N: usize> DirectReader<'de, 'l, N> {
-    /// Reads the mask, or reads nothing and gives `None` if the layout is not direct.
+    /// Reads the header, or reads nothing and gives `None` if the layout is not direct.
     #[inline(always)]
     pub fn begin(reader: &mut Reader<'de>, layout: &'l Layout) -> Result<Option<Self>> {
         let Some(children) = direct_children(layout) else {
             return Ok(None);
         };
-        let frame = RecordReader::begin(Record::Row, N, reader)?;
+        let frame = RecordReader::begin(layout.record, N, reader)?;
         Ok(Some(Self { frame, layout, children }))
     }
 
@@ -48,14 +48,16 @@ impl<'de, 'l, const N: usize> DirectReader<'de, 'l, N> {
     /// Reads field `index`, which must be the next one.
     #[inline(always)]
     pub fn read<T: Decode<'de>>(&self, index: usize, reader: &mut Reader<'de>) -> Result<T> {
-        let is_null = self.frame.is_null(index, reader)?;
-        let layout = &self.children[index];
-        let value = if is_null { null_at(reader.offset()) } else { T::decode(reader, layout) };
+        let value = match self.frame.is_null(index, reader) {
+            Ok(false) => T::decode(reader, &self.children[index]),
+            Ok(true) => null_at(reader.offset()),
+            Err(error) => Err(error),
+        };
         value.map_err(|error| in_slot(error, self.layout, index))
     }
 }
 
-/// Writes the `N` fields of a Row in the Rust type's order.
+/// Writes the `N` fields of a record.
 pub struct DirectWriter<'l, const N: usize> {
     frame: RecordWriter,
     layout: &'l Layout,
@@ -63,11 +65,20 @@ pub struct DirectWriter<'l, const N: usize> {
 }
 
 impl<'l, const N: usize> DirectWriter<'l, N> {
-    /// Writes the mask, or writes nothing and gives `None` if the layout is not direct.
+    /// Writes the header, or writes nothing and gives `None` if the layout is not direct.
     #[inline(always)]
     pub fn begin(kind: RowKind, out: &mut Vec<u8>, layout: &'l Layout) -> Option<Self> {
         let children = direct_children(layout)?;
-        let frame = RecordWriter::begin(Record::Row, N, kind, out);
+        let frame = RecordWriter::begin(layout.record, N, kind, out);
+        Some(Self { frame, layout, children })
+    }
+
+    /// The same for a POJO with its fields in this packed order. Flink sorts them by name.
+    #[inline(always)]
+    pub fn begin_pojo(order: u64, out: &mut Vec<u8>, layout: &'l Layout) -> Option<Self> {
+        let children = layout.children.first_chunk();
+        let children = children.filter(|_| order != 0 && order == layout.pojo_order)?;
+        let frame = RecordWriter::begin(Record::Pojo, N, RowKind::Insert, out);
         Some(Self { frame, layout, children })
     }
 
@@ -77,7 +88,8 @@ impl<'l, const N: usize> DirectWriter<'l, N> {
         if !self.frame.announce(index, value.is_null(), out) {
             return Ok(());
         }
-        value.encode(out, &self.children[index]).map_err(|error| in_slot(error, self.layout, index))
+        let layout = &self.children[index];
+        value.encode(out, layout).map_err(|error| in_slot(error, self.layout, layout.position))
     }
 }
 

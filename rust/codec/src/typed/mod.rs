@@ -93,7 +93,7 @@ pub trait Encode: Typed {
         false
     }
 
-    /// About how much memory it owns besides its own size.
+    /// About how much memory it owns besides its own size. This takes constant time.
     #[doc(hidden)]
     #[inline]
     fn heap_bytes(&self) -> usize {
@@ -199,7 +199,7 @@ impl<T: Encode> Encode for Option<T> {
 
     #[inline]
     fn heap_bytes(&self) -> usize {
-        heap::owned_by(self)
+        self.as_ref().map_or(0, T::heap_bytes)
     }
 }
 

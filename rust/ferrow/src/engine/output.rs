@@ -131,13 +131,17 @@ impl Output {
     fn fail(&mut self, record: &Record<'_>, problem: String) -> Result<(), Stop> {
         let Place { export, position, on_failure, reads_originals, .. } = self.place;
         let bytes = match on_failure {
-            // The results of the records before it leave first.
-            OnFailure::Fail => return self.flush().and(Err(Stop::Batch(problem))),
+            OnFailure::Fail => return self.fail_batch(problem),
             OnFailure::Divert if !reads_originals => record.bytes,
             OnFailure::Divert | OnFailure::Discard => &[],
         };
         let message = &export.report(&problem);
         self.put(&Event::Failure { stage: position, stamp: record.stamp, message, bytes })
+    }
+
+    /// Ends the batch for a record that has failed. The results of the records before it leave first.
+    pub(crate) fn fail_batch(&mut self, problem: String) -> Result<(), Stop> {
+        self.flush().and(Err(Stop::Batch(problem)))
     }
 
     /// Called between two records or timers.

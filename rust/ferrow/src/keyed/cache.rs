@@ -1,8 +1,8 @@
 //! One state's copy of what its keys have in Flink: fetched ahead, kept, and written back.
 
 use std::collections::VecDeque;
-use std::mem;
 use std::rc::Rc;
+use std::{hint, mem};
 
 use ferrow_protocol::{Found, Want};
 
@@ -18,6 +18,8 @@ const FIRST_AHEAD: usize = 64;
 const AHEAD_GROWTH: usize = 8;
 /// The most bytes that are fetched for later calls.
 pub(super) const AHEAD_BYTES: usize = 1 << 20;
+/// Cells of up to this size stay in the processor's cache by themselves.
+const WARM_BYTES: usize = 128 << 10;
 
 /// One key's part of a state. The default one knows nothing of what Flink has.
 pub(super) trait Cell: Default {
@@ -32,6 +34,11 @@ pub(super) trait Cell: Default {
 
     /// It must not take long.
     fn weight(&self) -> Weight;
+
+    /// Something from each end of it, to load it into the processor's cache.
+    fn probe(&self) -> bool {
+        self.weight().unsaved > 0
+    }
 
     /// Measures what a call may have changed in place.
     fn measure(&mut self) {}
@@ -59,6 +66,8 @@ pub(super) struct Cache<C: Cell> {
     /// The weight of the current cell before the call at hand used it, if it has.
     before: Option<Weight>,
     ahead: usize,
+    /// Whether the last batch read it for many of its calls.
+    is_much_read: bool,
 }
 
 impl<C: Cell> Cache<C> {
@@ -74,6 +83,7 @@ impl<C: Cell> Cache<C> {
             weight: Weight::default(),
             before: None,
             ahead: FIRST_AHEAD,
+            is_much_read: false,
         }
     }
 
@@ -96,7 +106,21 @@ impl<C: Cell> Cache<C> {
         (cell, &mut self.access, journal)
     }
 
-    /// A cell, if there is one, to look at outside any call.
+    /// The current slot, if its cell is ready for a use that cannot change its weight.
+    #[inline(always)]
+    pub fn ready(&self, is_ready: impl FnOnce(&C) -> bool) -> Option<Slot> {
+        let slot = self.access.scope.slot.get();
+        self.peek(slot).is_some_and(is_ready).then_some(slot)
+    }
+
+    /// A cell that is [ready](Self::ready).
+    #[inline(always)]
+    pub fn unweighed(&mut self, slot: Slot) -> &mut C {
+        &mut self.cells[slot as usize]
+    }
+
+    /// A cell, if there is one, to look at.
+    #[inline(always)]
     pub fn peek(&self, slot: Slot) -> Option<&C> {
         self.cells.get(slot as usize)
     }
@@ -202,9 +226,10 @@ impl<C: Cell> Cache<C> {
         self.access.scope.report.borrow_mut().misses += answered.len() as u64;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, step: Step) {
         match step {
+            Step::EndCall if self.before.is_none() => {}
             Step::EndCall => self.end_call(),
             rare => self.rare_step(rare),
         }
@@ -220,9 +245,11 @@ impl<C: Cell> Cache<C> {
         }
     }
 
+    #[inline(never)]
     fn rare_step(&mut self, step: Step) {
         match step {
             Step::EndCall | Step::FetchHinted => {}
+            Step::StartBatch => self.warm(),
             Step::Undo => {
                 while let Some(undo) = self.journal.pop() {
                     self.cell().undo(undo);
@@ -233,9 +260,7 @@ impl<C: Cell> Cache<C> {
                 self.save_down_to((self.weight.unsaved as f64 * kept_share) as isize);
             }
             Step::Evict { spared } => {
-                while let Some(slot) = self.queue.pop_front() {
-                    self.save(slot);
-                }
+                self.save_oldest(self.queue.len());
                 let kept = spared.and_then(|slot| Some((slot, self.take(slot)?)));
                 self.forget();
                 if let Some((slot, cell)) = kept {
@@ -248,17 +273,27 @@ impl<C: Cell> Cache<C> {
         }
     }
 
+    /// In a loop of their own, the processor overlaps these waits for memory.
+    fn warm(&self) {
+        if self.is_much_read && size_of_val(&self.cells[..]) > WARM_BYTES {
+            let slots = self.access.scope.batch_keys.borrow();
+            hint::black_box(
+                slots.iter().filter_map(|slot| self.peek(*slot)).filter(|it| it.probe()).count(),
+            );
+        }
+    }
+
     fn end_batch(&mut self) {
+        self.is_much_read = 4 * self.reads > self.access.scope.batch_keys.borrow().len() as u64;
         self.access.scope.report.borrow_mut().reads += mem::take(&mut self.reads);
         self.ahead = FIRST_AHEAD;
         if self.access.scope.start.get().is_sorted {
             self.queue.clear();
         }
-        while self.has_ttl
-            && let Some(slot) = self.queue.pop_front()
-        {
-            self.save(slot);
-            self.take(slot);
+        if self.has_ttl {
+            for slot in self.save_oldest(self.queue.len()) {
+                self.take(slot);
+            }
         }
     }
 
@@ -270,11 +305,21 @@ impl<C: Cell> Cache<C> {
     }
 
     fn save_down_to(&mut self, unsaved: isize) {
-        while self.weight.unsaved > unsaved
-            && let Some(slot) = self.queue.pop_front()
-        {
-            self.save(slot);
-        }
+        let mut left = self.weight.unsaved;
+        let oldest = self.queue.iter().take_while(|slot| {
+            let before = left;
+            left -= self.cells[**slot as usize].weight().unsaved;
+            before > unsaved
+        });
+        self.save_oldest(oldest.count());
+    }
+
+    /// Saves the first slots of the queue, and gives them. RocksDB takes keys fastest in order.
+    fn save_oldest(&mut self, count: usize) -> Vec<Slot> {
+        let mut slots: Vec<_> = self.queue.drain(..count).collect();
+        self.access.scope.keys.borrow().sort(&mut slots);
+        slots.iter().for_each(|slot| self.save(*slot));
+        slots
     }
 
     fn save(&mut self, slot: Slot) {

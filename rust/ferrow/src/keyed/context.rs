@@ -23,6 +23,7 @@ pub struct Context<K, O> {
 }
 
 impl<K, O: Encode> Context<K, O> {
+    #[inline(always)]
     pub(crate) fn new(scope: &Rc<Scope>, key: K) -> Self {
         Self { scope: Rc::clone(scope), key, output: PhantomData }
     }
@@ -48,6 +49,7 @@ impl<K, O: Encode> Context<K, O> {
     }
 
     /// Adds a result, with the timestamp of the record or of an event-time timer.
+    #[inline]
     pub fn emit(&self, output: O) {
         self.scope.emit(MAIN_PORT, &self.scope.types.output, &output);
     }

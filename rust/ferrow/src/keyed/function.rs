@@ -93,6 +93,8 @@ impl State for () {
 /// What the engine asks of each field of a state struct.
 #[derive(Clone, Copy)]
 pub enum Step {
+    /// The batch's keys have their slots.
+    StartBatch,
     /// Fetch what the `prefetch` function has named.
     FetchHinted,
     /// Take back what the call at hand has changed.

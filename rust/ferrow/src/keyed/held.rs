@@ -7,10 +7,6 @@ use ferrow_codec::Encode;
 
 /// A value's bytes that take as long to write as one more small value does.
 const UNIT_BYTES: isize = 128;
-/// A value whose size is steady is measured again after one call for each this many of its bytes,
-const BYTES_FOR_EACH_CALL: u32 = 4096;
-/// up to this many.
-const MOST_UNMEASURED_CALLS: u32 = 64;
 
 /// An amount of state, or the difference between two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -59,19 +55,29 @@ pub(super) enum Status {
     Unknown,
     Saved,
     Changed,
+    /// A map's entry that Flink does not have at all, so removing it again needs no write.
+    Added,
+}
+
+impl Status {
+    #[inline]
+    pub fn is_unsaved(self) -> bool {
+        matches!(self, Self::Changed | Self::Added)
+    }
 }
 
 /// A key's value, or a map's. `None` is one that is absent.
 pub(super) struct Held<T> {
     pub value: Option<T>,
     pub status: Status,
+    /// Whether the call at hand has been given this entry of a map to change in place.
+    pub is_lent: bool,
     heap_bytes: u32,
-    unmeasured_calls: u8,
 }
 
 impl<T> Default for Held<T> {
     fn default() -> Self {
-        Self { value: None, status: Status::Unknown, heap_bytes: 0, unmeasured_calls: 0 }
+        Self { value: None, status: Status::Unknown, is_lent: false, heap_bytes: 0 }
     }
 }
 
@@ -86,24 +92,15 @@ impl<T: Encode> Held<T> {
     #[inline]
     pub fn weight(&self) -> Weight {
         let bytes = if needs_drop::<T>() { self.heap_bytes as usize } else { 0 };
-        let unsaved = if self.status == Status::Changed { Weight::units(1, bytes) } else { 0 };
+        let unsaved = if self.status.is_unsaved() { Weight::units(1, bytes) } else { 0 };
         Weight { bytes: bytes as isize, unsaved }
     }
 
-    /// Takes note that the value may have been changed in place. Measuring can take time in
-    /// proportion to its size, so a large one is not measured each time.
+    /// Takes note that the value may have been changed in place.
     #[inline]
     pub fn measure(&mut self) {
-        if !needs_drop::<T>() {
-            return;
+        if needs_drop::<T>() {
+            self.heap_bytes = u32::try_from(self.value.heap_bytes()).unwrap_or(u32::MAX);
         }
-        if self.unmeasured_calls > 0 && self.value.is_some() {
-            self.unmeasured_calls -= 1;
-            return;
-        }
-        let bytes = u32::try_from(self.value.heap_bytes()).unwrap_or(u32::MAX);
-        let is_steady = bytes.abs_diff(self.heap_bytes) < bytes / (4 * MOST_UNMEASURED_CALLS);
-        let calls = if is_steady { bytes / BYTES_FOR_EACH_CALL } else { 0 };
-        (self.heap_bytes, self.unmeasured_calls) = (bytes, calls.min(MOST_UNMEASURED_CALLS) as u8);
     }
 }

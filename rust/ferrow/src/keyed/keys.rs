@@ -29,7 +29,7 @@ struct Bucket {
 
 impl Keys {
     /// A key's slot, which is the next one if the key is new.
-    #[inline]
+    #[inline(always)]
     pub fn slot_of(&mut self, key: &[u8]) -> Slot {
         let head = match <[u8; 8]>::try_from(key) {
             Ok(bytes) => u64::from_ne_bytes(bytes),
@@ -38,16 +38,26 @@ impl Keys {
             }
             Err(_) => self.hasher.hash_one(key),
         };
-        let found = self.table.find(self.hasher.hash_one(head), |it| {
-            (it.head, it.length as usize) == (head, key.len())
-                && (key.len() <= 8 || self.bytes(it.slot) == key)
-        });
+        let found = self.table.find(
+            self.hasher.hash_one(head),
+            #[inline(always)]
+            |it| {
+                (it.head, it.length as usize) == (head, key.len())
+                    && (key.len() <= 8 || self.is_at(it.slot, key))
+            },
+        );
         match found {
             Some(bucket) => bucket.slot,
             None => self.add(head, key),
         }
     }
 
+    #[inline(never)]
+    fn is_at(&self, slot: Slot, key: &[u8]) -> bool {
+        self.bytes(slot) == key
+    }
+
+    #[inline(never)]
     fn add(&mut self, head: u64, key: &[u8]) -> Slot {
         let (slot, hasher) = (self.len() as Slot, &self.hasher);
         let bucket = Bucket { head, length: key.len() as u32, slot };
@@ -61,6 +71,20 @@ impl Keys {
     pub fn bytes(&self, slot: Slot) -> &[u8] {
         let start = slot.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
         &self.bytes[start..self.ends[slot as usize]]
+    }
+
+    /// Puts slots in the order of their keys' bytes.
+    pub fn sort(&self, slots: &mut [Slot]) {
+        let start = |slot: Slot| {
+            let (key, mut first) = (self.bytes(slot), [0; 8]);
+            first[..key.len().min(8)].copy_from_slice(&key[..key.len().min(8)]);
+            (u64::from_be_bytes(first), slot)
+        };
+        let mut sorted: Vec<_> = slots.iter().copied().map(start).collect();
+        sorted.sort_unstable_by(|one, other| {
+            one.0.cmp(&other.0).then_with(|| self.bytes(one.1).cmp(self.bytes(other.1)))
+        });
+        slots.iter_mut().zip(sorted).for_each(|(slot, (_, next))| *slot = next);
     }
 
     pub fn len(&self) -> usize {

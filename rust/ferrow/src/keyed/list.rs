@@ -110,7 +110,7 @@ impl<T> Default for Cell<T> {
 
 impl<T: Stored> Cell<T> {
     fn whole(items: Vec<T>, kept: Option<usize>) -> Self {
-        Self { heap_bytes: heap::owned_by(&items), items, is_known: true, kept }
+        Self { heap_bytes: items.iter().map(T::heap_bytes).sum(), items, is_known: true, kept }
     }
 }
 
@@ -157,7 +157,7 @@ impl<T: Stored> cache::Cell for Cell<T> {
     fn undo(&mut self, undo: Undo<T>) {
         match undo {
             Undo::Pushed => {
-                let owned = heap::owned_by(&self.items.pop());
+                let owned = self.items.pop().map_or(0, |item| item.heap_bytes());
                 self.heap_bytes = self.heap_bytes.saturating_sub(owned);
             }
             Undo::Refreshed(kept) => self.kept = kept,

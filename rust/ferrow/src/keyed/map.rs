@@ -11,10 +11,10 @@ use ferrow_protocol::{Role, Want};
 use super::access::Stored;
 use super::cache::{AHEAD_BYTES, Cache, Cell as _};
 use super::function::{Handle, Step};
-use super::held::{Held, Status};
+use super::held::Held;
 use super::keys::Slot;
 use super::map_cell::{Cell, KEY, Undo, VALUE};
-use super::map_keys::{Spelling, bytes_of, needs_bytes, spelling};
+use super::map_keys::{Spelling, Spelt, bytes_of, needs_bytes, spelling};
 use super::scope::{Cause, Scope};
 
 /// Another process fetches maps of up to this size whole, which spares it a trip for each entry.
@@ -34,7 +34,7 @@ const BULK_BYTES: usize = 16 << 20;
 pub struct MapState<K: Stored + Ord, V: Stored> {
     cache: Cache<Cell<K, V>>,
     /// The entries that the call at hand may have changed in place, and that can own memory.
-    lent: Vec<(K, Spelling)>,
+    lent: Vec<Spelt<K>>,
     hinted: RefCell<Vec<(Slot, K)>>,
 }
 
@@ -48,7 +48,7 @@ impl<K: Stored + Ord, V: Stored> MapState<K, V> {
             return self.get_mut(key).map(|value| &*value);
         }
         let spelling = self.read(key);
-        self.cache.cell().entries.get_mut(key, &spelling)?.value.as_ref()
+        self.cache.cell().present.get_mut(key, &spelling)?.value.as_ref()
     }
 
     /// Whether there is a value for a key.
@@ -75,7 +75,7 @@ impl<K: Stored + Ord, V: Stored> MapState<K, V> {
         V: Default,
     {
         let spelling = self.read(key);
-        if self.cache.cell().entries.get_mut(key, &spelling).is_none_or(|it| it.value.is_none()) {
+        if self.cache.cell().present.get_mut(key, &spelling).is_none() {
             self.insert(key.to_owned(), V::default());
         }
         self.change(key, &spelling).expect("it has just been set")
@@ -104,11 +104,12 @@ impl<K: Stored + Ord, V: Stored> MapState<K, V> {
     pub fn is_empty(&mut self) -> bool {
         self.cache.reads += 1;
         let cell = self.cache.cell();
-        if !cell.is_whole && !cell.has_values() {
-            let enough = Want::Items(cell.most_removed() as u32 + 1);
+        if !cell.is_whole && cell.present.len() == 0 {
+            // One more would do, but a map that is being emptied would then be fetched for each entry.
+            let enough = Want::Items(2 * cell.most_removed() as u32 + 1);
             self.cache.fetch_items(enough, self.likely());
         }
-        !self.cache.cell().has_values()
+        self.cache.cell().present.len() == 0
     }
 
     /// Every entry, in the order of the keys. This loads the whole map.
@@ -120,16 +121,9 @@ impl<K: Stored + Ord, V: Stored> MapState<K, V> {
         let (cell, access, journal) = self.cache.parts();
         let is_refreshed = access.refresh_on_read;
         if let Some(journal) = journal.filter(|_| is_refreshed) {
-            journal.push(Undo::Refreshed(cell.entries.iter().map(|(_, it)| it.status).collect()));
+            journal.push(Undo::Refreshed(cell.present.iter().map(|(_, it)| it.status).collect()));
         }
-        // These changes are not weighed. Such a state has a TTL, and is saved with its batch anyway.
-        cell.entries.iter_mut().filter_map(move |(key, entry)| {
-            let value = entry.value.as_ref()?;
-            if is_refreshed {
-                entry.status = Status::Changed;
-            }
-            Some((key, value))
-        })
+        cell.iter(is_refreshed)
     }
 
     /// In a `prefetch` function, names an entry that the record will need. All that a batch names
@@ -137,10 +131,9 @@ impl<K: Stored + Ord, V: Stored> MapState<K, V> {
     /// past the budget. This changes no result, and anywhere else it does nothing.
     pub fn prefetch(&self, key: K) {
         let scope = &self.cache.access.scope;
-        let is_known = |cell: &Cell<K, V>| cell.is_whole || cell.entries.is_sure_to_have(&key);
         let slot = scope.slot.get();
         if matches!(scope.at.get().cause, Cause::Looking)
-            && !self.cache.peek(slot).is_some_and(is_known)
+            && !self.cache.peek(slot).is_some_and(|cell| cell.is_sure_to_know(&key))
         {
             self.hinted.borrow_mut().push((slot, key));
         }
@@ -149,10 +142,10 @@ impl<K: Stored + Ord, V: Stored> MapState<K, V> {
     fn set(&mut self, key: K, value: Option<V>) {
         let (cell, access, journal) = self.cache.parts();
         let spelling = access.scope.or_stop(spelling(&key, access));
-        let undo = journal.map(|journal| (journal, access.copy(KEY, &key), spelling.clone()));
-        let old = cell.put(key, spelling, Held::new(value, Status::Changed));
-        if let Some((journal, key, spelling)) = undo {
-            journal.push(Undo::Entry(key, spelling, old, cell.is_whole));
+        let undo = journal.map(|journal| (journal, (access.copy(KEY, &key), spelling.clone())));
+        let old = cell.set((key, spelling), value, access);
+        if let Some((journal, key)) = undo {
+            journal.push(Undo::Entry(key, old));
         }
     }
 
@@ -166,7 +159,7 @@ impl<K: Stored + Ord, V: Stored> MapState<K, V> {
         let (cell, access, _) = self.cache.parts();
         let spelling =
             access.spells_keys.then(|| access.scope.or_stop(bytes_of(&key.to_owned(), access)));
-        if !cell.is_whole && cell.entries.get_mut(key, &spelling).is_none() {
+        if !cell.knows(key, &spelling) {
             self.fetch_entry(key.to_owned());
         }
         spelling
@@ -183,16 +176,19 @@ impl<K: Stored + Ord, V: Stored> MapState<K, V> {
         K: Borrow<Q>,
     {
         let (cell, access, journal) = self.cache.parts();
-        cell.update(key, spelling, |entry| {
+        cell.change(key, spelling, |entry| {
+            if entry.is_lent {
+                return;
+            }
             if let Some(journal) = journal {
                 let copy = entry.value.as_ref().map(|value| access.copy(VALUE, value));
-                let old = Some(Held::new(copy, entry.status));
-                journal.push(Undo::Entry(key.to_owned(), spelling.clone(), old, true));
+                let old = Held::new(copy, entry.status);
+                journal.push(Undo::Entry((key.to_owned(), spelling.clone()), old));
             }
             if mem::needs_drop::<V>() {
                 self.lent.push((key.to_owned(), spelling.clone()));
+                entry.is_lent = true;
             }
-            entry.status = Status::Changed;
         })
     }
 
@@ -262,8 +258,8 @@ impl<K: Stored + Ord, V: Stored> Handle for MapState<K, V> {
 
     #[inline]
     fn step(&mut self, step: Step) {
-        while let Some((key, spelling)) = self.lent.pop() {
-            self.cache.cell().measure_entry(key, spelling);
+        while let Some(key) = self.lent.pop() {
+            self.cache.cell().take_back(key);
         }
         match step {
             Step::FetchHinted => self.fetch_hinted(),

@@ -6,8 +6,8 @@
 use std::borrow::Borrow;
 use std::collections::BTreeMap;
 
-use ferrow_codec::Scalar;
 use ferrow_codec::internal::{Shape, heap};
+use ferrow_codec::{Encode, Scalar};
 
 use super::access::{Access, Stored};
 use super::map_cell::KEY;
@@ -15,6 +15,8 @@ use crate::engine::outcome::Stop;
 
 /// A key's bytes, or `None` for a type whose `Ord` [tells them apart](needs_bytes) anyway.
 pub(super) type Spelling = Option<Vec<u8>>;
+
+pub(super) type Spelt<K> = (K, Spelling);
 
 pub(super) fn bytes_of(key: &impl Stored, access: &Access) -> Result<Vec<u8>, Stop> {
     let mut bytes = Vec::new();
@@ -63,11 +65,20 @@ impl<K: Ord, E> Entries<K, E> {
         }
     }
 
-    pub fn get_owned(&mut self, key: K, spelling: Spelling) -> Option<&mut E> {
-        match spelling {
-            None => self.plain.get_mut(&key),
-            Some(bytes) => self.spelt.get_mut(&(key, bytes)),
-        }
+    /// Lets `look` see the entry of a key that cannot be cloned, and gives the key back.
+    #[inline]
+    pub fn visit<T>(
+        &mut self,
+        (key, spelling): Spelt<K>,
+        look: impl FnOnce(Option<&mut E>) -> T,
+    ) -> (Spelt<K>, T) {
+        let Some(bytes) = spelling else {
+            let seen = look(self.plain.get_mut(&key));
+            return ((key, None), seen);
+        };
+        let spelt = (key, bytes);
+        let seen = look(self.spelt.get_mut(&spelt));
+        ((spelt.0, Some(spelt.1)), seen)
     }
 
     /// It may miss a key that is spelt.
@@ -76,40 +87,55 @@ impl<K: Ord, E> Entries<K, E> {
     }
 
     #[inline]
-    pub fn insert(&mut self, key: K, spelling: Spelling, entry: E) -> Option<E> {
+    pub fn insert(&mut self, (key, spelling): Spelt<K>, entry: E) {
         match spelling {
             None => self.plain.insert(key, entry),
             Some(bytes) => self.spelt.insert((key, bytes), entry),
-        }
-    }
-
-    /// Says whether it was new.
-    #[inline]
-    pub fn insert_if_new(&mut self, key: K, spelling: Spelling, entry: E) -> bool {
-        let before = self.plain.len() + self.spelt.len();
-        match spelling {
-            None => self.plain.entry(key).or_insert(entry),
-            Some(bytes) => self.spelt.entry((key, bytes)).or_insert(entry),
         };
-        self.plain.len() + self.spelt.len() > before
     }
 
-    pub fn remove(&mut self, key: K, spelling: Spelling) -> Option<E> {
-        match spelling {
-            None => self.plain.remove(&key),
-            Some(bytes) => self.spelt.remove(&(key, bytes)),
-        }
-    }
-
-    /// `keep` gets each key, the memory that its spelling owns, and its entry.
-    pub fn retain(&mut self, mut keep: impl FnMut(&K, usize, &mut E) -> bool) {
-        self.plain.retain(|key, entry| keep(key, 0, entry));
-        self.spelt
-            .retain(|(key, bytes), entry| keep(key, heap::allocation(bytes.capacity()), entry));
-        if self.plain.is_empty() && self.spelt.is_empty() {
+    /// Gives the key back.
+    #[inline]
+    pub fn remove(&mut self, (key, spelling): Spelt<K>) -> (Spelt<K>, Option<(Spelt<K>, E)>) {
+        let outcome = match spelling {
+            None => {
+                let old = self.plain.remove_entry(&key).map(|(key, it)| ((key, None), it));
+                ((key, None), old)
+            }
+            Some(bytes) => {
+                let spelt = (key, bytes);
+                let old = self.spelt.remove_entry(&spelt);
+                ((spelt.0, Some(spelt.1)), old.map(|((key, bytes), it)| ((key, Some(bytes)), it)))
+            }
+        };
+        if outcome.1.is_some() && self.len() == 0 {
             // A tree that has been emptied keeps its root.
             *self = Self::default();
         }
+        outcome
+    }
+
+    /// Removes the entries that `is_taken` picks, and gives what their keys owned.
+    pub fn remove_all(&mut self, is_taken: impl Fn(&E) -> bool) -> usize
+    where
+        K: Stored,
+    {
+        let mut owned = 0;
+        let mut keep = |entry: &E, bytes| {
+            owned += if is_taken(entry) { bytes } else { 0 };
+            !is_taken(entry)
+        };
+        self.plain.retain(|key, entry| keep(entry, key.heap_bytes()));
+        self.spelt.retain(|key, entry| keep(entry, key.heap_bytes()));
+        if self.len() == 0 {
+            *self = Self::default();
+        }
+        owned
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.plain.len() + self.spelt.len()
     }
 
     /// What the trees take, without what their keys and entries own.

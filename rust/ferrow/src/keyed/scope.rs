@@ -130,11 +130,17 @@ impl Scope {
     #[inline(always)]
     pub(crate) fn call<T>(&self, work: impl FnOnce() -> Result<T, Stop>) -> Result<T, Stop> {
         let outcome = panic::catch_unwind(AssertUnwindSafe(work));
-        // Even if the function has caught the unwinding, it went on without its state.
-        if self.stopped.borrow().is_some() {
-            return Err(self.stopped.take().expect("it has just been seen"));
-        }
+        self.check_stopped()?;
         outcome.unwrap_or_else(|payload| panic::resume_unwind(payload))
+    }
+
+    /// Even if the function has caught a stop's unwinding, it went on without its state.
+    #[inline(always)]
+    pub(crate) fn check_stopped(&self) -> Result<(), Stop> {
+        if self.stopped.borrow().is_none() {
+            return Ok(());
+        }
+        Err(self.stopped.take().expect("it has just been seen"))
     }
 
     /// Has each of the state's handles take a step.
@@ -153,9 +159,12 @@ impl Scope {
         panic::resume_unwind(Box::new(Stopped))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn or_stop<T>(&self, result: Result<T, Stop>) -> T {
-        result.unwrap_or_else(|stop| self.stop(stop))
+        match result {
+            Ok(value) => value,
+            Err(stop) => self.stop(stop),
+        }
     }
 
     /// The stop for a state that cannot be read or written.
@@ -165,7 +174,7 @@ impl Scope {
         Stop::Batch(format!("cannot {verb} its state {name:?}: {error}"))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn emit(&self, port: u8, layout: &Layout, value: &impl Encode) {
         let Moment { timestamp, cause } = self.at.get();
         let stamp = match cause {
@@ -179,15 +188,25 @@ impl Scope {
                 self.stop(Stop::Batch("emitted with no record or timer at hand".to_owned()))
             }
         };
-        let write = |out: &mut Vec<u8>| encode_record(value, out, layout).map_err(unwritable);
-        let emitted = if self.is_undoable.get() {
-            let held_back = &mut *self.held_back.borrow_mut();
-            held_back.rows += u64::from(port == MAIN_PORT);
-            held_back.results.record(port, stamp, write).map(drop)
-        } else {
-            self.output.borrow_mut().record(port, stamp, write, |_| {})
-        };
+        if self.is_undoable.get() {
+            return self.hold_back(port, stamp, layout, value);
+        }
+        let emitted = self.output.borrow_mut().record(
+            port,
+            stamp,
+            #[inline(always)]
+            |out| encode_record(value, out, layout).map_err(unwritable),
+            |_| {},
+        );
         self.or_stop(emitted);
+    }
+
+    #[inline(never)]
+    fn hold_back(&self, port: u8, stamp: Stamp, layout: &Layout, value: &impl Encode) {
+        let held_back = &mut *self.held_back.borrow_mut();
+        held_back.rows += u64::from(port == MAIN_PORT);
+        let write = |out: &mut Vec<u8>| encode_record(value, out, layout).map_err(unwritable);
+        self.or_stop(held_back.results.record(port, stamp, write));
     }
 
     /// Sets or deletes a timer of the current key.

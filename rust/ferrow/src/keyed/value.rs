@@ -19,6 +19,7 @@ pub struct ValueState<T: Stored>(Cache<Held<T>>);
 
 impl<T: Stored> ValueState<T> {
     /// The value, if there is one.
+    #[inline]
     pub fn get(&mut self) -> Option<&T> {
         if self.0.access.refresh_on_read {
             return self.get_mut().map(|value| &*value);
@@ -27,12 +28,14 @@ impl<T: Stored> ValueState<T> {
     }
 
     /// The value, to change in place. This counts as a write.
+    #[inline]
     pub fn get_mut(&mut self) -> Option<&mut T> {
         self.read().value.as_ref()?;
         self.change().as_mut()
     }
 
     /// The value, to change in place, after setting a default if there is none.
+    #[inline]
     pub fn get_or_default(&mut self) -> &mut T
     where
         T: Default,
@@ -57,9 +60,17 @@ impl<T: Stored> ValueState<T> {
         self.replace(None);
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(&mut self) -> &Held<T> {
         self.0.reads += 1;
+        match self.0.ready(|cell| cell.status != Status::Unknown) {
+            Some(slot) => self.0.unweighed(slot),
+            None => self.fetch(),
+        }
+    }
+
+    #[inline(never)]
+    fn fetch(&mut self) -> &Held<T> {
         if self.0.cell().status == Status::Unknown {
             self.0.fetch_items(Want::ALL, Some(Want::ALL));
         }
@@ -67,8 +78,16 @@ impl<T: Stored> ValueState<T> {
     }
 
     /// The value, which has been read, to change in place.
-    #[inline]
+    #[inline(always)]
     fn change(&mut self) -> &mut Option<T> {
+        let is_plain = !mem::needs_drop::<T>() && !self.0.access.scope.is_undoable.get();
+        match self.0.ready(|cell| is_plain && cell.status == Status::Changed) {
+            Some(slot) => &mut self.0.unweighed(slot).value,
+            None => self.note_change(),
+        }
+    }
+
+    fn note_change(&mut self) -> &mut Option<T> {
         let (cell, access, journal) = self.0.parts();
         if let Some(journal) = journal.filter(|journal| journal.is_empty()) {
             let copy = cell.value.as_ref().map(|value| access.copy(0, value));
@@ -111,6 +130,11 @@ impl<T: Stored> Cell for Held<T> {
     }
 
     #[inline]
+    fn probe(&self) -> bool {
+        self.value.is_some() & self.status.is_unsaved()
+    }
+
+    #[inline]
     fn measure(&mut self) {
         if self.status == Status::Changed {
             Held::measure(self);
@@ -146,7 +170,7 @@ impl<T: Stored> Handle for ValueState<T> {
         self.0.access.member
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, step: Step) {
         self.0.step(step);
     }

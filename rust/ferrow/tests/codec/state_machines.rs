@@ -83,6 +83,12 @@ fn a_row_with_no_variant_or_two_is_refused() {
 }
 
 #[test]
+fn an_output_needs_a_field_for_every_variant() {
+    let refusal = Encoder::<Order>::new(&"Row(new: Boolean, paid: Long)".parse().unwrap()).err();
+    assert!(refusal.unwrap().to_string().contains("held"));
+}
+
+#[test]
 fn a_variant_that_would_look_absent_is_not_written() {
     type Maybe = Option<i32>;
 

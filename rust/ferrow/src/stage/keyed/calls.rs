@@ -1,5 +1,7 @@
 //! Calls the user's function for a record or a timer, and takes back what a failed record did.
 
+use std::rc::Rc;
+
 use ferrow_codec::internal::{decode_null, decode_record};
 use ferrow_codec::{Decode, Scratch};
 use ferrow_protocol::Record;
@@ -21,28 +23,45 @@ impl<F: Process> Keyed<F> {
         key: &[u8],
         record: &Record<'_>,
     ) -> Result<(), Stop> {
-        let Self { setup, state, scope, scratch, input, .. } = self;
-        scope.slot.set(slot);
+        self.scope.slot.set(slot);
         let cause = Cause::Record(record.stamp.origin);
-        scope.at.set(Moment { timestamp: record.stamp.timestamp, cause });
-        let takes_retractions = self.takes_retractions;
-        let mut process = |state: &mut F::State| {
-            scope.call(
-                #[inline(always)]
-                || {
-                    let input = read_input(record, scratch, input, takes_retractions)?;
-                    let context = Context::new(scope, read_key(key, scope, scratch)?);
-                    F::process(setup, state, &context, input)
-                },
-            )
+        self.scope.at.set(Moment { timestamp: record.stamp.timestamp, cause });
+        if self.survives_failures {
+            self.undoably(key, *record)?;
+        } else {
+            // A stop ends the batch, so it is caught there, which spares each record a frame.
+            self.process(key, record)?;
+            self.scope.check_stopped()?;
+            end(&mut self.state)?;
+            self.scope.output.borrow_mut().settle(record, Ok(()))?;
+        }
+        self.upkeep.end_call(&self.scope, &mut self.state)
+    }
+
+    #[inline(always)]
+    fn process(&mut self, key: &[u8], record: &Record<'_>) -> Result<(), Stop> {
+        let Self { setup, state, scope, scratch, input, .. } = self;
+        let input = read_input(record, scratch, input, self.takes_retractions)?;
+        let context = Context::new(scope, read_key(key, scope, scratch)?);
+        F::process(setup, state, &context, input)
+    }
+
+    /// Runs a call so that, if it fails, it leaves no trace in state, timers or results.
+    #[inline(never)]
+    fn undoably(&mut self, key: &[u8], record: Record<'_>) -> Result<(), Stop> {
+        let (scope, panic_fails) = (Rc::clone(&self.scope), self.panic_fails);
+        scope.is_undoable.set(true);
+        let mut call = || scope.call(|| self.process(key, &record));
+        let outcome = match panic_fails {
+            PanicFails::Record => panic_fails.run(call),
+            PanicFails::Job => call(),
         };
-        let outcome = match self.survives_failures {
-            true => undoably(scope, state, self.panic_fails, &mut process),
-            false => process(state),
-        };
-        end(state)?;
-        scope.output.borrow_mut().settle(record, outcome)?;
-        self.upkeep.end_call(scope, state)
+        if outcome.is_err() {
+            self.state.each(Step::Undo);
+        }
+        let outcome = scope.end_undoable(outcome.is_ok()).and(outcome);
+        end(&mut self.state)?;
+        scope.output.borrow_mut().settle(&record, outcome)
     }
 
     /// Fires a timer that Flink has given up, after the earlier ones that Rust has. Rust's others of
@@ -108,25 +127,6 @@ fn read_key<'a, K: Decode<'a>>(
         None => decode_null(),
     }
     .map_err(|error| Stop::Record(format!("cannot take a key: {error}")))
-}
-
-/// Runs a call so that, if it fails, it leaves no trace in state, timers or results.
-#[inline(never)]
-fn undoably<S: State>(
-    scope: &Scope,
-    state: &mut S,
-    panic_fails: PanicFails,
-    call: &mut dyn FnMut(&mut S) -> Result<(), Stop>,
-) -> Result<(), Stop> {
-    scope.is_undoable.set(true);
-    let outcome = match panic_fails {
-        PanicFails::Record => panic_fails.run(|| call(state)),
-        PanicFails::Job => call(state),
-    };
-    if outcome.is_err() {
-        state.each(Step::Undo);
-    }
-    scope.end_undoable(outcome.is_ok()).and(outcome)
 }
 
 /// Ends a call of the user's code, which could have swapped two handles for every key.

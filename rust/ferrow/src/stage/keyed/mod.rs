@@ -18,6 +18,7 @@ use crate::engine::outcome::Stop;
 use crate::engine::output::Output;
 use crate::engine::recovery::PanicFails;
 use crate::keyed::function::{Process, Step};
+use crate::keyed::keys::Slot;
 use crate::keyed::scope::{Moment, Scope, Types};
 use crate::keyed::{State, Timer};
 use crate::{Setup, SetupError};
@@ -92,14 +93,17 @@ impl<F: Process> Keyed<F> {
             // In a loop of their own, the processor overlaps these searches' waits for memory.
             let (mut keys, mut slots) = (scope.keys.borrow_mut(), scope.batch_keys.borrow_mut());
             slots.clear();
-            while let Some(event) = events.next_event()? {
-                if let Event::Key(key) = event {
+            while !events.0.is_empty() {
+                if let Some(key) = events.next_key()? {
                     slots.push(keys.slot_of(key));
+                    events.next_record()?;
+                } else {
+                    events = after_next(events)?;
                 }
             }
         }
         self.upkeep.start_batch(scope);
-        Ok(())
+        scope.step(&mut self.state, Step::StartBatch)
     }
 
     fn prefetch(&mut self, mut events: Events<'_>) -> Result<(), Stop> {
@@ -112,51 +116,73 @@ impl<F: Process> Keyed<F> {
             } else if let Event::Record(Record { bytes, .. }) = event
                 && let Ok(input) = decode_record(bytes, &self.scratch, &self.input)
             {
-                scope.call(|| {
+                let hint = || {
                     F::prefetch(&self.setup, &self.state, input);
                     Ok(())
-                })?;
+                };
+                match self.panic_fails.run(|| scope.call(hint)) {
+                    // The call itself decides what becomes of its record.
+                    Ok(()) | Err(Stop::Record(_)) => {}
+                    Err(stop) => return Err(stop),
+                }
             }
         }
         scope.step(&mut self.state, Step::FetchHinted)
     }
 
+    #[inline(never)]
     fn replay(&mut self, mut events: Events<'_>) -> Result<(), Stop> {
         let is_sorted = self.scope.start.get().is_sorted;
         let (mut key, mut slot, mut write_back) = (&[][..], 0, WriteBack::Little);
-        while let Some(event) = events.next_event()? {
-            let scope = &self.scope;
-            match event {
-                Event::Record(record) => self.record(slot, key, &record)?,
-                // BATCH mode has one key at a time, in the first slot.
-                Event::Key(next) if is_sorted => {
-                    key = next;
-                    let mut keys = scope.keys.borrow_mut();
-                    if keys.len() == 0 {
-                        keys.slot_of(key);
-                    }
-                }
-                Event::Key(next) => {
-                    let position = scope.keys_passed.replace(scope.keys_passed.get() + 1);
-                    (key, slot) = (next, scope.batch_keys.borrow()[position]);
-                }
-                Event::Watermark(watermark) => {
-                    if !is_sorted {
-                        scope.watermark.set(watermark);
-                        self.fire(Timer::event_time(watermark))?;
-                        self.scope.timers.borrow_mut().pass(watermark);
-                    }
-                    self.scope.put(&Event::Watermark(watermark))?;
-                }
-                Event::Clock(watermark) => scope.watermark.set(watermark),
-                Event::TimerDue(domain, time) => self.adopt(slot, Timer::new(domain, time))?,
-                Event::KeyEnd => self.end_key()?,
-                Event::WriteBack { with_state: true } => write_back = WriteBack::All,
-                Event::WriteBack { with_state: false } => write_back = WriteBack::Timers,
-                other => scope.put(&other)?,
+        while !events.0.is_empty() {
+            if let Some(next) = events.next_key()? {
+                (key, slot) = (next, self.slot_of(next, is_sorted));
+            } else if let Some(record) = events.next_record()? {
+                self.record(slot, key, &record)?;
+            } else {
+                events = self.other_event(events, slot, &mut write_back)?;
             }
         }
         self.upkeep.end_batch(&self.scope, &mut self.state, write_back)
+    }
+
+    /// Takes the batch's next key. BATCH mode has one at a time, in the first slot.
+    #[inline(always)]
+    fn slot_of(&self, key: &[u8], is_sorted: bool) -> Slot {
+        let scope = &self.scope;
+        if !is_sorted {
+            return scope.batch_keys.borrow()
+                [scope.keys_passed.replace(scope.keys_passed.get() + 1)];
+        }
+        let mut keys = scope.keys.borrow_mut();
+        if keys.len() == 0 { keys.slot_of(key) } else { 0 }
+    }
+
+    /// Takes the next event, which is neither a key nor a record, and gives the rest.
+    #[inline(never)]
+    fn other_event<'a>(
+        &mut self,
+        mut events: Events<'a>,
+        slot: Slot,
+        write_back: &mut WriteBack,
+    ) -> Result<Events<'a>, Stop> {
+        match events.next_event()?.expect("there are more events") {
+            Event::Watermark(watermark) => {
+                if !self.scope.start.get().is_sorted {
+                    self.scope.watermark.set(watermark);
+                    self.fire(Timer::event_time(watermark))?;
+                    self.scope.timers.borrow_mut().pass(watermark);
+                }
+                self.scope.put(&Event::Watermark(watermark))?;
+            }
+            Event::Clock(watermark) => self.scope.watermark.set(watermark),
+            Event::TimerDue(domain, time) => self.adopt(slot, Timer::new(domain, time))?,
+            Event::KeyEnd => self.end_key()?,
+            Event::WriteBack { with_state: true } => *write_back = WriteBack::All,
+            Event::WriteBack { with_state: false } => *write_back = WriteBack::Timers,
+            other => self.scope.put(&other)?,
+        }
+        Ok(events)
     }
 
     /// Does what Flink's timer service and state backend for BATCH mode do.
@@ -173,6 +199,13 @@ impl<F: Process> Keyed<F> {
     }
 }
 
+/// By value, so that a loop's events stay in registers.
+#[inline(never)]
+fn after_next(mut events: Events<'_>) -> Result<Events<'_>, Stop> {
+    events.next_event()?;
+    Ok(events)
+}
+
 impl<F: Process> Stage for Keyed<F> {
     fn run(&mut self, mut events: Events<'_>, output: &mut Output) -> Result<(), Stop> {
         let Some(Event::Start(start)) = events.next_event()? else {
@@ -184,7 +217,10 @@ impl<F: Process> Stage for Keyed<F> {
             if F::HAS_PREFETCH && !start.is_sorted {
                 stage.prefetch(events.clone())?;
             }
-            stage.replay(events)
+            match Rc::clone(&stage.scope).call(|| stage.replay(events)) {
+                Err(Stop::Record(problem)) => stage.scope.output.borrow_mut().fail_batch(problem),
+                other => other,
+            }
         })
     }
 }

@@ -15,6 +15,8 @@ const FIRST_TRIAL_KEYS: usize = 1 << 18;
 const KEYS_FOR_A_REPEAT: usize = 64;
 /// Keys then last for one batch, for this many times the calls of the trial.
 const TRIALS_ASIDE: usize = 16;
+/// A write-back goes down to this share of the limit, since many keys at once cost less each.
+const ROOM_KEPT_FULL: f64 = 0.75;
 
 /// What the host wants written back when a batch ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -142,7 +144,8 @@ fn write_back(scope: &Scope, state: &mut impl State, wanted: WriteBack) -> Resul
     if unsaved <= room as isize {
         return Ok(());
     }
-    timed(scope, || scope.step(state, Step::Save { kept_share: room as f64 / unsaved as f64 }))
+    let kept_share = ROOM_KEPT_FULL * room as f64 / unsaved as f64;
+    timed(scope, || scope.step(state, Step::Save { kept_share }))
 }
 
 /// Lets the host time a write-back, from which it works out how much may stay unsaved.

@@ -187,7 +187,8 @@ public final class RustFunction {
   /**
    * Limits the memory in which each subtask keeps state and timers in Rust. By default that is the
    * operator's share of Flink's managed memory, and at least 4 MiB. Up to 4 MiB it asks Flink for
-   * no share, so RocksDB keeps all of its own.
+   * no share, so RocksDB keeps all of its own. In a worker it takes no share, and the default is 32
+   * MiB.
    */
   public RustFunction withStateBytes(long bytes) {
     checkArgument(isKeyed(), "Rust function %s has no state", signature.name());

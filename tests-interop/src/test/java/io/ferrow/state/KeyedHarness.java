@@ -23,6 +23,7 @@ import org.apache.flink.util.InstantiationUtil;
 final class KeyedHarness<K, T> extends KeyedOneInputStreamOperatorTestHarness<K, T, Object> {
   static final int KEY_GROUPS = 8;
   static final String ROCKSDB_WITH_HEAP_TIMERS = "rocksdb with heap timers";
+  static final String ROCKSDB_WITH_TINY_BUFFERS = "rocksdb with tiny buffers";
 
   private KeyedHarness(
       OneInputStreamOperator<T, Object> operator, KeyedStream<T, K> input, int subtasks, int index)
@@ -60,6 +61,10 @@ final class KeyedHarness<K, T> extends KeyedOneInputStreamOperatorTestHarness<K,
         new Configuration().set(StateBackendOptions.STATE_BACKEND, backend.split(" ")[0]);
     if (backend.equals(ROCKSDB_WITH_HEAP_TIMERS)) {
       configuration.setString("state.backend.rocksdb.timer-service.factory", "HEAP");
+    }
+    if (backend.equals(ROCKSDB_WITH_TINY_BUFFERS)) {
+      configuration.setString("state.backend.rocksdb.memory.managed", "false");
+      configuration.setString("state.backend.rocksdb.writebuffer.size", "64kb");
     }
     harness.setStateBackend(
         StateBackendLoader.loadStateBackendFromConfig(

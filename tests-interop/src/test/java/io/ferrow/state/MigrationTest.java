@@ -45,8 +45,7 @@ class MigrationTest {
 
   /** What the fixtures show when each state holds this. */
   private static List<String> holding(String value, String key) {
-    return Stream.of(
-            "Some(@)", "[@, @]", "[(1, @), (2, @)]", "Some(@)", "[(" + key + ", true)]")
+    return Stream.of("Some(@)", "[@, @]", "[(1, @), (2, @)]", "Some(@)", "[(" + key + ", true)]")
         .map(state -> state.replace("@", value))
         .toList();
   }
@@ -161,6 +160,62 @@ class MigrationTest {
     }
     try (var added = restore(function("flat_renamed"), "hashmap", dropped)) {
       assertThat(look(added, "bob")).isEqualTo(holding("Renamed { kept: false, least: 9 }", "0"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"hashmap", "rocksdb"})
+  void aDecimalGainsDigits(String backend) throws Exception {
+    OperatorSubtaskState priced = writtenBy(function("flat_priced"), backend);
+    try (var harness = restore(function("flat_repriced"), backend, priced)) {
+      assertThat(look(harness, "bob")).isEqualTo(holding("Repriced { net: 1.250 }", "0"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"hashmap", "rocksdb"})
+  void anotherKindOfStateIsRefused(String backend) throws Exception {
+    OperatorSubtaskState flat = writtenBy(function("flat"), backend);
+    assertThatThrownBy(() -> restore(function("flat_of_other_kind"), backend, flat))
+        .isInstanceOf(SuppressRestartsException.class)
+        .hasStackTraceContaining("\"reduced\" in the savepoint: it was saved as another kind");
+  }
+
+  @Test
+  void theHeapCleansUpAReductionThatHasExpired() throws Exception {
+    try (var harness = restore(version("flat", true), "hashmap", null)) {
+      for (int key = 0; key < 50; key++) {
+        harness.send(Tuple2.of("key " + key, 0));
+      }
+      harness.checkpoint();
+      assertThat(harness.numKeyedStateEntries()).isEqualTo(50 * STATES.size());
+      harness.setStateTtlProcessingTime(TTL.toMillis());
+      for (int turn = 0; turn < 100; turn++) {
+        look(harness, "bob");
+      }
+      assertThat(harness.numKeyedStateEntries()).isZero();
+    }
+  }
+
+  /** RocksDB compacts lists of both types while they are migrated. */
+  @Test
+  void listsWithExpiredHeadsKeepTheirOtherElements() throws Exception {
+    OperatorSubtaskState snapshot;
+    try (var harness = restore(version("flat", true), "rocksdb", null)) {
+      for (long time : List.of(-TTL.toMillis() - 1, -TTL.toMillis() + 1)) {
+        harness.setStateTtlProcessingTime(time);
+        for (int key = 0; key < 3000; key++) {
+          harness.send(Tuple2.of("key " + key, 0));
+        }
+        harness.take();
+      }
+      snapshot = harness.checkpoint();
+    }
+    String backend = KeyedHarness.ROCKSDB_WITH_TINY_BUFFERS;
+    try (var harness = restore(version("flat_dropped", true), backend, snapshot)) {
+      for (int key = 0; key < 3000; key++) {
+        assertThat(look(harness, "key " + key)).isEqualTo(holding("Dropped { kept: false }", "0"));
+      }
     }
   }
 

@@ -7,6 +7,9 @@ import io.ferrow.RustFunction;
 import io.ferrow.internal.operator.InFlight;
 import java.time.Duration;
 import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.LongStream;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -14,6 +17,8 @@ import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** How often a keyed function waits for state, and what it keeps between batches. */
 @Tag("operator")
@@ -108,6 +113,78 @@ class StateCacheTest {
       }
       assertThat(harness.take()).containsExactly(20_001L, 20_000L);
       assertThat(fetches(harness)).isEqualTo(128);
+    }
+  }
+
+  private static OperatorSubtaskState withIds(long count) throws Exception {
+    try (var harness = open(function("drain"), null)) {
+      for (long id = 1; id <= count; id++) {
+        harness.send(Tuple2.of(0, id));
+      }
+      return harness.checkpoint();
+    }
+  }
+
+  @Test
+  void emptyingARestoredMapTakesFewFetches() throws Exception {
+    try (var harness = open(function("drain").withBatchRows(500), withIds(5000))) {
+      for (long id = 1; id <= 5000; id++) {
+        harness.send(Tuple2.of(0, -id));
+      }
+      assertThat(harness.take()).containsExactly(0L);
+      assertThat(fetches(harness)).isLessThan(15);
+    }
+  }
+
+  @Test
+  void entriesThatCameAndWentLeaveNothing() throws Exception {
+    try (var harness = open(function("drain"), null)) {
+      for (long id = 1; id <= 5000; id++) {
+        harness.send(Tuple2.of(0, id));
+        harness.send(Tuple2.of(0, -id));
+      }
+      assertThat(harness.take()).hasSize(5000);
+      assertThat(InFlight.stateBytes(harness.getOperator())).isLessThan(1000);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aFewChangesToALargeMapAllReachFlink(boolean isLoaded) throws Exception {
+    Random random = new Random(1);
+    Set<Long> absent = new TreeSet<>(LongStream.rangeClosed(2001, 3000).boxed().toList());
+    OperatorSubtaskState snapshot = isLoaded ? null : withIds(2000);
+    try (var harness = open(function("drain"), snapshot)) {
+      for (long id = 1; isLoaded && id <= 2000; id++) {
+        harness.send(Tuple2.of(0, id));
+      }
+      for (int change = 1; change <= 2000; change++) {
+        long id = 1 + random.nextInt(3000);
+        boolean removes = random.nextBoolean();
+        harness.send(Tuple2.of(0, removes ? -id : id));
+        absent.remove(id);
+        absent.addAll(removes ? Set.of(id) : Set.of());
+        if (change % 1000 == 0 || random.nextInt(40) == 0) {
+          snapshot = harness.checkpoint();
+        }
+      }
+    }
+    try (var harness = open(function("first_seen"), snapshot)) {
+      for (long id = 1; id <= 3000; id++) {
+        harness.send(Tuple2.of(0, id));
+      }
+      assertThat(harness.take()).containsExactlyElementsOf(absent);
+    }
+  }
+
+  @Test
+  void aSteadyValueThatGrowsIsWeighedAtOnce() throws Exception {
+    try (var harness = open(function("hoard"), null)) {
+      for (long more : List.of(8192L, 0L, 1L << 20)) {
+        harness.send(Tuple2.of(0, more));
+      }
+      harness.take();
+      assertThat(InFlight.stateBytes(harness.getOperator())).isGreaterThan(1 << 20);
     }
   }
 

@@ -1,17 +1,22 @@
 package io.ferrow.internal.operator;
 
+import io.ferrow.FerrowException;
 import io.ferrow.SchemaMismatchException;
 import io.ferrow.internal.loading.Bridge;
 import io.ferrow.internal.loading.NativeDirectory;
 import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.plan.Planner;
 import io.ferrow.internal.plan.Use;
+import io.ferrow.internal.protocol.Signature;
 import io.ferrow.internal.state.StateMemory;
 import io.ferrow.internal.types.TypeDiff;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
@@ -35,8 +40,8 @@ public final class Attachment {
    */
   public static <T, R> SingleOutputStreamOperator<R> attach(
       DataStream<T> input, List<Use> uses, SingleOutputStreamOperator<?> earlier) {
-    Planner planner =
-        new Planner(NativeDirectory.from(input.getExecutionEnvironment().getConfiguration()));
+    ReadableConfig job = input.getExecutionEnvironment().getConfiguration();
+    Planner planner = new Planner(NativeDirectory.from(job));
     Use first = uses.get(0);
     boolean hasKey = first.signature.isKeyed() && input instanceof KeyedStream;
     Plan plan =
@@ -51,6 +56,14 @@ public final class Attachment {
     if (first.signature.isKeyed() && !hasKey) {
       throw new SchemaMismatchException(
           first.report("has keyed state, so apply it to the result of keyBy"));
+    }
+    if (first.signature.kind() == Signature.Kind.REDUCE
+        && job.get(ExecutionOptions.RUNTIME_MODE) != RuntimeExecutionMode.STREAMING
+        && !job.get(ExecutionOptions.USE_BATCH_STATE_BACKEND)) {
+      throw new FerrowException(
+          first.report(
+              "cannot tell where a key ends in BATCH mode; turn on "
+                  + ExecutionOptions.USE_BATCH_STATE_BACKEND.key()));
     }
     checkUnions(input.getTransformation(), input.getType(), first::report);
 
@@ -71,8 +84,10 @@ public final class Attachment {
     if (hasKey) {
       StateMemory.declare(
           result.getTransformation(),
+          plan.first().members,
           first.settings.stateBytes,
-          input.getExecutionEnvironment().getConfiguration());
+          plan.settings.host.isWorker(),
+          job);
     }
     return plan.settings.uid == null ? result : result.uid(plan.settings.uid);
   }

@@ -118,11 +118,11 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
       throw new SuppressRestartsException(
           driver == null ? new SchemaMismatchException(e.getMessage() + names.corrections()) : e);
     }
-    if (!names.changed().isEmpty()) {
+    if (!driver.bound.migrations.isEmpty()) {
       LOG.info(
           "Rust function {} has migrated its states {} by their fields' names.{}",
           step.function,
-          names.changed().keySet(),
+          driver.bound.migrations.keySet(),
           names.corrections());
     }
   }
@@ -131,7 +131,10 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
     KeyedStateBackend<Object> backend = getKeyedStateBackend();
     memory =
         new StateMemory(
-            getContainingTask().getEnvironment(), getOperatorConfig(), step.settings.stateBytes);
+            getContainingTask().getEnvironment(),
+            getOperatorConfig(),
+            step.settings.stateBytes,
+            plan.settings.host.isWorker());
     Keys keys = new Keys(backend, step.keyType, driver.bound.ofKey(), codecs());
     cache = new StateCache(keys, memory, plan.settings.host.isRemote, driver.metrics.group);
     keyed = new KeyedBatcher(plan, driver, keys, cache, timers);

@@ -34,6 +34,10 @@ public final class Host implements Serializable {
     return new Host(true, new WorkerAddress(address));
   }
 
+  public boolean isWorker() {
+    return address != null;
+  }
+
   @Override
   public String toString() {
     return address != null ? "the worker at " + address : isRemote ? "a sidecar" : "JNI";

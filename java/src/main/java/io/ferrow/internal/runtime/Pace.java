@@ -2,6 +2,7 @@ package io.ferrow.internal.runtime;
 
 import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.plan.Settings;
+import io.ferrow.internal.state.Declaration;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -15,6 +16,9 @@ import java.util.concurrent.TimeUnit;
 final class Pace {
   private static final int USUAL_ROWS = 256;
   private static final int GROWN_ROWS = 4096;
+
+  /** These and their keys' state fit the processor's cache. */
+  private static final int CACHED_ROWS = 1024;
 
   /** Four are in flight. At 50 ms a row they still end before a checkpoint expires. */
   private static final int REMOTE_ROWS = 2048;
@@ -53,7 +57,9 @@ final class Pace {
     boolean takesBatches = plan.steps.stream().anyMatch(step -> step.use.signature.takesBatches());
     int most = USUAL_ROWS;
     if (plan.isKeyed()) {
-      most = GROWN_ROWS;
+      // A state with a TTL is fetched and written once for each batch.
+      boolean hasTtl = plan.first().members.stream().anyMatch(Declaration::hasTtl);
+      most = hasTtl || takesBatches || settings.host.isRemote ? GROWN_ROWS : CACHED_ROWS;
     } else if (settings.host.isRemote) {
       most = REMOTE_ROWS;
     } else if (takesBatches && plan.steps.size() > 1) {

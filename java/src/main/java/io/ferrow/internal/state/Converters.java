@@ -1,5 +1,6 @@
 package io.ferrow.internal.state;
 
+import io.ferrow.SchemaMismatchException;
 import io.ferrow.internal.codec.Codec;
 import io.ferrow.internal.codec.Codecs;
 import io.ferrow.internal.protocol.ByteSource;
@@ -7,6 +8,7 @@ import io.ferrow.internal.protocol.Migration;
 import io.ferrow.internal.protocol.TypeTree.Tag;
 import io.ferrow.internal.types.FlinkTypes;
 import java.lang.reflect.Array;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -47,8 +49,7 @@ final class Converters {
       Migration migration, TypeInformation<?> type, Codecs codecs) {
     switch (migration.kind) {
       case WIDEN:
-        Function<Number, Object> widening = WIDENINGS.get(FlinkTypes.tagOf(type));
-        return saved -> widening.apply((Number) saved);
+        return widening(type);
       case ROW:
         return ofRow(migration.sources, FlinkTypes.partsOf(type), codecs);
       case PARTS:
@@ -63,6 +64,19 @@ final class Converters {
       default:
         return UnaryOperator.identity();
     }
+  }
+
+  private static UnaryOperator<Object> widening(TypeInformation<?> type) {
+    if (type.getTypeClass() == BigDecimal.class) {
+      // Its serializer gives it the new scale.
+      return saved -> new BigDecimal(saved.toString());
+    }
+    Function<Number, Object> widening = WIDENINGS.get(FlinkTypes.tagOf(type));
+    if (widening == null) {
+      throw new SchemaMismatchException(
+          "A saved decimal cannot be widened to " + type + ". Declare it as a BigDecimal.");
+    }
+    return saved -> widening.apply((Number) saved);
   }
 
   private static UnaryOperator<Object> ofRow(

@@ -66,7 +66,7 @@ final class Descriptors {
 
     @Override
     public Object getResult(Object accumulator) {
-      return refuse();
+      return accumulator;
     }
 
     @Override

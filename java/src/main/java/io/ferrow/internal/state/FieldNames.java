@@ -13,10 +13,13 @@ import io.ferrow.internal.protocol.TypeTree.Tag;
 import io.ferrow.internal.types.Descriptions;
 import io.ferrow.internal.types.FlinkTypes;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -39,6 +42,9 @@ public final class FieldNames {
   private final Map<String, TypeTree> types = new TreeMap<>();
   private final Map<String, TypeTree> stored = new TreeMap<>();
   private final Map<String, TypeTree> changed = new TreeMap<>();
+
+  /** The changed states whose values would not keep their names if they were left as they are. */
+  private final Set<String> misread = new TreeSet<>();
 
   public FieldNames(TypeInformation<?> key, List<Declaration> members) {
     types.put(KEY, Descriptions.describe(key));
@@ -81,8 +87,13 @@ public final class FieldNames {
         stored.putAll(StoredTypes.read(partition.getStream()));
       }
     }
+    Set<String> declared = Set.copyOf(types.keySet());
     stored.forEach(
         (name, before) -> {
+          if (!declared.contains(name) && declared.contains(name.replace(IN_RUST, ""))) {
+            // It is no longer bound by position.
+            return;
+          }
           // Flink keeps a state that is no longer declared, so its names are kept too.
           TypeTree now = types.putIfAbsent(name, before);
           if (now != null && !now.equals(before)) {
@@ -95,7 +106,8 @@ public final class FieldNames {
   /** Whether the snapshot had the names of this state, or of the {@link #KEY}. */
   public boolean wereStored(String state) {
     TypeTree before = stored.get(state);
-    return before != null && (before.equals(types.get(state)) || !hasDefaultNames(before));
+    return before != null
+        && (before.equals(types.get(state)) || misread.contains(state) || !hasDefaultNames(before));
   }
 
   private static boolean hasDefaultNames(TypeTree type) {
@@ -103,21 +115,21 @@ public final class FieldNames {
         || type.parts().stream().anyMatch(FieldNames::hasDefaultNames);
   }
 
-  /** By name, the saved type of each state that must be migrated, or else refused. */
+  /** By name, the saved type of each state that now has another. */
   public Map<String, TypeTree> changed() {
     return changed;
   }
 
   /** For changed states whose names may have been stored wrongly, the way out; or else nothing. */
   public String corrections() {
-    return corrections(changed);
+    return corrections(misread);
   }
 
-  private String corrections(Map<String, TypeTree> saved) {
+  private String corrections(Collection<String> states) {
     String calls =
-        saved.keySet().stream()
-            .filter(name -> differsOnlyInNames(name, saved.get(name)))
-            .map(name -> "\n  " + correction(name.replace(IN_RUST, ""), saved.get(name)))
+        states.stream()
+            .filter(name -> differsOnlyInNames(name, stored.get(name)))
+            .map(name -> "\n  " + correction(name.replace(IN_RUST, ""), stored.get(name)))
             .collect(Collectors.joining());
     return calls.isEmpty()
         ? ""
@@ -130,15 +142,19 @@ public final class FieldNames {
       String name, TypeTree before, Map<String, String> wrongTypes, UnaryOperator<String> report) {
     String diff = text(Conversion.RESTORE, before, types.get(name).encode());
     String state = name.replace(IN_RUST, "");
-    if (diff.isEmpty()
-        || differsOnlyInNames(name, before) && printed(before).equals(wrongTypes.get(state))) {
+    if (differsOnlyInNames(name, before) && printed(before).equals(wrongTypes.get(state))) {
       return;
     }
-    if (name.equals(KEY) || types.containsKey(IN_RUST + state)) {
-      throw new SchemaMismatchException(
-          report.apply(problem(state)) + "\n\n" + diff + corrections(Map.of(name, before)));
+    if (!name.equals(KEY) && !types.containsKey(IN_RUST + state)) {
+      changed.put(name, before);
     }
-    changed.put(name, before);
+    if (!diff.isEmpty()) {
+      if (!changed.containsKey(name)) {
+        throw new SchemaMismatchException(
+            report.apply(problem(state)) + "\n\n" + diff + corrections(List.of(name)));
+      }
+      misread.add(name);
+    }
   }
 
   private boolean differsOnlyInNames(String name, TypeTree before) {
@@ -162,7 +178,9 @@ public final class FieldNames {
   }
 
   private static String correction(String state, TypeTree before) {
-    return (state.equals(KEY) ? ".correctingKeyNames(" : ".correctingNames(" + literal(state) + ", ")
+    return (state.equals(KEY)
+            ? ".correctingKeyNames("
+            : ".correctingNames(" + literal(state) + ", ")
         + literal(printed(before))
         + ")";
   }

@@ -5,6 +5,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.TypeSerializerSchemaCompatibility;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
+import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 import org.apache.flink.runtime.state.ttl.TtlStateFactory;
@@ -31,16 +32,23 @@ final class MigratingSerializer extends TypeSerializer<Object> {
   private final AtomicReference<Phase> phase;
 
   private final AtomicReference<TypeSerializerSnapshot<Object>> saved;
+  private final transient Thread task;
   private transient TypeSerializer<Object> savedReader;
 
   MigratingSerializer(TypeSerializer<Object> declared) {
-    this(declared, new AtomicReference<>(Phase.REGISTERING), new AtomicReference<>());
+    this(
+        declared,
+        new AtomicReference<>(Phase.REGISTERING),
+        new AtomicReference<>(),
+        Thread.currentThread());
   }
 
   private MigratingSerializer(
       TypeSerializer<Object> declared,
       AtomicReference<Phase> phase,
-      AtomicReference<TypeSerializerSnapshot<Object>> saved) {
+      AtomicReference<TypeSerializerSnapshot<Object>> saved,
+      Thread task) {
+    this.task = task;
     this.declared = declared;
     this.phase = phase;
     this.saved = saved;
@@ -58,6 +66,12 @@ final class MigratingSerializer extends TypeSerializer<Object> {
   public Object deserialize(DataInputView in) throws IOException {
     if (phase.get() == Phase.DONE) {
       return declared.deserialize(in);
+    }
+    if (Thread.currentThread() != task) {
+      // RocksDB's filter is looking for the end of a list's expired elements, and the list may be
+      // of either type. With no input left and none read, it keeps the list as it is.
+      ((DataInputDeserializer) in).setBuffer(new byte[0]);
+      return null;
     }
     if (savedReader == null) {
       savedReader = saved.get().restoreSerializer();
@@ -88,7 +102,7 @@ final class MigratingSerializer extends TypeSerializer<Object> {
   public TypeSerializer<Object> duplicate() {
     return phase.get() == Phase.DONE
         ? declared.duplicate()
-        : new MigratingSerializer(declared.duplicate(), phase, saved);
+        : new MigratingSerializer(declared.duplicate(), phase, saved, task);
   }
 
   @Override
@@ -116,9 +130,10 @@ final class MigratingSerializer extends TypeSerializer<Object> {
     declared.copy(in, out);
   }
 
+  /** With a fixed length, RocksDB's filter would step through old elements by the new one. */
   @Override
   public int getLength() {
-    return declared.getLength();
+    return -1;
   }
 
   @Override

@@ -13,10 +13,14 @@ final class OneValue {
     this.state = state;
   }
 
+  /** Only this way of reading lets the heap backend clean up other keys' expired values. */
   Object get() throws Exception {
-    return state instanceof ValueState
-        ? ((ValueState<?>) state).value()
-        : appending().getInternal();
+    return state instanceof ValueState ? ((ValueState<?>) state).value() : appending().get();
+  }
+
+  /** Under Flink's decorator for a TTL, this has the value's timestamp too. */
+  Object getStored() throws Exception {
+    return state instanceof ValueState ? get() : appending().getInternal();
   }
 
   /** Null clears it. */

@@ -24,6 +24,9 @@ import org.apache.flink.util.StateMigrationException;
 
 /** Registers a function's states with the backend, and migrates those whose type has changed. */
 public final class Registry {
+  /** Flink has no class of exception for this. */
+  private static final String OTHER_KIND = "Incompatible key/value state types";
+
   private final KeyedStateBackend<Object> backend;
   private final Codecs codecs;
   private final FieldNames names;
@@ -96,6 +99,13 @@ public final class Registry {
           VoidNamespaceSerializer.INSTANCE,
           Descriptors.of(member, serializers));
     } catch (Exception e) {
+      if (ExceptionUtils.findThrowableWithMessage(e, OTHER_KIND).isPresent()) {
+        throw refusal(
+            member,
+            "it was saved as another kind of state. "
+                + e.getMessage()
+                + " Declare it as the kind that it was, or rename it to start it empty.");
+      }
       if (ExceptionUtils.findThrowable(e, StateMigrationException.class).isEmpty()) {
         throw e;
       }

@@ -10,7 +10,7 @@ import org.apache.flink.metrics.MetricGroup;
 /** Sets the limits of the state that stays in Rust, and keeps its metrics. */
 public final class StateCache implements CacheWatcher {
   /** What is unsaved must be written in this time, since a checkpoint waits for it. */
-  private static final long WRITE_BACK_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+  private static final long WRITE_BACK_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
   /** Until write-backs have been timed, they are taken to be as slow as RocksDB's can be. */
   private static final long ASSUMED_UNITS = 1000;

@@ -1,5 +1,7 @@
 package io.ferrow.internal.state;
 
+import io.ferrow.internal.protocol.Member.Role;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.ExecutionOptions;
@@ -15,14 +17,22 @@ public final class StateMemory implements AutoCloseable {
   /** What a subtask takes with no share, as where the TaskManager has no managed memory. */
   private static final long UNMANAGED_BYTES = 4 << 20;
 
+  /** A worker's memory is not Flink's, and may serve many subtasks. */
+  private static final long WORKER_BYTES = 32 << 20;
+
   final long bytes;
   private final MemoryManager manager;
 
-  /**
-   * Asks for a share while the job is built, unless the function may take too little to need one.
-   */
-  public static void declare(Transformation<?> operator, long mostBytes, ReadableConfig job) {
-    if (mostBytes > UNMANAGED_BYTES) {
+  /** Asks for a share while the job is built, unless the function could make no use of one. */
+  public static void declare(
+      Transformation<?> operator,
+      List<Declaration> members,
+      long mostBytes,
+      boolean isInWorker,
+      ReadableConfig job) {
+    boolean keepsState =
+        members.stream().anyMatch(it -> it.role != Role.SIDE_OUTPUT && !it.hasTtl());
+    if (keepsState && mostBytes > UNMANAGED_BYTES && !isInWorker) {
       // In BATCH mode Flink gives the operator this weight for sorting, and refuses another.
       int weight = Math.max(1, job.get(ExecutionOptions.SORTED_INPUTS_MEMORY).getMebiBytes());
       operator.declareManagedMemoryUseCaseAtOperatorScope(ManagedMemoryUseCase.OPERATOR, weight);
@@ -30,7 +40,7 @@ public final class StateMemory implements AutoCloseable {
   }
 
   /** Reserves the share. In BATCH mode the sorter has it, and only one key has state at a time. */
-  public StateMemory(Environment task, StreamConfig operator, long mostBytes)
+  public StateMemory(Environment task, StreamConfig operator, long mostBytes, boolean isInWorker)
       throws MemoryReservationException {
     manager = task.getMemoryManager();
     ClassLoader loader = task.getUserCodeClassLoader().asClassLoader();
@@ -46,7 +56,11 @@ public final class StateMemory implements AutoCloseable {
     // Flink's test harness promises all of the memory to the state backend too.
     long reserved = Math.min(mostBytes, Math.min(share, manager.availableMemory()));
     manager.reserveMemory(this, reserved);
-    bytes = Math.min(mostBytes, Math.max(reserved, UNMANAGED_BYTES));
+    if (isInWorker) {
+      bytes = mostBytes == Long.MAX_VALUE ? WORKER_BYTES : mostBytes;
+    } else {
+      bytes = Math.min(mostBytes, Math.max(reserved, UNMANAGED_BYTES));
+    }
   }
 
   @Override

@@ -5,10 +5,12 @@ import io.ferrow.internal.protocol.Member.Role;
 import io.ferrow.internal.protocol.Migration;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -19,6 +21,7 @@ import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.runtime.state.KeyedStateBackend;
 import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.runtime.state.ttl.TtlValue;
+import org.apache.flink.util.InstantiationUtil;
 
 /** Rewrites every key's part of a restored state under its new type. Each keeps its TTL's time. */
 final class StateMigration {
@@ -65,9 +68,16 @@ final class StateMigration {
           Backends.holdsObjects(backend)
               ? stored.collect(Collectors.toList()).iterator()
               : stored.iterator();
+      byte[] last = null;
       while (keys.hasNext()) {
-        backend.setCurrentKey(keys.next());
-        migrateCurrentKey(state);
+        Object key = keys.next();
+        // RocksDB gives a key that has no equals once for each entry of its map.
+        byte[] bytes = InstantiationUtil.serializeToByteArray(backend.getKeySerializer(), key);
+        if (Backends.holdsObjects(backend) || !Arrays.equals(bytes, last)) {
+          backend.setCurrentKey(key);
+          migrateCurrentKey(state);
+        }
+        last = bytes;
       }
     }
     migrating.forEach(MigratingSerializer::endMigration);
@@ -91,13 +101,18 @@ final class StateMigration {
     if (member.role == Role.MAP) {
       migrateMap((MapState<Object, Object>) state);
     } else if (member.role == Role.LIST) {
-      List<Object> elements = new ArrayList<>();
-      ((ListState<Object>) state).get().forEach(element -> elements.add(convert(element)));
-      ((ListState<Object>) state).update(elements);
+      migrateList((ListState<Object>) state);
     } else {
       OneValue value = new OneValue(state);
-      value.set(convert(value.get()));
+      value.set(convert(value.getStored()));
     }
+  }
+
+  /** RocksDB may drop what has expired at any time. */
+  private void migrateList(ListState<Object> list) throws Exception {
+    List<Object> elements = new ArrayList<>();
+    Objects.requireNonNullElse(list.get(), List.of()).forEach(each -> elements.add(convert(each)));
+    list.update(elements);
   }
 
   private void migrateMap(MapState<Object, Object> map) throws Exception {
