@@ -137,21 +137,6 @@ pub(crate) struct Rider {
 version!(first_rider, FirstRiders, FirstRider, first::Place);
 version!(later_rider, Riders, Rider, Place);
 
-#[derive(ferrow::Row)]
-pub(crate) struct Price(BigDecimal);
-
-impl Default for Price {
-    fn default() -> Self {
-        Self("1.25".parse().expect("it is a decimal"))
-    }
-}
-
-impl Debug for Price {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}", self.0)
-    }
-}
-
 /// A version whose state is a struct of these fields.
 macro_rules! flat {
     ($function:ident, $state:ident, $held:ident $fields:tt) => {
@@ -181,22 +166,6 @@ flat!(
         least: i32
     }
 );
-flat!(
-    flat_priced,
-    Priceds,
-    Priced {
-        #[ferrow(decimal(10, 2))]
-        net: Price
-    }
-);
-flat!(
-    flat_repriced,
-    Repriceds,
-    Repriced {
-        #[ferrow(decimal(20, 3))]
-        net: Price
-    }
-);
 flat!(flat_dropped, Droppeds, Dropped { kept: bool });
 flat!(flat_narrowed, Narroweds, Narrowed { kept: bool, low: i16 });
 
@@ -209,3 +178,28 @@ pub(crate) struct OtherKind {
 pub(crate) fn flat_of_other_kind(state: &mut OtherKind, _: &Context<&str, String>, _: (&str, i32)) {
     state.reduced.clear();
 }
+
+/// A version whose state is a decimal with this precision and scale.
+macro_rules! priced {
+    ($function:ident, $state:ident, $held:ident, $precision:tt, $scale:tt) => {
+        #[derive(ferrow::Row)]
+        pub(crate) struct $held(#[ferrow(decimal($precision, $scale))] BigDecimal);
+
+        impl Default for $held {
+            fn default() -> Self {
+                Self("1.25".parse().expect("it is a decimal"))
+            }
+        }
+
+        impl Debug for $held {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                write!(f, "{}", self.0)
+            }
+        }
+
+        version!($function, $state, $held, i32);
+    };
+}
+
+priced!(flat_priced, Prices, Price, 10, 2);
+priced!(flat_repriced, WidePrices, WidePrice, 20, 3);

@@ -49,6 +49,13 @@ pub(super) trait Cell: Default {
     fn undo(&mut self, undo: Self::Undo);
 }
 
+#[derive(Clone, Copy, Default)]
+struct Marks {
+    /// Whether the cell has been asked for, so that asking in advance is of no use.
+    is_asked: bool,
+    is_queued: bool,
+}
+
 pub(super) struct Cache<C: Cell> {
     pub access: Access,
     /// What takes back the changes of the call at hand, if it may fail and the job go on.
@@ -56,9 +63,8 @@ pub(super) struct Cache<C: Cell> {
     pub reads: u64,
     /// By slot.
     cells: Vec<C>,
-    /// By slot, whether the cell has been asked for, so that asking in advance is of no use.
-    is_asked: Vec<bool>,
-    /// The slots that have changes, oldest first. With a TTL, every slot that the batch has used.
+    marks: Vec<Marks>,
+    /// The slots that have had changes, oldest first. With a TTL, every slot that the batch has used.
     queue: VecDeque<Slot>,
     /// Only Flink knows when such a state expires, so no cell outlasts its batch.
     has_ttl: bool,
@@ -77,7 +83,7 @@ impl<C: Cell> Cache<C> {
             journal: Vec::new(),
             reads: 0,
             cells: Vec::new(),
-            is_asked: Vec::new(),
+            marks: Vec::new(),
             queue: VecDeque::new(),
             has_ttl: scope.types.has_ttl[usize::from(member)],
             weight: Weight::default(),
@@ -134,12 +140,12 @@ impl<C: Cell> Cache<C> {
 
     #[inline(never)]
     fn grow(&mut self, length: usize) {
-        let each = size_of::<C>() + size_of::<bool>() + size_of::<Slot>();
+        let each = size_of::<C>() + size_of::<Marks>() + size_of::<Slot>();
         self.add(Weight::of_bytes((length - self.cells.len()) * each));
         // In BATCH mode a key starts with nothing, and Flink is never told what it has.
         let is_sorted = self.access.scope.start.get().is_sorted;
         self.cells.resize_with(length, if is_sorted { C::empty } else { C::default });
-        self.is_asked.resize(length, false);
+        self.marks.resize(length, Marks::default());
     }
 
     fn add(&mut self, difference: Weight) {
@@ -151,7 +157,9 @@ impl<C: Cell> Cache<C> {
     #[inline]
     fn reweigh(&mut self, slot: Slot, before: Weight) {
         let after = self.cells[slot as usize].weight();
-        if self.has_ttl || before.unsaved == 0 && after.unsaved > 0 {
+        if (self.has_ttl || before.unsaved == 0 && after.unsaved > 0)
+            && !mem::replace(&mut self.marks[slot as usize].is_queued, true)
+        {
             self.queue.push_back(slot);
         }
         if after != before {
@@ -163,7 +171,7 @@ impl<C: Cell> Cache<C> {
     #[cold]
     pub fn fetch_items(&mut self, want: Want, likely: Option<Want>) {
         let slot = self.access.scope.slot.get();
-        self.is_asked[slot as usize] = true;
+        self.marks[slot as usize].is_asked = true;
         self.fetch(vec![(slot, want)], likely, AHEAD_BYTES, C::absorb);
     }
 
@@ -180,7 +188,7 @@ impl<C: Cell> Cache<C> {
         if let Some(likely) = likely {
             for slot in scope.next_keys(self.ahead) {
                 self.make_room(slot);
-                if !mem::replace(&mut self.is_asked[slot as usize], true) {
+                if !mem::replace(&mut self.marks[slot as usize].is_asked, true) {
                     wants.push((slot, likely.clone()));
                 }
             }
@@ -222,7 +230,7 @@ impl<C: Cell> Cache<C> {
                 self.reweigh(*slot, self.cells[*slot as usize].weight() - *gain);
             }
         }
-        unanswered.iter().for_each(|(slot, _)| self.is_asked[*slot as usize] = false);
+        unanswered.iter().for_each(|(slot, _)| self.marks[*slot as usize].is_asked = false);
         self.access.scope.report.borrow_mut().misses += answered.len() as u64;
     }
 
@@ -288,7 +296,7 @@ impl<C: Cell> Cache<C> {
         self.access.scope.report.borrow_mut().reads += mem::take(&mut self.reads);
         self.ahead = FIRST_AHEAD;
         if self.access.scope.start.get().is_sorted {
-            self.queue.clear();
+            self.dequeue(self.queue.len());
         }
         if self.has_ttl {
             for slot in self.save_oldest(self.queue.len()) {
@@ -299,7 +307,7 @@ impl<C: Cell> Cache<C> {
 
     fn take(&mut self, slot: Slot) -> Option<C> {
         let cell = mem::take(self.cells.get_mut(slot as usize)?);
-        self.is_asked[slot as usize] = false;
+        self.marks[slot as usize].is_asked = false;
         self.add(Weight::default() - cell.weight());
         Some(cell)
     }
@@ -316,9 +324,15 @@ impl<C: Cell> Cache<C> {
 
     /// Saves the first slots of the queue, and gives them. RocksDB takes keys fastest in order.
     fn save_oldest(&mut self, count: usize) -> Vec<Slot> {
-        let mut slots: Vec<_> = self.queue.drain(..count).collect();
+        let mut slots = self.dequeue(count);
         self.access.scope.keys.borrow().sort(&mut slots);
         slots.iter().for_each(|slot| self.save(*slot));
+        slots
+    }
+
+    fn dequeue(&mut self, count: usize) -> Vec<Slot> {
+        let slots: Vec<_> = self.queue.drain(..count).collect();
+        slots.iter().for_each(|slot| self.marks[*slot as usize].is_queued = false);
         slots
     }
 
@@ -334,10 +348,10 @@ impl<C: Cell> Cache<C> {
     fn forget(&mut self) {
         self.add(Weight::default() - self.weight);
         self.cells.clear();
-        self.is_asked.clear();
+        self.marks.clear();
         self.queue.clear();
         self.cells.shrink_to(KEPT_CAPACITY);
-        self.is_asked.shrink_to(KEPT_CAPACITY);
+        self.marks.shrink_to(KEPT_CAPACITY);
         self.queue.shrink_to(KEPT_CAPACITY);
     }
 }

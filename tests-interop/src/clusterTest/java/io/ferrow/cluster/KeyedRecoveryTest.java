@@ -58,7 +58,7 @@ class KeyedRecoveryTest {
                 "-Dstate.backend.rocksdb.memory.managed=false",
                 "-Dexecution.checkpointing.externalized-checkpoint-retention=RETAIN_ON_CANCELLATION",
                 "--class",
-                KeyedJob.class.getName(),
+                "io.ferrow.cluster.KeyedJob",
                 "--parallelism",
                 String.valueOf(parallelism)));
     if (snapshot != null) {

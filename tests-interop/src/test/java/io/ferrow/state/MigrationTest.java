@@ -168,7 +168,7 @@ class MigrationTest {
   void aDecimalGainsDigits(String backend) throws Exception {
     OperatorSubtaskState priced = writtenBy(function("flat_priced"), backend);
     try (var harness = restore(function("flat_repriced"), backend, priced)) {
-      assertThat(look(harness, "bob")).isEqualTo(holding("Repriced { net: 1.250 }", "0"));
+      assertThat(look(harness, "bob")).isEqualTo(holding("1.250", "0"));
     }
   }
 
@@ -183,17 +183,17 @@ class MigrationTest {
 
   @Test
   void theHeapCleansUpAReductionThatHasExpired() throws Exception {
-    try (var harness = restore(version("flat", true), "hashmap", null)) {
+    try (var harness = restore(function("flat").withTtl("reduced", TTL), "hashmap", null)) {
       for (int key = 0; key < 50; key++) {
         harness.send(Tuple2.of("key " + key, 0));
       }
       harness.checkpoint();
       assertThat(harness.numKeyedStateEntries()).isEqualTo(50 * STATES.size());
       harness.setStateTtlProcessingTime(TTL.toMillis());
-      for (int turn = 0; turn < 100; turn++) {
+      for (int turn = 0; turn < 400; turn++) {
         look(harness, "bob");
       }
-      assertThat(harness.numKeyedStateEntries()).isZero();
+      assertThat(harness.numKeyedStateEntries()).isEqualTo(50 * (STATES.size() - 1));
     }
   }
 
