@@ -56,3 +56,15 @@ pub(crate) fn drain(state: &mut Buffer, ctx: &Context<i32, i64>, (_, id): (i32, 
         ctx.emit(0);
     }
 }
+
+/// As `drain`, but an id of zero panics, and does so in the hint first.
+#[ferrow::process(prefetch = name_id)]
+pub(crate) fn drain_hinted(state: &mut Buffer, ctx: &Context<i32, i64>, event: (i32, i64)) {
+    name_id(state, event);
+    drain(state, ctx, event);
+}
+
+fn name_id(state: &Buffer, (_, id): (i32, i64)) {
+    assert_ne!(id, 0);
+    state.ids.prefetch(id.abs());
+}

@@ -74,6 +74,7 @@ ferrow::export!(
     lasting::add_spends,
     lasting::take_turns,
     lasting::drain,
+    lasting::drain_hinted,
     evolving::first_rider,
     evolving::later_rider,
     evolving::flat,

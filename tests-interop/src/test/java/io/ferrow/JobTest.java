@@ -289,6 +289,12 @@ class JobTest {
   }
 
   @Test
+  void stateThatCannotStayTakesNoShareOfManagedMemory() throws Exception {
+    RustFunction expiring = function("hoard").withTtl("bytes", Duration.ofDays(1));
+    assertThat(stateMetrics(expiring, 10, 10, 1).get("stateBudgetBytes")).isEqualTo(4 << 20);
+  }
+
+  @Test
   void whereNoKeyComesTwiceTheCacheStepsAside() throws Exception {
     Map<String, Long> metrics = stateMetrics(function("hoard"), 300_000, 300_000, 0);
     // Not even the last keys have stayed.

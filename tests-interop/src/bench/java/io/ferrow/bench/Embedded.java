@@ -10,6 +10,7 @@ import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
@@ -41,6 +42,18 @@ final class Embedded {
         .set(RestOptions.BIND_PORT, "0")
         .set(JobManagerOptions.BIND_HOST, "127.0.0.1")
         .set(TaskManagerOptions.BIND_HOST, "127.0.0.1");
+  }
+
+  /**
+   * The managed memory of a default TaskManager, and Bloom filters for new keys. Unless they and the
+   * indexes are partitioned, one soon outgrows RocksDB's cache and is read again for each key.
+   */
+  static Configuration forGrowingState() {
+    Configuration configuration =
+        new Configuration().set(TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.ofMebiBytes(512));
+    configuration.setString("state.backend.rocksdb.use-bloom-filter", "true");
+    configuration.setString("state.backend.rocksdb.memory.partitioned-index-filters", "true");
+    return configuration;
   }
 
   static StreamExecutionEnvironment environment() throws IOException {

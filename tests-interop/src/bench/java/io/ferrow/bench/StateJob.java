@@ -36,6 +36,9 @@ final class StateJob implements Job {
   @Override
   public DataStream<Running> build(Side side, Feed feed) {
     feed.env.configure(new Configuration().set(StateBackendOptions.STATE_BACKEND, backend));
+    if (keys == EACH_ONCE) {
+      feed.env.configure(Embedded.forGrowingState());
+    }
     SplittableRandom random = new SplittableRandom(1);
     KeyedStream<Payment, Long> payments =
         feed.of(Types.POJO(Payment.class), number -> payment(random))

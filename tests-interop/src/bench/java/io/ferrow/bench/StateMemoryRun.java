@@ -6,8 +6,7 @@ import java.util.function.LongFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple3;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.StateBackendOptions;
+import java.util.List;
 
 /**
  * Gives a function ten times the state that its budget holds: {@code StateMemoryRun SHAPE} prints
@@ -42,7 +41,7 @@ final class StateMemoryRun {
   static void report() throws Exception {
     System.out.printf("%n%-20s %9s%n", BUDGET_MIB + " MiB for state", "peak MiB");
     for (Shape shape : Shape.values()) {
-      String peak = Jvm.output(Jvm.command(StateMemoryRun.class, shape.name()));
+      String peak = Jvm.output(Jvm.command(List.of("-Xmx4g"), StateMemoryRun.class, shape.name()));
       System.out.printf("%-20s %9s%n", shape, peak);
       checkState(Long.parseLong(peak) <= BUDGET_MIB * 5 / 4, "%s is past the budget", shape);
     }
@@ -53,7 +52,6 @@ final class StateMemoryRun {
     // Each item comes twice, or the cache would step aside.
     long passes = 2 * STATE_BYTES / shape.itemBytes / Feed.PASS + 1;
     Feed feed = Feed.ofPasses(passes);
-    feed.env.configure(new Configuration().set(StateBackendOptions.STATE_BACKEND, "rocksdb"));
     TypeInformation<Tuple3<Long, Long, Integer>> type =
         Types.TUPLE(Types.LONG, Types.LONG, Types.INT);
     var records =

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.FlinkVersion;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
@@ -217,6 +218,21 @@ class MigrationTest {
         assertThat(look(harness, "key " + key)).isEqualTo(holding("Dropped { kept: false }", "0"));
       }
     }
+  }
+
+  /** The fixture's {@code Flat}, as a POJO. */
+  public static final class Flat {
+    public boolean kept;
+    public int low;
+  }
+
+  @Test
+  void aStateThatLeavesItsPojoIsRefused() throws Exception {
+    RustFunction asPojo = function("flat").withState("value", Types.POJO(Flat.class));
+    OperatorSubtaskState flat = writtenBy(asPojo, "hashmap");
+    restore(asPojo, "hashmap", flat).close();
+    assertThatThrownBy(() -> restore(function("flat"), "hashmap", flat))
+        .hasStackTraceContaining("Give it its old type back");
   }
 
   @Test

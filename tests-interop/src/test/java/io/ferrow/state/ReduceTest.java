@@ -3,6 +3,7 @@ package io.ferrow.state;
 import static io.ferrow.testing.Fixtures.function;
 import static io.ferrow.testing.Fixtures.row;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ferrow.testing.SharedCluster;
 import java.nio.file.Path;
@@ -13,8 +14,11 @@ import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.Collector;
 import org.junit.jupiter.api.Tag;
@@ -103,6 +107,16 @@ class ReduceTest {
     assertThat(run(RUST, "hashmap", RuntimeExecutionMode.BATCH, 1000, null).lines())
         .hasSize(7)
         .isEqualTo(expected);
+  }
+
+  @Test
+  void batchModeWithoutItsOwnBackendIsRefused() {
+    StreamExecutionEnvironment env = Run.environment("hashmap", 1);
+    env.configure(new Configuration().set(ExecutionOptions.USE_BATCH_STATE_BACKEND, false));
+    DataStream<Row> spends =
+        env.setRuntimeMode(RuntimeExecutionMode.BATCH).fromData(SPEND, Row.of("a", 1L));
+    assertThatThrownBy(() -> function("add_spends").applyTo(spends, "card"))
+        .hasMessageContaining("turn on execution.batch-state-backend.enabled");
   }
 
   @Test

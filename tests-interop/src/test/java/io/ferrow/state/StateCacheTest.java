@@ -201,6 +201,16 @@ class StateCacheTest {
   }
 
   @Test
+  void aPanicInAHintFailsOnlyItsRecord() throws Exception {
+    try (var harness = open(function("drain_hinted").withFailuresDiscarded(), null)) {
+      for (long id : List.of(1L, 0L, -1L)) {
+        harness.send(Tuple2.of(0, id));
+      }
+      assertThat(harness.take()).containsExactly(0L);
+    }
+  }
+
+  @Test
   void aSidecarFetchesSmallMapsTogether() throws Exception {
     try (var harness = open(function("first_seen").inSidecar().withBatchRows(1000), null)) {
       for (long id = 0; id < 3000; id++) {
