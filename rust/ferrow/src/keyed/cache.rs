@@ -21,6 +21,9 @@ pub(super) const AHEAD_BYTES: usize = 1 << 20;
 /// Cells of up to this size stay in the processor's cache by themselves.
 const WARM_BYTES: usize = 128 << 10;
 
+/// Sorting takes memory that no budget covers.
+const MOST_SORTED: usize = 1 << 17;
+
 /// One key's part of a state. The default one knows nothing of what Flink has.
 pub(super) trait Cell: Default {
     /// What takes one change back.
@@ -325,7 +328,7 @@ impl<C: Cell> Cache<C> {
     /// Saves the first slots of the queue, and gives them. RocksDB takes keys fastest in order.
     fn save_oldest(&mut self, count: usize) -> Vec<Slot> {
         let mut slots = self.dequeue(count);
-        self.access.scope.keys.borrow().sort(&mut slots);
+        slots.chunks_mut(MOST_SORTED).for_each(|some| self.access.scope.keys.borrow().sort(some));
         slots.iter().for_each(|slot| self.save(*slot));
         slots
     }
