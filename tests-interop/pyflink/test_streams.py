@@ -184,7 +184,7 @@ def test_every_option_reaches_java(library):
             refused()
 
 
-def test_python_has_every_option_of_java(library):
+def test_python_has_every_option_of_java_but_those_for_windows(library):
     methods = library.function("nap")._java.getClass().getMethods()
     options = {it.getName() for it in methods if it.getReturnType() == it.getDeclaringClass()}
     missing = {
@@ -192,7 +192,15 @@ def test_python_has_every_option_of_java(library):
         for name in options
         if not hasattr(RustFunction, re.sub("([A-Z])", r"_\1", name).lower())
     }
-    assert missing == {"withFailuresTo"}
+    assert missing == {
+        "withFailuresTo",
+        "inWindows",
+        "inCountWindows",
+        "withTrigger",
+        "withEvictor",
+        "withAllowedLateness",
+        "withLateRecordsTo",
+    }
 
 
 def test_a_missing_library_or_function_is_named(library):

@@ -79,6 +79,18 @@ class RustFunction:
         """Limits the memory in which each subtask keeps state and timers in Rust."""
         return self._with("withStateBytes", size)
 
+    def with_timestamps_from(self, field: str) -> RustFunction:
+        """Gives each output the event time in one of its fields."""
+        return self._with("withTimestampsFrom", field)
+
+    def with_watermarks(self, out_of_orderness: timedelta) -> RustFunction:
+        """Makes watermarks from those times, this far behind the latest."""
+        return self._with("withWatermarks", duration(out_of_orderness))
+
+    def with_idleness(self, timeout: timedelta) -> RustFunction:
+        """A subtask that has no output for this long then holds no watermark back."""
+        return self._with("withIdleness", duration(timeout))
+
     def with_failures_kept(self) -> RustFunction:
         """Sends each record that fails to `RustStream.failures`, which the job must read."""
         return RustFunction(self._java, keeps_failures=True)

@@ -32,7 +32,7 @@ pub mod internal {
     pub use crate::bind::{
         EnumShape, Layout, Matching, Shape, StructShape, Usage, bind, pack_order,
     };
-    pub use crate::datastream::MAX_RECORD_BYTES;
+    pub use crate::datastream::{KeyPicker, MAX_RECORD_BYTES, TimePicker};
     pub use crate::diff::{Change, diff, misread_state};
     pub use crate::migration::{FieldHint, Hints, Migration, Source, plan_migration};
     pub use crate::pairing::letters;

@@ -1,5 +1,6 @@
 //! Ferrow's macros. Use them through the `ferrow` crate, which documents them.
 
+mod aggregate;
 mod data_enum;
 mod enumeration;
 mod function;
@@ -14,6 +15,7 @@ mod row_input;
 mod sql;
 mod state;
 mod types;
+mod window;
 
 use function::Kind;
 use proc_macro::TokenStream;
@@ -75,6 +77,12 @@ pub fn reduce(options: TokenStream, item: TokenStream) -> TokenStream {
     beside(item, |function| reduce::glue(options.into(), function))
 }
 
+/// Marks a function that makes outputs of a window's contents.
+#[proc_macro_attribute]
+pub fn window(options: TokenStream, item: TokenStream) -> TokenStream {
+    beside(item, |function| window::glue(options.into(), function))
+}
+
 /// Marks a SQL function that gives one value.
 #[proc_macro_attribute]
 pub fn scalar(options: TokenStream, item: TokenStream) -> TokenStream {
@@ -87,10 +95,10 @@ pub fn table(options: TokenStream, item: TokenStream) -> TokenStream {
     beside(item, |function| sql::function(true, options.into(), function))
 }
 
-/// Marks the `impl` block of a SQL aggregate function.
+/// Marks the `impl` block of an accumulator, for a window or for SQL.
 #[proc_macro_attribute]
 pub fn aggregate(options: TokenStream, item: TokenStream) -> TokenStream {
-    beside(item, |block| sql::aggregate(options.into(), block))
+    beside(item, |block| aggregate::glue(options.into(), block))
 }
 
 /// The user's item as it is, and its glue or the reason why it has none.

@@ -1,13 +1,14 @@
 //! Writes the `Function` impl for `#[scalar]`, `#[table]` and `#[aggregate]`.
 
 use heck::ToSnakeCase;
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::parse::Parser;
 use syn::spanned::Spanned;
-use syn::{Error, FnArg, ImplItem, ItemFn, ItemImpl, Pat, Result, Signature, Type};
+use syn::{Error, FnArg, ItemFn, Pat, Result, Signature, Type};
 
+use crate::aggregate::Block;
 use crate::glue::{Glue, argument};
 use crate::row_input::precision_and_scale;
 use crate::types::{borrows_input, ungrouped};
@@ -15,25 +16,29 @@ use crate::types::{borrows_input, ungrouped};
 const MAX_ARGUMENTS: usize = 25;
 
 #[derive(Default)]
-struct Options {
+pub(crate) struct Options {
     precision: Option<(u8, u8)>,
     is_deterministic: bool,
     folds: bool,
+    pub is_commutative: bool,
 }
 
 impl Options {
-    fn parse(tokens: TokenStream, may_fold: bool) -> Result<Self> {
+    /// `own` is the one that only this kind of function has, if any.
+    pub fn parse(tokens: TokenStream, own: Option<&str>) -> Result<Self> {
         let mut options = Self::default();
         let parser = syn::meta::parser(|meta| {
             if meta.path.is_ident("decimal") {
                 options.precision = Some(precision_and_scale(&meta)?);
             } else if meta.path.is_ident("deterministic") {
                 options.is_deterministic = true;
-            } else if meta.path.is_ident("fold") && may_fold {
+            } else if meta.path.is_ident("fold") && own == Some("fold") {
                 options.folds = true;
+            } else if meta.path.is_ident("commutative") && own == Some("commutative") {
+                options.is_commutative = true;
             } else {
                 return Err(meta.error(
-                    "expected `decimal(precision, scale)`, `deterministic`, or on a scalar `fold`",
+                    "expected `decimal(precision, scale)`, `deterministic`, on a scalar `fold`, or on an aggregate `commutative`",
                 ));
             }
             Ok(())
@@ -107,7 +112,7 @@ fn setup_of(signature: &Signature) -> Option<&Type> {
     (!is_argument).then_some(&*reference.elem)
 }
 
-fn outcome(signature: &Signature, call: &TokenStream) -> TokenStream {
+pub(crate) fn outcome(signature: &Signature, call: &TokenStream) -> TokenStream {
     quote_spanned!(signature.output.span()=> ::ferrow::__outcome!(#call))
 }
 
@@ -115,7 +120,7 @@ pub(crate) fn function(is_table: bool, options: TokenStream, item: &ItemFn) -> R
     let (signature, ident) = (&item.sig, &item.sig.ident);
     let setup = setup_of(signature);
     let arguments = Arguments::of(signature, setup.iter().len())?;
-    let declared = Options::parse(options, !is_table)?.declared(&arguments);
+    let declared = Options::parse(options, (!is_table).then_some("fold"))?.declared(&arguments);
     let Arguments { pattern, passed, .. } = arguments;
     let setup_type = setup.map_or(quote!(__ferrow::NoState), |setup| quote!(#setup));
     let (setup_pattern, setup_argument) = match setup {
@@ -154,23 +159,18 @@ pub(crate) fn function(is_table: bool, options: TokenStream, item: &ItemFn) -> R
     Ok(glue.around(item))
 }
 
-pub(crate) fn aggregate(options: TokenStream, item: &ItemImpl) -> Result<TokenStream> {
-    let ident = accumulator_of(item)?;
-    let method = |name: &str| {
-        item.items.iter().find_map(|item| match item {
-            ImplItem::Fn(method) if method.sig.ident == name => Some(&method.sig),
-            _ => None,
-        })
-    };
-    let (Some(accumulate), Some(value)) = (method("accumulate"), method("value")) else {
-        let message =
-            "an aggregate needs `fn accumulate(&mut self, arguments...)` and `fn value(&self)`";
-        return Err(Error::new(ident.span(), message));
-    };
+/// The SQL function of an accumulator that has these two methods.
+pub(crate) fn aggregate(
+    options: &Options,
+    block: &Block<'_>,
+    accumulate: &Signature,
+    value: &Signature,
+) -> Result<TokenStream> {
+    let (ident, method) = (block.ident, |name| block.method(name));
     let arguments = Arguments::of(accumulate, 1)?;
-    let declared = Options::parse(options, false)?.declared(&arguments);
+    let declared = options.declared(&arguments);
     let Arguments { pattern, passed, .. } = arguments;
-    let change = |name: &str, passed: &TokenStream| match method(name) {
+    let change = |name, passed: &TokenStream| match method(name) {
         Some(signature @ Signature { ident: name, .. }) => {
             let call = outcome(
                 signature,
@@ -222,15 +222,4 @@ pub(crate) fn aggregate(options: TokenStream, item: &ItemImpl) -> Result<TokenSt
         beside: quote!(),
     };
     Ok(glue.implement(ident, &ident.unraw().to_string().to_snake_case(), false))
-}
-
-fn accumulator_of(item: &ItemImpl) -> Result<&Ident> {
-    let ident = match ungrouped(&item.self_ty) {
-        Type::Path(path) if item.trait_.is_none() && item.generics.params.is_empty() => {
-            path.path.get_ident()
-        }
-        _ => None,
-    };
-    let message = "expected `impl Accumulator { ... }`, for a struct that derives ferrow::Row and Default, and does not borrow";
-    ident.ok_or_else(|| Error::new(item.self_ty.span(), message))
 }

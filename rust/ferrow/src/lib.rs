@@ -36,6 +36,7 @@ pub mod golden;
 pub mod keyed;
 mod setup;
 mod stage;
+pub mod window;
 
 #[cfg(feature = "type-text")]
 pub use ferrow_codec::ParseSchemaError;
@@ -82,9 +83,13 @@ pub use ferrow_derive::Enum;
 /// let schema = <Tree as ferrow::Typed>::schema();
 /// ```
 pub use ferrow_derive::Row;
-/// The struct is the accumulator, which Flink keeps as state. It derives [`Row`] and `Default`, and
-/// its name in snake case is the function's. Export it as a function is exported.
+/// The struct is the accumulator, which Flink keeps as state. It derives [`Row`] and `Default`.
 ///
+/// For a [`window`](macro@window), `accumulate` takes one record, and sessions need `merge` too. The
+/// option `commutative` says that records may be added and merged in any order, which lets Ferrow share
+/// work between sliding windows and add up before the shuffle.
+///
+/// For SQL it needs `value`. Export it as a function is exported; its name is the struct's in snake case.
 /// `retract` is needed for an input with updates, and `merge` for session and hopping windows and
 /// for two-phase aggregation. Any method may return a `Result`. Arguments, and the options
 /// `decimal` and `deterministic`, are as for [`scalar`]. A row with a null for a parameter that is no
@@ -174,7 +179,19 @@ pub use ferrow_derive::scalar;
 /// parameters, and the options `decimal` and `deterministic`, are as for [`scalar`]. A null for a
 /// parameter that is no `Option` gives no row.
 pub use ferrow_derive::table;
+/// Its parameters are the key, a [`Window`] and the window's contents, after a [`Setup`] if it has one.
+/// Leave the key out for windows over a stream with none. The module [`window`](mod@window) has an example.
+///
+/// | The contents are | If the last parameter is |
+/// |---|---|
+/// | an accumulator | a struct with an [`aggregate`] block, or a reference to one |
+/// | all the records | `Vec<T>` or `&[T]` |
+/// | a reduction | the record's type, with `#[ferrow::window(reduce = f)]` for a `fn f(T, T) -> T` |
+///
+/// It returns one output; or an `Option`, a `Vec` or an iterator of them; or a `Result` of any of those.
+pub use ferrow_derive::window;
 pub use setup::{ParamError, Params, Setup, SetupError};
+pub use window::Window;
 
 /// For the code that the macros write. It may change in any release.
 #[doc(hidden)]
@@ -196,6 +213,9 @@ pub mod internal {
     pub use crate::stage::keyed::keyed_stage;
     pub use crate::stage::sql;
     pub use crate::stage::stateless::stateless_stage;
+    pub use crate::stage::window::window_stage;
+    pub use crate::window::contents::{Accumulator, Aggregate, Input, Records, Reduce, Reduction};
+    pub use crate::window::function::{Firing, WindowFunction};
 
     /// The result of reading or writing a record.
     pub type Result<T> = std::result::Result<T, crate::Error>;

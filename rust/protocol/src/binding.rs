@@ -87,7 +87,8 @@ impl Signature {
         let keyed = match (&self.keyed, &types.keyed) {
             (None, None) => Ok(None),
             (Some(own), Some(keyed)) => {
-                let reads_key = self.kind != Kind::Reduce;
+                let reads_key =
+                    self.kind != Kind::Reduce && self.window.is_none_or(|it| it.reads_key);
                 own.bind(keyed, reads_key, types.matching, &mut projections).map(Some)
             }
             _ => Err("is of another kind than the job was built with; build the job again".into()),
@@ -117,7 +118,8 @@ impl KeyedSignature {
             bind(schema, shape, usage, matching)
                 .map_err(|mismatch| format!("does not fit {subject}.\n\n{mismatch}"))
         };
-        let key = reads_key.then(|| fit(&types.key, &self.key, Usage::ReadProjection, "its key"));
+        let usage = if types.is_key_whole { Usage::ReadWhole } else { Usage::ReadProjection };
+        let key = reads_key.then(|| fit(&types.key, &self.key, usage, "its key"));
         let (projection, key) = key.transpose()?.unzip();
         projections.push(projection.unwrap_or_else(|| types.key.clone()));
         if !self.has_members_of(types) {

@@ -17,8 +17,8 @@ pub struct Start {
     pub key_suffix: u8,
     /// The memory that keys, state and timers may take.
     pub most_bytes: u64,
-    /// How many keys may stay when the batch ends.
-    pub most_keys: u32,
+    /// Whether no key may stay when the batch ends.
+    pub must_forget: bool,
     /// How much may then be missing in Flink. A unit is a timer or a small value, element or entry.
     pub most_unsaved: u32,
     /// For each [`TimeDomain`](crate::TimeDomain), a time after which Flink has no timer.
@@ -33,7 +33,7 @@ impl Start {
             is_remote: get_flag(input)?,
             key_suffix: input.try_get_u8()?,
             most_bytes: input.try_get_u64()?,
-            most_keys: input.try_get_u32()?,
+            must_forget: get_flag(input)?,
             most_unsaved: input.try_get_u32()?,
             latest_timers: [input.try_get_i64()?, input.try_get_i64()?],
         })
@@ -43,7 +43,7 @@ impl Start {
         out.put_i64(self.now);
         out.put_slice(&[self.is_sorted.into(), self.is_remote.into(), self.key_suffix]);
         out.put_u64(self.most_bytes);
-        out.put_u32(self.most_keys);
+        out.put_u8(self.must_forget.into());
         out.put_u32(self.most_unsaved);
         self.latest_timers.into_iter().for_each(|time| out.put_i64(time));
     }

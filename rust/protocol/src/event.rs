@@ -3,7 +3,7 @@
 use bytes::Buf;
 
 use crate::frame::{CUT_SHORT, ProtocolError, Result, get_bytes, get_flag, get_str};
-use crate::{CacheReport, Change, Items, Start, TimeDomain, Wants};
+use crate::{CacheReport, Change, Items, Release, Start, TimeDomain, Wants};
 
 /// The first byte of an event.
 pub(crate) mod tag {
@@ -29,6 +29,11 @@ pub(crate) mod tag {
     pub const WRITING: u8 = 19;
     pub const WRITTEN: u8 = 20;
     pub const CACHE: u8 = 21;
+    pub const RELEASE: u8 = 22;
+    pub const TICK: u8 = 23;
+    pub const GAP: u8 = 24;
+    pub const SUM: u8 = 25;
+    pub const DROPPED: u8 = 26;
 }
 
 /// The port of a stage's first input, and of its main output. A side output's is its member plus 1.
@@ -67,6 +72,17 @@ pub struct Record<'a> {
     pub bytes: &'a [u8],
 }
 
+/// Some records of one key, added up before the shuffle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sum<'a> {
+    /// The last time of their slice. They all belong to the windows of that time.
+    pub time: i64,
+    /// How many they are.
+    pub records: u64,
+    /// The accumulator, as it is written to the state.
+    pub bytes: &'a [u8],
+}
+
 /// What one stage has done for one batch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Work {
@@ -85,6 +101,10 @@ pub enum Event<'a> {
     Record(Record<'a>),
     /// A watermark, in its place among the records.
     Watermark(i64),
+    /// Time for the stage that makes watermarks to give one.
+    Tick,
+    /// A shuffle must send on what it holds.
+    Release(Release),
 
     /// The first event of a keyed stage's batch.
     Start(Start),
@@ -101,6 +121,10 @@ pub enum Event<'a> {
     TimerDue(TimeDomain, i64),
     /// In BATCH mode, the current key has had all of its records.
     KeyEnd,
+    /// The session gap of the next record.
+    Gap(i64),
+    /// It is of the current key.
+    Sum(Sum<'a>),
 
     /// The host's own record has passed every filter.
     Kept(Stamp),
@@ -130,6 +154,8 @@ pub enum Event<'a> {
     Written(u64),
     /// A keyed stage's last word on a batch.
     Cache(CacheReport),
+    /// This many records were too late for their windows.
+    Dropped(u64),
     /// A slow stage has finished another record.
     Progress,
     /// What the stage in this position has done.
@@ -196,6 +222,15 @@ fn get_rare<'a>(tag: u8, input: &mut &'a [u8]) -> Result<Event<'a>> {
         tag::CLOCK => Event::Clock(input.try_get_i64()?),
         tag::TIMER_DUE => Event::TimerDue(TimeDomain::get(input)?, input.try_get_i64()?),
         tag::KEY_END => Event::KeyEnd,
+        tag::TICK => Event::Tick,
+        tag::RELEASE => Event::Release(Release::get(input)?),
+        tag::GAP => Event::Gap(input.try_get_i64()?),
+        tag::SUM => Event::Sum(Sum {
+            time: input.try_get_i64()?,
+            records: input.try_get_u64()?,
+            bytes: get_bytes(input)?,
+        }),
+        tag::DROPPED => Event::Dropped(input.try_get_u64()?),
         tag::KEPT => Event::Kept(Stamp::get(input)?),
         tag::FAILURE => Event::Failure {
             stage: input.try_get_u8()?,

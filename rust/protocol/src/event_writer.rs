@@ -4,7 +4,7 @@ use bytes::BufMut;
 
 use crate::event::tag;
 use crate::frame::{self, kind, length_prefix, put_bytes};
-use crate::{Change, Event, Events, Record, Stamp, TimeDomain};
+use crate::{Change, Event, Events, Record, Stamp, Sum, TimeDomain};
 
 const HEADER_LENGTH: usize = 2;
 
@@ -96,6 +96,18 @@ impl EventWriter {
             Event::Clock(time) => put_time(&[tag::CLOCK], time, out),
             Event::TimerDue(domain, time) => put_time(&[tag::TIMER_DUE, domain as u8], time, out),
             Event::KeyEnd => out.put_u8(tag::KEY_END),
+            Event::Tick => out.put_u8(tag::TICK),
+            Event::Release(release) => out.put_slice(&[tag::RELEASE, release as u8]),
+            Event::Gap(millis) => put_time(&[tag::GAP], millis, out),
+            Event::Sum(Sum { time, records, bytes }) => {
+                put_time(&[tag::SUM], time, out);
+                out.put_u64(records);
+                put_bytes(bytes, out);
+            }
+            Event::Dropped(records) => {
+                out.put_u8(tag::DROPPED);
+                out.put_u64(records);
+            }
             Event::Kept(stamp) => {
                 out.put_u8(tag::KEPT);
                 put_stamp(stamp, out);

@@ -2,6 +2,8 @@
 //!
 //! A reader steps over the fields that it does not know, so a message can grow.
 
+use bytes::Buf;
+
 use crate::frame::{ProtocolError, Result, finish, get_bytes, get_str, length_prefix, put_bytes};
 
 /// Fields that have been read, in their order. A name may come several times.
@@ -60,6 +62,10 @@ impl<'a> Fields<'a> {
 /// A value that is text to its end.
 pub(crate) fn text<'a>(input: &mut &'a [u8]) -> Result<&'a str> {
     str::from_utf8(std::mem::take(input)).map_err(|_| ProtocolError::Malformed("text is not UTF-8"))
+}
+
+pub(crate) fn get_u32(input: &mut &[u8]) -> Result<u32> {
+    Ok(input.try_get_u32()?)
 }
 
 pub(crate) fn put_field(name: &str, out: &mut Vec<u8>, value: impl FnOnce(&mut Vec<u8>)) {

@@ -66,6 +66,7 @@ impl KeyedSignature {
         let with_ttl = self.members.iter().filter(|member| member.ttl_millis > 0);
         KeyedTypes {
             key: self.key.default_schema(),
+            is_key_whole: false,
             members: self.members.iter().map(parts_of).collect(),
             with_ttl: with_ttl.map(|member| member.name.clone()).collect(),
             saved: Vec::new(),

@@ -6,15 +6,20 @@ use bytes::{Buf, BufMut};
 use ferrow_codec::Schema;
 use ferrow_codec::internal::Matching;
 
-use crate::fields::{Fields, put_choice, put_each, put_field, put_flag, put_text, text};
+use crate::fields::{Fields, get_u32, put_choice, put_each, put_field, put_flag, put_text, text};
 use crate::frame::{Result, get_str, put_bytes};
 use crate::tree::{get_schema, put_schema};
+use crate::{Shuffle, Windows};
 
 /// What one Flink operator, or one SQL call site, runs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan<'a> {
     /// Each takes the main output of the one before it. Only the first may be keyed.
     pub stages: Vec<StagePlan<'a>>,
+    /// Whether its records come from a shuffle, so that the host does not have them.
+    pub is_packed: bool,
+    /// What takes the last stage's results, unless the host does.
+    pub shuffle: Option<Box<Shuffle<'a>>>,
     /// The most detailed level that the host logs: 0 for none, then 1 (error) to 5 (trace).
     pub log_level: u8,
     /// The size at which a stage passes its results on.
@@ -34,6 +39,19 @@ pub struct StagePlan<'a> {
     pub calls: Option<Calls>,
     /// What becomes of a record that fails.
     pub on_failure: OnFailure,
+    /// Only a window function gets these.
+    pub windows: Option<Windows>,
+    /// Unless there is one, a result has its record's time.
+    pub event_time: Option<EventTime>,
+}
+
+/// The event time that a stage's results are given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct EventTime {
+    /// The position of the field that holds it.
+    pub field: u32,
+    /// If there is one, the stage makes the watermarks, this many milliseconds behind.
+    pub out_of_orderness: Option<i64>,
 }
 
 /// What becomes of a record that fails.
@@ -79,6 +97,8 @@ pub struct StageTypes {
 pub struct KeyedTypes {
     /// The type that the stream is keyed by.
     pub key: Schema,
+    /// Whether keys come with all their fields, and not as a projection.
+    pub is_key_whole: bool,
     /// Each member's name and parts. A side output that the job does not read has no parts.
     pub members: Vec<(String, Vec<Schema>)>,
     /// The names of the states that have a TTL.
@@ -92,6 +112,8 @@ impl<'a> Plan<'a> {
         let fields = Fields::get(input)?;
         Ok(Self {
             stages: fields.all("stage", StagePlan::get)?,
+            is_packed: fields.has("packed"),
+            shuffle: fields.optional("shuffle", Shuffle::get)?.map(Box::new),
             log_level: fields.one("log_level", |input| Ok(input.try_get_u8()?))?,
             chunk_bytes: fields.one("chunk_bytes", get_u32)?,
         })
@@ -99,17 +121,15 @@ impl<'a> Plan<'a> {
 
     pub(crate) fn put(&self, out: &mut Vec<u8>) {
         put_each("stage", &self.stages, out, StagePlan::put);
+        put_flag("packed", self.is_packed, out);
+        put_each("shuffle", self.shuffle.as_deref(), out, Shuffle::put);
         put_field("log_level", out, |out| out.put_u8(self.log_level));
         put_field("chunk_bytes", out, |out| out.put_u32(self.chunk_bytes));
     }
 }
 
-fn get_u32(input: &mut &[u8]) -> Result<u32> {
-    Ok(input.try_get_u32()?)
-}
-
 impl<'a> StagePlan<'a> {
-    fn get(input: &mut &'a [u8]) -> Result<Self> {
+    pub(crate) fn get(input: &mut &'a [u8]) -> Result<Self> {
         let parameter = |input: &mut &'a [u8]| {
             let fields = Fields::get(input)?;
             Ok((fields.text("name")?, fields.one("value", |input| Ok(std::mem::take(input)))?))
@@ -121,10 +141,12 @@ impl<'a> StagePlan<'a> {
             parameters: fields.all("parameter", parameter)?,
             calls: fields.optional("calls", Calls::get)?,
             on_failure: fields.choice("on_failure", ON_FAILURE)?,
+            windows: fields.optional("windows", Windows::get)?,
+            event_time: fields.optional("event_time", EventTime::get)?,
         })
     }
 
-    fn put(&self, out: &mut Vec<u8>) {
+    pub(crate) fn put(&self, out: &mut Vec<u8>) {
         put_text("function", self.function, out);
         put_field("types", out, |out| self.types.put(out));
         put_each("parameter", &self.parameters, out, |(name, value), out| {
@@ -133,6 +155,23 @@ impl<'a> StagePlan<'a> {
         });
         put_each("calls", self.calls, out, Calls::put);
         put_choice("on_failure", self.on_failure, ON_FAILURE, out);
+        put_each("windows", &self.windows, out, Windows::put);
+        put_each("event_time", self.event_time, out, EventTime::put);
+    }
+}
+
+impl EventTime {
+    fn get(input: &mut &[u8]) -> Result<Self> {
+        let fields = Fields::get(input)?;
+        Ok(Self {
+            field: fields.one("field", get_u32)?,
+            out_of_orderness: fields.optional("out_of_orderness", |it| Ok(it.try_get_i64()?))?,
+        })
+    }
+
+    fn put(self, out: &mut Vec<u8>) {
+        put_field("field", out, |out| out.put_u32(self.field));
+        put_each("out_of_orderness", self.out_of_orderness, out, |it, out| out.put_i64(it));
     }
 }
 
@@ -173,6 +212,7 @@ impl StageTypes {
             output: fields.optional("output", get_schema)?,
             keyed: fields.optional("key", get_schema)?.map(|key| KeyedTypes {
                 key,
+                is_key_whole: fields.has("whole_key"),
                 members,
                 with_ttl,
                 saved,
@@ -185,8 +225,9 @@ impl StageTypes {
         put_each("input", [&self.input], out, put_schema);
         put_flag("whole", self.is_input_whole, out);
         put_each("output", &self.output, out, put_schema);
-        if let Some(KeyedTypes { key, members, with_ttl, saved }) = &self.keyed {
+        if let Some(KeyedTypes { key, is_key_whole, members, with_ttl, saved }) = &self.keyed {
             put_each("key", [key], out, put_schema);
+            put_flag("whole_key", *is_key_whole, out);
             put_each("member", members, out, |(name, parts), out| {
                 put_text("name", name, out);
                 put_each("part", parts, out, put_schema);

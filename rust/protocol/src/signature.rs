@@ -5,7 +5,7 @@ use ferrow_codec::internal::Shape;
 use crate::fields::{Fields, put_choice, put_each, put_flag, put_text};
 use crate::frame::Result;
 use crate::tree::{get_shape, put_schema, put_shape};
-use crate::{KeyedSignature, SqlSignature};
+use crate::{KeyedSignature, SqlSignature, WindowSignature};
 
 /// What a function does with a record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,8 @@ pub enum Kind {
     Process,
     /// Makes one record of its key's result so far and the next. It does not read the key.
     Reduce,
+    /// Makes any number of outputs of a window's contents.
+    Window,
     /// Gives one value for a SQL call.
     Scalar,
     /// Gives any number of rows for a SQL call.
@@ -34,6 +36,7 @@ const KINDS: &[(Kind, &str)] = &[
     (Kind::Filter, "filter"),
     (Kind::Process, "process"),
     (Kind::Reduce, "reduce"),
+    (Kind::Window, "window"),
     (Kind::Scalar, "scalar"),
     (Kind::Table, "table"),
     (Kind::Aggregate, "aggregate"),
@@ -62,8 +65,10 @@ pub struct Signature {
     pub input: Shape,
     /// The type of one output; a filter has none.
     pub output: Option<Shape>,
-    /// Its key, state and side outputs, if its kind is [`Kind::Process`] or [`Kind::Reduce`].
+    /// Its key, state and side outputs, if it is a process, reduce or window function.
     pub keyed: Option<KeyedSignature>,
+    /// What a window function can do with its contents.
+    pub window: Option<WindowSignature>,
     /// How SQL sees it, if it is of one of those kinds.
     pub sql: Option<SqlSignature>,
 }
@@ -80,6 +85,7 @@ impl Signature {
             input: fields.one("input", get_shape)?,
             output: fields.optional("output", get_shape)?,
             keyed: fields.optional("keyed", KeyedSignature::get)?,
+            window: fields.optional("window", WindowSignature::get)?,
             sql: fields.optional("sql", SqlSignature::get)?,
         })
     }
@@ -94,6 +100,7 @@ impl Signature {
         put_each("output", &self.output, out, put_shape);
         put_each("default_output", &self.output, out, put_default_type);
         put_each("keyed", &self.keyed, out, KeyedSignature::put);
+        put_each("window", self.window, out, WindowSignature::put);
         put_each("sql", &self.sql, out, SqlSignature::put);
     }
 }

@@ -44,6 +44,7 @@ fn signature(kind: Kind) -> Signature {
         input: long(),
         output: None,
         keyed: None,
+        window: None,
         sql: None,
     }
 }
@@ -84,8 +85,11 @@ fn open() -> Request<'static> {
         parameters: vec![("k", b"v")],
         calls: Some(Calls { concurrency: 2, timeout: Duration::from_millis(5) }),
         on_failure: OnFailure::Divert,
+        windows: None,
+        event_time: None,
     };
-    Request::Open(Plan { stages: vec![stage.clone(), stage], log_level: 3, chunk_bytes: 256 })
+    let stages = vec![stage.clone(), stage];
+    Request::Open(Plan { stages, is_packed: false, shuffle: None, log_level: 3, chunk_bytes: 256 })
 }
 
 fn open_hex() -> String {
@@ -240,17 +244,25 @@ fn events() {
                 is_remote: true,
                 key_suffix: 4,
                 most_bytes: 5,
-                most_keys: 6,
+                must_forget: true,
                 most_unsaved: 7,
                 latest_timers: [1, 2],
             }),
-            "02 0000000000000009 00 01 04 0000000000000005 00000006 00000007 0000000000000001 0000000000000002",
+            "02 0000000000000009 00 01 04 0000000000000005 01 00000007 0000000000000001 0000000000000002",
         ),
         (Event::Key(&[0xaa]), "03 00000001aa"),
         (Event::WriteBack { with_state: true }, "04 01"),
         (Event::Clock(3), "05 0000000000000003"),
         (Event::TimerDue(ProcessingTime, 4), "06 01 0000000000000004"),
         (Event::KeyEnd, "07"),
+        (Event::Release(ferrow_protocol::Release::AllForGood), "16 02"),
+        (Event::Tick, "17"),
+        (Event::Gap(3), "18 0000000000000003"),
+        (
+            Event::Sum(ferrow_protocol::Sum { time: 1, records: 2, bytes: &[0xaa] }),
+            "19 0000000000000001 0000000000000002 00000001aa",
+        ),
+        (Event::Dropped(3), "1a 0000000000000003"),
         (Event::Kept(timed), "08 00000002 01 0000000000000005"),
         (
             Event::Failure { stage: 1, stamp: untimed, message: "x", bytes: &[0xbb] },

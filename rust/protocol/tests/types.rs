@@ -74,6 +74,7 @@ fn rust_shapes() {
         let reply = Reply::Catalog(vec![Signature {
             takes_batches: false,
             keyed: None,
+            window: None,
             sql: None,
             name,
             kind,

@@ -1,7 +1,7 @@
 //! The Rust side of the job benchmarks. Each function has a twin in `io.ferrow.bench`.
 
 mod event;
-mod queries;
+mod nexmark;
 mod state;
 
 use std::borrow::Cow;
@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use event::Event;
 use ferrow::{Params, Setup, SetupError};
-use queries::{q0, q1, q2, q14, q21, q22};
+use nexmark::stateless::{q0, q1, q2, q14, q21, q22};
 use regex::{CaptureLocations, Regex};
 
 #[derive(ferrow::Row)]
@@ -136,6 +136,20 @@ fn explode(event: Event<'_>) -> impl Iterator<Item = Event<'_>> {
 }
 
 ferrow::export!(
+    nexmark::windows::on_auction,
+    nexmark::windows::by_bidder,
+    nexmark::windows::offer,
+    nexmark::windows::counted,
+    nexmark::windows::q5,
+    nexmark::windows::q7,
+    nexmark::windows::activity,
+    nexmark::aggregates::daily,
+    nexmark::aggregates::on_channel,
+    nexmark::aggregates::whole_bid,
+    nexmark::aggregates::q15,
+    nexmark::aggregates::q16,
+    nexmark::aggregates::q17,
+    nexmark::aggregates::q18,
     light,
     discounted,
     taxed,

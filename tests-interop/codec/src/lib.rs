@@ -11,6 +11,9 @@ mod manual {
     #[doc = include_str!("../../../docs/state.md")]
     struct State;
 
+    #[doc = include_str!("../../../docs/windows.md")]
+    struct Windows;
+
     #[doc = include_str!("../../../docs/migration.md")]
     struct Migration;
 

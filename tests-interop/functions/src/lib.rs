@@ -12,6 +12,7 @@ mod script;
 mod sql;
 mod steps;
 mod types;
+mod windows;
 
 ferrow::export!(
     binding::price,
@@ -75,6 +76,20 @@ ferrow::export!(
     lasting::take_turns,
     lasting::drain,
     lasting::drain_hinted,
+    windows::reading,
+    windows::has_value,
+    windows::values_at_once,
+    windows::dated,
+    windows::trail,
+    windows::summed,
+    windows::tally_all,
+    windows::later_tally,
+    windows::mixed,
+    windows::listed,
+    windows::values,
+    windows::grouped,
+    windows::whole_groups,
+    windows::doubles,
     evolving::first_rider,
     evolving::later_rider,
     evolving::flat,

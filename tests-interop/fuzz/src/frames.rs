@@ -26,9 +26,17 @@ pub fn frame_seed() -> Vec<u8> {
         },
         parameters: vec![("k", b"v")],
         calls: Some(Calls::default()),
+        windows: None,
+        event_time: None,
         on_failure: OnFailure::Divert,
     };
-    let open = Plan { stages: vec![stage], log_level: 3, chunk_bytes: 64 };
+    let open = Plan {
+        stages: vec![stage],
+        is_packed: false,
+        shuffle: None,
+        log_level: 3,
+        chunk_bytes: 64,
+    };
     let hello = Hello { token: b"token", library: "l", builds: vec!["00"] };
     let mut events = EventWriter::new();
     events.put(&Event::Record(Record { port: MAIN_PORT, stamp: Stamp::default(), bytes: b"a" }));

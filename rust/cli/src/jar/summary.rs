@@ -35,6 +35,7 @@ fn write_function(f: &mut Formatter<'_>, signature: &Signature) -> fmt::Result {
         Kind::Filter => "filter",
         Kind::Process => "process",
         Kind::Reduce => "reduce",
+        Kind::Window => "window",
         Kind::Scalar => "scalar",
         Kind::Table => "table",
         Kind::Aggregate => "aggregate",

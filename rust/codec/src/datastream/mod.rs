@@ -6,6 +6,7 @@ pub(crate) mod choice;
 pub(crate) mod collection;
 mod null;
 pub(crate) mod number;
+mod picker;
 pub(crate) mod primitive;
 mod reader;
 pub(crate) mod record;
@@ -14,6 +15,7 @@ pub(crate) mod string;
 pub(crate) mod time;
 
 pub(crate) use null::BareNull;
+pub use picker::{KeyPicker, TimePicker};
 pub use reader::{MAX_RECORD_BYTES, Reader, Scratch};
 pub use record::RowKind;
 pub(crate) use skip::Unread;

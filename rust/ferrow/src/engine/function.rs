@@ -2,18 +2,22 @@
 
 use ferrow_codec::Typed;
 use ferrow_codec::internal::Shape;
-use ferrow_protocol::{Bound, Calls, Fault, KeyedSignature, Kind, Signature, SqlSignature};
+use ferrow_protocol::{
+    Bound, Calls, Fault, KeyedSignature, Kind, Signature, SqlSignature, WindowSignature, Windows,
+};
 
 use super::outcome::Stop;
 use crate::keyed::State;
 use crate::keyed::function::{Process, unusable};
 use crate::stage::Stage;
+use crate::stage::shuffle::sums::Sums;
 use crate::{Params, Setup, SetupError};
 
 /// A user's function.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a Ferrow function",
-    note = "mark it with #[ferrow::map], or with flat_map, filter, process, reduce, scalar, table or aggregate"
+    note = "mark it with #[ferrow::map], or with flat_map, filter, process, reduce, window, scalar, table or aggregate",
+    note = "an aggregate is exported only for SQL, where it needs `fn value(&self)`"
 )]
 pub trait Function {
     /// The name that Java asks for.
@@ -45,6 +49,7 @@ pub struct Opening<'a> {
     pub(crate) with_ttl: &'a [String],
     #[cfg_attr(not(feature = "async"), expect(dead_code))]
     pub(crate) calls: Calls,
+    pub(crate) windows: Option<Windows>,
 }
 
 /// A stage, or why it could not be set up.
@@ -64,13 +69,17 @@ pub struct Shapes {
     pub(crate) input: Shape,
     pub(crate) output: Shape,
     pub(crate) keyed: Option<KeyedSignature>,
+    pub(crate) window: Option<(WindowSignature, StartSums)>,
     /// An error follows the function's name.
     pub(crate) sql: Option<Result<SqlSignature, String>>,
 }
 
+/// Sets up what adds a window function's records up before the shuffle.
+pub(crate) type StartSums = fn(&Opening<'_>) -> Option<Box<dyn Sums>>;
+
 impl Shapes {
     fn of<I: Typed, O: Typed>() -> Self {
-        Self { input: I::shape(), output: O::shape(), keyed: None, sql: None }
+        Self { input: I::shape(), output: O::shape(), keyed: None, window: None, sql: None }
     }
 
     /// For a function that takes one record.
@@ -103,13 +112,20 @@ pub struct Export {
     pub(super) name: &'static str,
     location: &'static str,
     signature: fn() -> Result<Signature, String>,
+    pub(super) shapes: fn() -> Shapes,
     pub(super) start: fn(&Opening<'_>) -> Started,
 }
 
 impl Export {
     /// The entry for `F`.
     pub const fn of<F: Function>() -> Self {
-        Self { name: F::NAME, location: F::LOCATION, signature: signature::<F>, start: F::start }
+        Self {
+            name: F::NAME,
+            location: F::LOCATION,
+            signature: signature::<F>,
+            shapes: F::shapes,
+            start: F::start,
+        }
     }
 
     /// Whether no other entry has its name.
@@ -154,7 +170,7 @@ const fn is_same(mut one: &[u8], mut other: &[u8]) -> bool {
 
 /// What a job needs to know about `F`, or why no job could run it.
 pub fn signature<F: Function>() -> Result<Signature, String> {
-    let Shapes { input, output, keyed, sql } = F::shapes();
+    let Shapes { input, output, keyed, window, sql } = F::shapes();
     if let Some(problem) = keyed.iter().flat_map(|keyed| &keyed.members).find_map(unusable) {
         return Err(problem);
     }
@@ -178,6 +194,7 @@ pub fn signature<F: Function>() -> Result<Signature, String> {
         input,
         output: (F::KIND != Kind::Filter).then_some(output),
         keyed,
+        window: window.map(|(signature, _)| signature),
         sql: sql.transpose()?,
     })
 }

@@ -3,6 +3,7 @@
 //! A request goes from [`entry`] to [`session`]. A session's [`driver`] gives a batch to the first
 //! [stage](crate::stage), whose [`output`] leads to the next stage's driver, and at last to the host.
 
+mod assembly;
 pub mod driver;
 pub mod entry;
 pub mod function;

@@ -127,6 +127,11 @@ impl Output {
         self.report_progress()
     }
 
+    /// Counts records that have come as one sum.
+    pub(crate) fn count_rows_in(&mut self, rows: u64) {
+        self.work.rows_in += rows;
+    }
+
     #[cold]
     fn fail(&mut self, record: &Record<'_>, problem: String) -> Result<(), Stop> {
         let Place { export, position, on_failure, reads_originals, .. } = self.place;

@@ -1,14 +1,11 @@
 //! Answers the host's requests. Every error and panic in a library ends up in [`handle`].
 
-use ferrow_protocol::{Bound, Events, Fault, Kind, Plan, Reply, Request, StagePlan};
+use ferrow_protocol::{Events, Fault, Plan, Reply, Request};
 
 use super::driver::Driver;
-use super::function::{Export, Opening};
-use super::outcome::{Stop, with_causes};
-use super::output::{Next, Output, Place};
-use super::{Host, logger, panic};
-use crate::Params;
-use crate::stage::Stage;
+use super::function::Export;
+use super::outcome::Stop;
+use super::{Host, assembly, logger, panic};
 
 /// One plan, open for one subtask. All that a job keeps is here, since statics outlive jobs.
 pub(super) struct Session {
@@ -50,47 +47,6 @@ fn describe(exports: &[Export], host: &impl Host) -> Result<(), Fault> {
     Ok(())
 }
 
-fn find(exports: &[Export], name: &str) -> Result<Export, Fault> {
-    exports.iter().copied().find(|export| export.name == name).ok_or_else(|| {
-        let names: Vec<_> = exports.iter().map(|export| export.name).collect();
-        Fault::Failed(format!(
-            "the Rust library has no function {name:?}; it has {}",
-            names.join(", ")
-        ))
-    })
-}
-
-/// A stage that has been set up, and is not yet linked to the next.
-struct Opened {
-    stage: Box<dyn Stage>,
-    kind: Kind,
-    is_sql: bool,
-    bound: Bound,
-}
-
-fn open_stage(export: Export, plan: &StagePlan<'_>) -> Result<Opened, Fault> {
-    let signature = export.checked_signature()?;
-    let bound = signature.bind(&plan.types)?;
-    let params = plan
-        .parameters
-        .iter()
-        .fold(Params::new(), |params, (name, value)| params.with(*name, *value));
-    let calls = plan.calls.unwrap_or_default();
-    let with_ttl = plan.types.keyed.as_ref().map_or(&[][..], |keyed| &keyed.with_ttl);
-    let opening =
-        Opening { signature: &signature, bound: &bound, params: &params, with_ttl, calls };
-    let stage = panic::catch(|| (export.start)(&opening))
-        .and_then(|stage| {
-            stage.map_err(|error| format!("could not be set up: {}", with_causes(&*error)))
-        })
-        .map_err(|problem| Fault::Failed(export.report(&problem)))?;
-    for name in params.unread() {
-        log::warn!(target: "ferrow", "{}", export.report(&format!("did not read its parameter {name:?}")));
-    }
-    let (kind, is_sql) = (signature.kind, signature.sql.is_some());
-    Ok(Opened { stage, kind, is_sql, bound })
-}
-
 impl Session {
     fn open(
         exports: &[Export],
@@ -98,32 +54,9 @@ impl Session {
         host: impl Host + Clone + 'static,
     ) -> Result<Self, Fault> {
         logger::raise_level(plan.log_level);
-        let malformed = || Fault::Failed("a plan has 1 to 256 stages".to_owned());
-        let (mut stages, mut first_bound, mut reads_originals) = (Vec::new(), None, true);
-        for (position, stage) in plan.stages.iter().enumerate() {
-            let export = find(exports, stage.function)?;
-            let opened = open_stage(export, stage)?;
-            let place = Place {
-                export,
-                position: position.try_into().map_err(|_| malformed())?,
-                on_failure: stage.on_failure,
-                reads_originals,
-                chunk_bytes: plan.chunk_bytes as usize,
-                is_measured: !opened.is_sql,
-            };
-            reads_originals &= opened.kind == Kind::Filter;
-            first_bound.get_or_insert(opened.bound);
-            stages.push((opened.stage, place));
-        }
-        let last = Next::Host(Box::new(host.clone()));
-        let first = stages.into_iter().rfold(last, |next, (stage, place)| {
-            Next::Stage(Box::new(Driver { stage, output: Output::new(place, next) }))
-        });
-        let (Next::Stage(driver), Some(bound)) = (first, first_bound) else {
-            return Err(malformed());
-        };
+        let (driver, bound) = assembly::assemble(exports, plan, Box::new(host.clone()))?;
         host.send(&Reply::Bound(bound.projections, bound.migrations).encode());
-        Ok(Self { driver: *driver, has_stopped: false })
+        Ok(Self { driver, has_stopped: false })
     }
 
     fn run(&mut self, events: Events<'_>) -> Result<(), Fault> {

@@ -6,10 +6,11 @@ use std::{iter, mem};
 use ferrow_codec::internal::{Shape, heap};
 use ferrow_protocol::{Change, Found, Role, Want};
 
-use super::access::{Access, Stored};
+use super::access::Access;
 use super::cache::{self, Cache};
 use super::function::{Handle, Step};
 use super::held::Weight;
+use super::items::Stored;
 use super::keys::Slot;
 use super::scope::Scope;
 use crate::engine::outcome::Stop;
@@ -123,7 +124,7 @@ impl<T: Stored> cache::Cell for Cell<T> {
 
     fn absorb(&mut self, mut found: Found<'_>, access: &Access) -> Result<(), Stop> {
         if found.is_whole && !self.is_known {
-            let stored = iter::from_fn(|| access.read(0, &mut found.items).transpose());
+            let stored = iter::from_fn(|| access.codec.read(0, &mut found.items).transpose());
             let mut items = stored.collect::<Result<Vec<T>, Stop>>()?;
             let kept = Some(items.len());
             items.append(&mut self.items);
@@ -145,7 +146,7 @@ impl<T: Stored> cache::Cell for Cell<T> {
         // An append leaves the TTL of the older elements as it is.
         let change = if self.kept.is_some() { Change::Add } else { Change::Replace };
         let unsaved = &self.items[self.kept.unwrap_or(0)..];
-        access.write(slot, change, unsaved, |access, item, out| access.put(0, item, out))?;
+        access.write(slot, change, unsaved, |access, item, out| access.codec.put(0, item, out))?;
         if self.is_known {
             self.kept = Some(self.items.len());
         } else {

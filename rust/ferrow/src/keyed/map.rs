@@ -8,10 +8,10 @@ use std::rc::Rc;
 use ferrow_codec::internal::Shape;
 use ferrow_protocol::{Role, Want};
 
-use super::access::Stored;
 use super::cache::{AHEAD_BYTES, Cache, Cell as _};
 use super::function::{Handle, Step};
 use super::held::Held;
+use super::items::Stored;
 use super::keys::Slot;
 use super::map_cell::{Cell, KEY, Undo, VALUE};
 use super::map_keys::{Spelling, Spelt, bytes_of, needs_bytes, spelling};

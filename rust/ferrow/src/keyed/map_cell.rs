@@ -7,9 +7,10 @@ use ferrow_codec::Encode;
 use ferrow_codec::internal::heap;
 use ferrow_protocol::{Change, Found, Items};
 
-use super::access::{Access, Stored};
+use super::access::Access;
 use super::cache;
 use super::held::{Held, Status, Weight};
+use super::items::Stored;
 use super::keys::Slot;
 use super::map_keys::{Entries, Spelling, Spelt, spelling};
 use crate::engine::outcome::Stop;
@@ -185,7 +186,7 @@ impl<K: Stored + Ord, V: Stored> Cell<K, V> {
 
     /// Takes in the next item as this key's value in Flink, unless Rust knows better.
     pub fn learn(&mut self, key: K, items: &mut Items<'_>, access: &Access) -> Result<(), Stop> {
-        let (value, spelling) = (access.read(VALUE, items)?, spelling(&key, access)?);
+        let (value, spelling) = (access.codec.read(VALUE, items)?, spelling(&key, access)?);
         let (key, is_known) = match self.present.visit((key, spelling), |it| it.is_some()) {
             (key, false) => self.absent.visit(key, |it| it.is_some()),
             known => known,
@@ -258,8 +259,8 @@ fn write<'a, K: Stored, V: Stored>(
     let are_present = entries.peek().is_some_and(|(_, entry)| entry.value.is_some());
     let change = if are_present { Change::Add } else { Change::Remove };
     access.write(slot, change, entries, |access, (key, entry), out| {
-        access.put(KEY, key, out)?;
-        entry.value.iter().try_for_each(|value| access.put(VALUE, value, out))
+        access.codec.put(KEY, key, out)?;
+        entry.value.iter().try_for_each(|value| access.codec.put(VALUE, value, out))
     })
 }
 
@@ -274,7 +275,7 @@ impl<K: Stored + Ord, V: Stored> cache::Cell for Cell<K, V> {
         if self.is_whole {
             return Ok(());
         }
-        while let Some(key) = access.read(KEY, &mut found.items)? {
+        while let Some(key) = access.codec.read(KEY, &mut found.items)? {
             self.learn(key, &mut found.items, access)?;
         }
         self.is_whole = found.is_whole;

@@ -9,7 +9,8 @@ use std::collections::BTreeMap;
 use ferrow_codec::internal::{Shape, heap};
 use ferrow_codec::{Encode, Scalar};
 
-use super::access::{Access, Stored};
+use super::access::Access;
+use super::items::Stored;
 use super::map_cell::KEY;
 use crate::engine::outcome::Stop;
 
@@ -20,7 +21,7 @@ pub(super) type Spelt<K> = (K, Spelling);
 
 pub(super) fn bytes_of(key: &impl Stored, access: &Access) -> Result<Vec<u8>, Stop> {
     let mut bytes = Vec::new();
-    access.encode(KEY, key, &mut bytes).map(|()| bytes)
+    access.codec.encode(KEY, key, &mut bytes).map(|()| bytes)
 }
 
 #[inline]

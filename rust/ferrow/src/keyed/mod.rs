@@ -31,11 +31,13 @@
 // The handles in a state struct share one `Scope`. Each has a `Cache` with a cell for each key.
 mod access;
 mod appending;
+pub(crate) mod budget;
 mod cache;
 mod context;
 pub(crate) mod function;
-mod harness;
-mod held;
+pub(crate) mod harness;
+pub(crate) mod held;
+pub(crate) mod items;
 pub(crate) mod keys;
 mod list;
 mod map;
@@ -46,7 +48,6 @@ pub(crate) mod scope;
 pub(crate) mod timers;
 mod value;
 
-pub use access::Stored;
 pub use appending::{AggregatingState, ReducingState};
 pub use context::{Context, SideOutput};
 /// Each field is a [`ValueState`], [`ListState`], [`MapState`], [`ReducingState`],
@@ -68,6 +69,7 @@ pub use ferrow_derive::State;
 pub use ferrow_protocol::TimeDomain;
 pub use function::State;
 pub use harness::{Harness, Output};
+pub use items::Stored;
 pub use list::ListState;
 pub use map::MapState;
 pub use timers::Timer;

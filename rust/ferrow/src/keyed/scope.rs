@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
 
+use ferrow_codec::Encode;
 use ferrow_codec::internal::{Layout, encode_record};
-use ferrow_codec::{Encode, Error};
 use ferrow_protocol::{
     CacheReport, Event, EventWriter, KeyedBound, MAIN_PORT, Member, Stamp, Start, TimeDomain, Want,
     Wants,
@@ -14,13 +14,10 @@ use super::function::{Process, Step};
 use super::held::Weight;
 use super::keys::{Keys, Slot};
 use super::timers::{TimerChange, Timers};
-use super::{State, Timer};
+use super::{State, Timer, budget};
 use crate::engine::function::Opening;
 use crate::engine::outcome::{Stop, unwritable};
 use crate::engine::output::Output;
-
-/// State takes up to about this many times its bytes once it is decoded.
-const GROWTH_IN_DECODING: usize = 8;
 
 /// A function's types in a job.
 pub(crate) struct Types {
@@ -167,13 +164,6 @@ impl Scope {
         }
     }
 
-    /// The stop for a state that cannot be read or written.
-    #[cold]
-    pub(crate) fn state_fault(&self, verb: &str, member: u8, error: &Error) -> Stop {
-        let name = &self.types.members[usize::from(member)].name;
-        Stop::Batch(format!("cannot {verb} its state {name:?}: {error}"))
-    }
-
     #[inline(always)]
     pub(crate) fn emit(&self, port: u8, layout: &Layout, value: &impl Encode) {
         let Moment { timestamp, cause } = self.at.get();
@@ -262,10 +252,9 @@ impl Scope {
         self.weight.get().bytes.max(0) as usize
     }
 
-    /// How many bytes may be fetched before they are needed. A full cache still gets a few.
+    /// How many bytes may be fetched before they are needed.
     pub(crate) fn room_to_fetch(&self) -> usize {
-        let budget = self.start.get().most_bytes as usize;
-        budget.saturating_sub(self.memory()).max(budget / 16) / GROWTH_IN_DECODING
+        budget::room_to_fetch(&self.start.get(), self.memory())
     }
 
     /// The current key, and those of up to `count` calls that are likely to follow.

@@ -6,10 +6,11 @@ use std::rc::Rc;
 use ferrow_codec::internal::Shape;
 use ferrow_protocol::{Change, Found, Role, Want};
 
-use super::access::{Access, Stored};
+use super::access::Access;
 use super::cache::{Cache, Cell};
 use super::function::{Handle, Step};
 use super::held::{Held, Status, Weight};
+use super::items::Stored;
 use super::keys::Slot;
 use super::scope::Scope;
 use crate::engine::outcome::Stop;
@@ -119,7 +120,7 @@ impl<T: Stored> Cell for Held<T> {
 
     fn absorb(&mut self, mut found: Found<'_>, access: &Access) -> Result<(), Stop> {
         if self.status == Status::Unknown {
-            *self = Self::new(access.read(0, &mut found.items)?, Status::Saved);
+            *self = Self::new(access.codec.read(0, &mut found.items)?, Status::Saved);
         }
         Ok(())
     }
@@ -146,7 +147,9 @@ impl<T: Stored> Cell for Held<T> {
             return Ok(());
         }
         self.status = Status::Saved;
-        access.write(slot, Change::Replace, &self.value, |access, it, out| access.put(0, it, out))
+        access.write(slot, Change::Replace, &self.value, |access, it, out| {
+            access.codec.put(0, it, out)
+        })
     }
 
     fn undo(&mut self, old: Self) {

@@ -4,12 +4,15 @@
 pub mod concurrent;
 pub mod keyed;
 mod results;
+pub(crate) mod shuffle;
 pub mod sql;
 pub mod stateless;
+pub(crate) mod timestamps;
+pub mod window;
 
-use ferrow_codec::internal::{Layout, decode_record};
+use ferrow_codec::internal::{Layout, decode_null, decode_record};
 use ferrow_codec::{Decode, Scratch};
-use ferrow_protocol::{Events, Record};
+use ferrow_protocol::{Event, Events, Record, Start};
 
 use crate::engine::outcome::{Stop, refuse_retraction, unreadable};
 use crate::engine::output::Output;
@@ -27,7 +30,7 @@ impl<F: FnMut(Events<'_>, &mut Output) -> Result<(), Stop> + Send> Stage for F {
 }
 
 #[inline(always)]
-fn read_input<'a, I: Decode<'a>>(
+pub(crate) fn read_input<'a, I: Decode<'a>>(
     record: &Record<'a>,
     scratch: &'a Scratch,
     layout: &Layout,
@@ -37,4 +40,25 @@ fn read_input<'a, I: Decode<'a>>(
         refuse_retraction(layout.kind_of(record.bytes))?;
     }
     decode_record(record.bytes, scratch, layout).map_err(unreadable)
+}
+
+/// Reads a key that ends with `suffix` bytes of the host's own. With no layout it is not read.
+#[inline(always)]
+pub(crate) fn decode_key<'a, K: Decode<'a>>(
+    key: &'a [u8],
+    suffix: u8,
+    scratch: &'a Scratch,
+    layout: Option<&Layout>,
+) -> Result<K, Stop> {
+    let own = &key[..key.len().saturating_sub(suffix.into())];
+    layout
+        .map_or_else(decode_null, |layout| decode_record(own, scratch, layout))
+        .map_err(|error| Stop::Record(format!("cannot take a key: {error}")))
+}
+
+fn take_start(events: &mut Events<'_>) -> Result<Start, Stop> {
+    match events.next_event()? {
+        Some(Event::Start(start)) => Ok(start),
+        _ => Err(Stop::Batch("was sent a batch that has no keys".to_owned())),
+    }
 }

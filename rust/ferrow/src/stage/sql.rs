@@ -53,7 +53,7 @@ impl Shapes {
                 (input, row(output))
             }
         };
-        Self { input, output, keyed: None, sql: Some(sql) }
+        Self { input, output, keyed: None, window: None, sql: Some(sql) }
     }
 }
 

@@ -35,6 +35,13 @@ pub(crate) fn read_str<'a>(reader: &mut Reader<'a>) -> Result<&'a str> {
     }
 }
 
+/// Reads text that is not null, and gives its `hashCode` in Java.
+pub(super) fn java_hash(reader: &mut Reader<'_>) -> Result<i32> {
+    (1..varint::read(reader)?).try_fold(0_i32, |hash, _| {
+        Ok(hash.wrapping_mul(31).wrapping_add(varint::read_unit(reader)?.into()))
+    })
+}
+
 /// Reads short text that the vectors can take whole. The result fits in registers, and one that is
 /// copied through memory would wait for all of the vectors' work.
 #[inline(never)]

@@ -3,7 +3,9 @@
 use std::sync::{Arc, Mutex};
 
 use ferrow_codec::internal::Matching;
-use ferrow_protocol::{Event, EventWriter, MAIN_PORT, OnFailure, Record, StageTypes, Stamp};
+use ferrow_protocol::{
+    Event, EventWriter, MAIN_PORT, OnFailure, Record, StagePlan, StageTypes, Stamp,
+};
 
 use super::*;
 use crate::Typed;
@@ -64,10 +66,19 @@ fn plan_of(functions: &[&str]) -> Vec<u8> {
         },
         parameters: Vec::new(),
         calls: None,
+        windows: None,
+        event_time: None,
         on_failure: OnFailure::Fail,
     };
     let stages = functions.iter().copied().map(stage).collect();
-    Request::Open(Plan { stages, log_level: 0, chunk_bytes: CHUNK_BYTES }).encode()
+    Request::Open(Plan {
+        stages,
+        is_packed: false,
+        shuffle: None,
+        log_level: 0,
+        chunk_bytes: CHUNK_BYTES,
+    })
+    .encode()
 }
 
 fn open(job: &Job) -> Option<Box<Session>> {

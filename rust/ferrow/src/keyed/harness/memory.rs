@@ -30,7 +30,7 @@ pub(super) struct Memory {
     pub outputs: HashMap<u8, Vec<Output<Vec<u8>>>>,
     /// The error of a record in the batch at hand.
     pub failure: Option<String>,
-    members: Vec<Member>,
+    pub members: Vec<Member>,
     states: HashMap<(u8, KeyId), Held>,
     serial: u64,
     answer: Vec<u8>,
@@ -72,10 +72,12 @@ impl Memory {
                 }
                 Event::Failure { message, .. } => self.failure = Some(message.to_owned()),
                 Event::SetTimer(key, domain, time) => {
-                    self.timers.insert((Timer::new(domain, time), self.ids[key]));
+                    let key = self.meet(key);
+                    self.timers.insert((Timer::new(domain, time), key));
                 }
                 Event::DeleteTimer(key, domain, time) => {
-                    self.timers.remove(&(Timer::new(domain, time), self.ids[key]));
+                    let key = self.meet(key);
+                    self.timers.remove(&(Timer::new(domain, time), key));
                 }
                 Event::Write(member, key, change, items) => {
                     self.write(member, key, change, items)?
@@ -92,18 +94,19 @@ impl Memory {
         Ok(())
     }
 
-    /// Gives a key a number, unless it has one.
-    pub fn meet(&mut self, key: &[u8]) {
-        if !self.ids.contains_key(key) {
-            self.ids.insert(key.to_vec(), self.keys.len());
+    /// A key's number, which is the next one if the key is new.
+    pub fn meet(&mut self, key: &[u8]) -> KeyId {
+        *self.ids.entry(key.to_vec()).or_insert_with(|| {
             self.keys.push(key.to_vec());
-        }
+            self.keys.len() - 1
+        })
     }
 
     /// The items, which are never fewer than all that are wanted.
     fn find(&mut self, member: u8, key: &[u8], want: &Want) -> Vec<u8> {
         let Member { role, ttl_millis: ttl, .. } = self.members[usize::from(member)];
-        let held = self.states.entry((member, self.ids[key])).or_default();
+        let key = self.meet(key);
+        let held = self.states.entry((member, key)).or_default();
         held.retain(|_, (_, written)| ttl == 0 || written.saturating_add(ttl) > self.now);
 
         let mut items = Vec::new();
@@ -131,7 +134,8 @@ impl Memory {
         change: Change,
         mut items: Items<'_>,
     ) -> Result<(), ProtocolError> {
-        let held = self.states.entry((member, self.ids[key])).or_default();
+        let key = self.meet(key);
+        let held = self.states.entry((member, key)).or_default();
         if change == Change::Replace {
             held.clear();
         }

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use ferrow_codec::internal::{decode_null, decode_record};
 use ferrow_codec::{Decode, Scratch};
 use ferrow_protocol::Record;
 
@@ -13,7 +12,7 @@ use crate::keyed::function::{Process, Step};
 use crate::keyed::keys::Slot;
 use crate::keyed::scope::{Cause, Moment, Scope};
 use crate::keyed::{Context, State, Timer};
-use crate::stage::read_input;
+use crate::stage::{decode_key, read_input};
 
 impl<F: Process> Keyed<F> {
     #[inline(always)]
@@ -121,12 +120,7 @@ fn read_key<'a, K: Decode<'a>>(
     scope: &Scope,
     scratch: &'a Scratch,
 ) -> Result<K, Stop> {
-    let own = &key[..key.len().saturating_sub(scope.start.get().key_suffix.into())];
-    match &scope.types.bound.key {
-        Some(layout) => decode_record(own, scratch, layout),
-        None => decode_null(),
-    }
-    .map_err(|error| Stop::Record(format!("cannot take a key: {error}")))
+    decode_key(key, scope.start.get().key_suffix, scratch, scope.types.bound.key.as_ref())
 }
 
 /// Ends a call of the user's code, which could have swapped two handles for every key.

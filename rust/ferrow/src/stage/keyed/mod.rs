@@ -11,12 +11,13 @@ use ferrow_codec::Scratch;
 use ferrow_codec::internal::{Layout, decode_record};
 use ferrow_protocol::{Event, Events, OnFailure, Record, Start};
 
-use self::upkeep::{Upkeep, WriteBack};
-use super::Stage;
+use self::upkeep::Upkeep;
+use super::{Stage, take_start};
 use crate::engine::function::{Export, Opening, Started};
 use crate::engine::outcome::Stop;
 use crate::engine::output::Output;
 use crate::engine::recovery::PanicFails;
+use crate::keyed::budget::WriteBack;
 use crate::keyed::function::{Process, Step};
 use crate::keyed::keys::Slot;
 use crate::keyed::scope::{Moment, Scope, Types};
@@ -178,8 +179,7 @@ impl<F: Process> Keyed<F> {
             Event::Clock(watermark) => self.scope.watermark.set(watermark),
             Event::TimerDue(domain, time) => self.adopt(slot, Timer::new(domain, time))?,
             Event::KeyEnd => self.end_key()?,
-            Event::WriteBack { with_state: true } => *write_back = WriteBack::All,
-            Event::WriteBack { with_state: false } => *write_back = WriteBack::Timers,
+            Event::WriteBack { with_state } => *write_back = WriteBack::asked(with_state),
             other => self.scope.put(&other)?,
         }
         Ok(events)
@@ -208,9 +208,7 @@ fn after_next(mut events: Events<'_>) -> Result<Events<'_>, Stop> {
 
 impl<F: Process> Stage for Keyed<F> {
     fn run(&mut self, mut events: Events<'_>, output: &mut Output) -> Result<(), Stop> {
-        let Some(Event::Start(start)) = events.next_event()? else {
-            return Err(Stop::Batch("was sent a batch that has no keys".to_owned()));
-        };
+        let start = take_start(&mut events)?;
         self.survives_failures = output.on_failure() != OnFailure::Fail;
         self.lend(output, |stage| {
             stage.start(start, events.clone())?;

@@ -5,6 +5,7 @@ use ferrow_protocol::{CacheReport, Event};
 
 use crate::engine::outcome::Stop;
 use crate::keyed::State;
+use crate::keyed::budget::{self, ROOM_KEPT_FULL, WriteBack};
 use crate::keyed::function::Step;
 use crate::keyed::scope::Scope;
 use crate::keyed::timers::TimerChange;
@@ -15,17 +16,6 @@ const FIRST_TRIAL_KEYS: usize = 1 << 18;
 const KEYS_FOR_A_REPEAT: usize = 64;
 /// Keys then last for one batch, for this many times the calls of the trial.
 const TRIALS_ASIDE: usize = 16;
-/// A write-back goes down to this share of the limit, since many keys at once cost less each.
-const ROOM_KEPT_FULL: f64 = 0.75;
-
-/// What the host wants written back when a batch ends.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum WriteBack {
-    /// As little as the limits allow.
-    Little,
-    Timers,
-    All,
-}
 
 pub(super) struct Upkeep {
     /// If the states take more than this, they are evicted before the batch ends.
@@ -53,12 +43,8 @@ impl Upkeep {
         self.limit_state(scope);
     }
 
-    /// Keys and timers stay until the batch ends, so the states always get some room beside them.
     fn limit_state(&mut self, scope: &Scope) {
-        let start = scope.start.get();
-        // In BATCH mode only one key has state, and Flink would keep all of that in memory too.
-        let budget = if start.is_sorted { usize::MAX } else { start.most_bytes as usize };
-        let free = budget.saturating_sub(scope.memory()).max(budget / 16);
+        let free = budget::room(&scope.start.get(), scope.memory());
         self.most_state_bytes = scope.state_bytes().saturating_add(free);
     }
 
@@ -104,9 +90,8 @@ impl Upkeep {
 
     fn must_forget(&mut self, scope: &Scope) -> bool {
         let (start, keys) = (scope.start.get(), scope.keys.borrow().len());
-        let is_full = self.has_overflowed
-            || keys > start.most_keys as usize
-            || scope.memory() as u64 > start.most_bytes;
+        let is_full =
+            self.has_overflowed || start.must_forget || scope.memory() as u64 > start.most_bytes;
         let has_repeats = self.calls > keys + keys / KEYS_FOR_A_REPEAT;
         if self.calls_aside == 0 && !has_repeats && (is_full || keys >= self.trial_keys) {
             self.calls_aside = TRIALS_ASIDE * keys;

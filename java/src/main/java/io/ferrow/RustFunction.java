@@ -29,6 +29,13 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.windowing.assigners.GlobalWindows;
+import org.apache.flink.streaming.api.windowing.assigners.WindowAssigner;
+import org.apache.flink.streaming.api.windowing.evictors.CountEvictor;
+import org.apache.flink.streaming.api.windowing.evictors.Evictor;
+import org.apache.flink.streaming.api.windowing.triggers.CountTrigger;
+import org.apache.flink.streaming.api.windowing.triggers.PurgingTrigger;
+import org.apache.flink.streaming.api.windowing.triggers.Trigger;
 import org.apache.flink.util.OutputTag;
 
 /**
@@ -107,6 +114,88 @@ public final class RustFunction {
     return signature.isKeyed();
   }
 
+  /**
+   * Gives a window function its windows: Flink's tumbling, sliding, session or global ones. Any
+   * other assigner is refused.
+   */
+  public RustFunction inWindows(WindowAssigner<?, ?> assigner) {
+    return forWindows(copy -> copy.assigner = requireNonNull(assigner));
+  }
+
+  /** Gives a window function the windows of Flink's {@code countWindow(size)}. */
+  public RustFunction inCountWindows(long size) {
+    return inWindows(GlobalWindows.create()).withTrigger(PurgingTrigger.of(CountTrigger.of(size)));
+  }
+
+  /** The same for {@code countWindow(size, slide)}. The function must take all the records. */
+  public RustFunction inCountWindows(long size, long slide) {
+    return inWindows(GlobalWindows.create())
+        .withEvictor(CountEvictor.of(size))
+        .withTrigger(CountTrigger.of(slide));
+  }
+
+  /** Fires the windows by one of Flink's time, count, continuous or purging triggers. */
+  public RustFunction withTrigger(Trigger<?, ?> trigger) {
+    return forWindows(copy -> copy.trigger = requireNonNull(trigger));
+  }
+
+  /** Gives the windows a {@code CountEvictor}. The function must take all the records. */
+  public RustFunction withEvictor(Evictor<?, ?> evictor) {
+    return forWindows(copy -> copy.evictor = requireNonNull(evictor));
+  }
+
+  /** Keeps an event-time window this long after its end. It fires again for each late record. */
+  public RustFunction withAllowedLateness(Duration lateness) {
+    checkArgument(
+        !lateness.isNegative(), "The allowed lateness is at least zero, not %s", lateness);
+    return forWindows(copy -> copy.latenessMillis = lateness.toMillis());
+  }
+
+  /**
+   * Sends each record that is too late for its windows to a side output. Without one it is dropped,
+   * and counted in {@code numLateRecordsDropped}.
+   *
+   * @param tag one with the type of the function's input
+   */
+  public RustFunction withLateRecordsTo(OutputTag<?> tag) {
+    return forWindows(copy -> copy.lateTag = new OutputTag<>(tag.getId(), tag.getTypeInfo()));
+  }
+
+  private RustFunction forWindows(Consumer<Settings> change) {
+    checkArgument(
+        signature.kind() == Signature.Kind.WINDOW,
+        "Rust function %s has no windows; for those, mark it with #[ferrow::window]",
+        signature.name());
+    return with(change);
+  }
+
+  /**
+   * Gives each output the event time in one of its fields: milliseconds since 1970, an Instant or a
+   * Timestamp. The input's watermarks go on, unless it has {@link #withWatermarks} too.
+   */
+  public RustFunction withTimestampsFrom(String field) {
+    return with(copy -> copy.timeField = requireNonNull(field));
+  }
+
+  /**
+   * Makes watermarks from the times of {@link #withTimestampsFrom}, as Flink's {@code
+   * forBoundedOutOfOrderness} does. They replace the input's. If a subtask reads several partitions
+   * that can drift apart, let the source make the watermarks instead.
+   */
+  public RustFunction withWatermarks(Duration outOfOrderness) {
+    checkArgument(
+        !outOfOrderness.isNegative(), "Out-of-orderness is at least zero, not %s", outOfOrderness);
+    return with(copy -> copy.outOfOrdernessMillis = outOfOrderness.toMillis());
+  }
+
+  /**
+   * With {@link #withWatermarks}, a subtask that has no output for this long holds no watermark
+   * back.
+   */
+  public RustFunction withIdleness(Duration timeout) {
+    return with(copy -> copy.idleness = checkTimeout(timeout));
+  }
+
   /** Gives a value to the function's {@code Setup}, which parses it with {@code Params::get}. */
   public RustFunction withParameter(String name, String value) {
     return withParameter(
@@ -180,6 +269,7 @@ public final class RustFunction {
 
   /** Sets how long a state's values, elements or entries last, in place of its Rust {@code ttl}. */
   public RustFunction withTtl(String state, Duration ttl) {
+    checkArgument(signature.kind() != Signature.Kind.WINDOW, "A window's contents have no TTL");
     checkArgument(ttl.toMillis() >= 1, "A TTL is at least a millisecond, not %s", ttl);
     return with(copy -> copy.ttlMillis.put(member(state, true).name, ttl.toMillis()));
   }

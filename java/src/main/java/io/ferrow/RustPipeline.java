@@ -3,7 +3,7 @@ package io.ferrow;
 import static org.apache.flink.util.Preconditions.checkArgument;
 
 import io.ferrow.internal.operator.Attachment;
-import io.ferrow.internal.operator.FieldKey;
+import io.ferrow.internal.operator.Segment;
 import io.ferrow.internal.plan.Use;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,25 +28,30 @@ import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
  * <p>Instances are immutable: each step gives a new pipeline.
  */
 public final class RustPipeline {
-  /** What comes before the last keyBy, or null. */
-  private final Keyed shuffle;
-
-  private final List<Use> steps;
+  private final List<Segment> segments;
 
   RustPipeline(RustFunction first) {
-    this(null, List.of(first.use()));
+    this(List.of(), new Segment(null, List.of(first.use())));
   }
 
-  private RustPipeline(Keyed shuffle, List<Use> steps) {
-    this.shuffle = shuffle;
-    this.steps = steps;
+  private RustPipeline(List<Segment> earlier, Segment last) {
+    segments = new ArrayList<>(earlier);
+    segments.add(last);
   }
 
-  /** Adds a step that takes the last one's results. They bind by name, as a stream does. */
+  /**
+   * Adds a step that takes the last one's results. They bind by name, as a stream does. A window
+   * function with no key starts an operator of its own, which has one subtask.
+   */
   public RustPipeline then(RustFunction next) {
-    List<Use> longer = new ArrayList<>(steps);
+    if (next.use().signature.isKeyOptional()) {
+      return new Keyed(this, List.of()).then(next);
+    }
+    Segment last = segments.get(segments.size() - 1);
+    List<Use> longer = new ArrayList<>(last.uses);
     longer.add(next.use());
-    return new RustPipeline(shuffle, longer);
+    return new RustPipeline(
+        segments.subList(0, segments.size() - 1), new Segment(last.key, longer));
   }
 
   /**
@@ -66,11 +71,7 @@ public final class RustPipeline {
    * @throws SchemaMismatchException if a step does not fit the stream or the step before it
    */
   public <R> SingleOutputStreamOperator<R> applyTo(DataStream<?> input) {
-    if (shuffle == null) {
-      return Attachment.attach(input, steps, null);
-    }
-    SingleOutputStreamOperator<?> earlier = shuffle.before.applyTo(input);
-    return Attachment.attach(FieldKey.keyBy(earlier, shuffle.fields), steps, earlier);
+    return Attachment.attach(input, segments);
   }
 
   /** A pipeline that ends with a {@code keyBy}, and so needs another step. */
@@ -85,7 +86,7 @@ public final class RustPipeline {
 
     /** Adds the first step of a new operator. Only such a step can be a keyed function. */
     public RustPipeline then(RustFunction next) {
-      return new RustPipeline(this, List.of(next.use()));
+      return new RustPipeline(before.segments, new Segment(fields, List.of(next.use())));
     }
   }
 }

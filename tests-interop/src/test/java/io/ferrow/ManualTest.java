@@ -31,12 +31,15 @@ class ManualTest {
       import java.nio.file.Path;
       import java.time.Duration;
       import java.util.*;
+      import org.apache.flink.api.common.eventtime.WatermarkStrategy;
       import org.apache.flink.api.common.serialization.*;
+      import org.apache.flink.api.connector.source.Source;
       import org.apache.flink.api.common.typeinfo.*;
       import org.apache.flink.api.common.typeutils.TypeSerializer;
       import org.apache.flink.api.java.tuple.Tuple2;
       import org.apache.flink.streaming.api.datastream.*;
       import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+      import org.apache.flink.streaming.api.windowing.assigners.*;
       import org.apache.flink.table.api.Table;
       import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
       import org.apache.flink.table.runtime.typeutils.*;
@@ -51,8 +54,9 @@ class ManualTest {
         StreamTableEnvironment tableEnv;
         RustLibrary lib;
         RustFunction function;
-        DataStream<Row> orders, stream;
+        DataStream<Row> orders, spends, stream;
         DataStream<String> lines, pages;
+        Source<byte[], ?, ?> kafka;
         Table sales;
         DataType dataType;
         RowType rowType;

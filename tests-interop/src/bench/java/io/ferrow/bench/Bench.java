@@ -20,6 +20,7 @@ final class Bench {
     REPORTS.put("memory.level", MemoryRun::report);
     REPORTS.put("memory.large_record", LargeRecordRun::report);
     REPORTS.put("memory.state", StateMemoryRun::report);
+    REPORTS.put("open_windows", OpenWindowsRun::report);
     REPORTS.put("checkpoints", CheckpointRun::report);
     REPORTS.put("slow", SlowRun::report);
   }

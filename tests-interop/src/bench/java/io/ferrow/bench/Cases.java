@@ -5,8 +5,11 @@ import static io.ferrow.bench.Side.RUST;
 import static io.ferrow.bench.Side.SIDECAR;
 
 import io.ferrow.bench.nexmark.Query;
+import io.ferrow.bench.nexmark.StatefulJob;
+import io.ferrow.bench.nexmark.StatefulQuery;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** Every comparison. The first side is the baseline. */
@@ -17,6 +20,14 @@ final class Cases {
     for (Query query : Query.values()) {
       ALL.add(new JobCase("nexmark." + query.function(), query.group, JAVA, RUST, query));
     }
+    for (String backend : List.of("heap", "rocksdb")) {
+      for (StatefulQuery query : StatefulQuery.values()) {
+        String name = "nexmark." + query.name().toLowerCase(Locale.ROOT) + "_" + backend;
+        Job job = new StatefulJob(query, backend.replace("heap", "hashmap"));
+        ALL.add(new JobCase(name, "nexmark." + query.group + "_" + backend, JAVA, RUST, job));
+      }
+    }
+    job("java_thinned.q7", Side.THINNING_JAVA, RUST, new StatefulJob(StatefulQuery.Q7, "hashmap"));
     job("job.light", JAVA, RUST, MapJobs::light);
     job("job.heavy", JAVA, RUST, MapJobs::heavy);
     job("pipeline.fused", Side.SEPARATE, RUST, MapJobs::threeSteps);

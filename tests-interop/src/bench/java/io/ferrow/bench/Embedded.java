@@ -45,12 +45,13 @@ final class Embedded {
   }
 
   /**
-   * The managed memory of a default TaskManager, and Bloom filters for new keys. Unless they and the
-   * indexes are partitioned, one soon outgrows RocksDB's cache and is read again for each key.
+   * The managed memory of a default TaskManager, and Bloom filters for new keys. Unless they and
+   * the indexes are partitioned, one soon outgrows RocksDB's cache and is read again for each key.
    */
   static Configuration forGrowingState() {
     Configuration configuration =
-        new Configuration().set(TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.ofMebiBytes(512));
+        new Configuration()
+            .set(TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.ofMebiBytes(512));
     configuration.setString("state.backend.rocksdb.use-bloom-filter", "true");
     configuration.setString("state.backend.rocksdb.memory.partitioned-index-filters", "true");
     return configuration;

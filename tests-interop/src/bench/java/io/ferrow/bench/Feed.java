@@ -1,10 +1,12 @@
 package io.ferrow.bench;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.function.LongFunction;
 import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.state.CheckpointListener;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.configuration.StateBackendOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.Collector;
@@ -17,6 +19,8 @@ public final class Feed {
   /** How many events go between two looks at the clock. */
   private static final int BLOCK = 256;
 
+  private static final int PAUSE_MILLIS = 100;
+
   private static LongFunction<?> events;
 
   /** Null unless this process is a contender. */
@@ -24,6 +28,7 @@ public final class Feed {
 
   final StreamExecutionEnvironment env = Embedded.environment();
   private final long passes;
+  private long pauses;
 
   private Feed(long passes) throws IOException {
     this.passes = passes;
@@ -48,17 +53,38 @@ public final class Feed {
   }
 
   /** The stream of the events that have the numbers from 0 on. */
-  <T> DataStream<T> of(TypeInformation<T> type, LongFunction<T> numbered) {
+  public <T> DataStream<T> of(TypeInformation<T> type, LongFunction<T> numbered) {
     events = numbered;
-    return env.fromSequence(0, passes - 1).flatMap(new Pass<>(), type);
+    return env.fromSequence(0, passes + pauses - 1).flatMap(new Pass<>(passes), type);
+  }
+
+  /** Keeps the job running this long after the last event, for timers that follow the clock. */
+  public Feed lingering(Duration time) {
+    pauses = time.toMillis() / PAUSE_MILLIS;
+    return this;
+  }
+
+  /** Chooses the state backend, with the memory that a growing state needs. */
+  public void keepGrowingStateIn(String backend) {
+    env.configure(Embedded.forGrowingState().set(StateBackendOptions.STATE_BACKEND, backend));
   }
 
   private static final class Pass<T> implements FlatMapFunction<Long, T>, CheckpointListener {
     private static final long serialVersionUID = 1L;
 
+    private final long passes;
+
+    Pass(long passes) {
+      this.passes = passes;
+    }
+
     @Override
     @SuppressWarnings("unchecked")
-    public void flatMap(Long pass, Collector<T> out) throws IOException {
+    public void flatMap(Long pass, Collector<T> out) throws IOException, InterruptedException {
+      if (pass >= passes) {
+        Thread.sleep(PAUSE_MILLIS);
+        return;
+      }
       for (long first = pass * PASS; first < (pass + 1) * PASS; first += BLOCK) {
         if (turns != null) {
           turns.admit(BLOCK);

@@ -46,9 +46,9 @@ final class JobCase extends Case {
   private List<String> outputs(Side side) throws Exception {
     List<String> outputs = new ArrayList<>();
     Embedded.run(
-        job.build(side, Feed.ofPasses(1)),
+        job.build(side, job.checkedFeed()),
         FunctionUtils.uncheckedConsumer(output -> outputs.add(text(output))));
-    return outputs;
+    return job.comparable(outputs);
   }
 
   /** Loses nothing, and outlives an object that is reused. */

@@ -8,6 +8,8 @@ public enum Side {
   JAVA,
   /** With a write-back cache of its own for state. */
   CACHING_JAVA,
+  /** For Nexmark's q7, with a filter of its own before the shuffle. */
+  THINNING_JAVA,
   /** Under JNI. */
   RUST,
   SIDECAR,

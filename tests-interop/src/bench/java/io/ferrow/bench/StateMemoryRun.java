@@ -2,11 +2,11 @@ package io.ferrow.bench;
 
 import static org.apache.flink.util.Preconditions.checkState;
 
+import java.util.List;
 import java.util.function.LongFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple3;
-import java.util.List;
 
 /**
  * Gives a function ten times the state that its budget holds: {@code StateMemoryRun SHAPE} prints

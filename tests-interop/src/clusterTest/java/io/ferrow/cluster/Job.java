@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A submitted {@link DoublingJob} or {@link KeyedJob}, steered through its folder and watched
- * through REST.
+ * A submitted {@link DoublingJob}, {@link KeyedJob} or {@link WindowJob}, steered through its
+ * folder and watched through REST.
  */
 final class Job {
   private final Rest rest;
@@ -118,6 +118,11 @@ final class Job {
     long id = latest("restored");
     assertThat(id).as("the restored checkpoint").isPositive();
     return rest.get(path + "/checkpoints/details/" + id);
+  }
+
+  /** The statistics of the last checkpoint that the job completed. */
+  JsonNode lastCheckpoint() throws Exception {
+    return rest.get(path + "/checkpoints/details/" + latest("completed"));
   }
 
   /** The ids of the TaskManagers that run the function. */

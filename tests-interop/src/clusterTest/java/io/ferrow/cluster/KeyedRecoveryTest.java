@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -19,6 +20,7 @@ class KeyedRecoveryTest {
   private Path folder;
   private Host host;
   private String backend;
+  private String jobClass = "KeyedJob";
 
   /** Rust is killed, rescaled and killed again; then Java takes over, and hands back to Rust. */
   @ParameterizedTest
@@ -50,6 +52,27 @@ class KeyedRecoveryTest {
     job.finishExactlyOnce();
   }
 
+  /** The rescale deals out sums and packed records that were in flight. */
+  @Test
+  void windowsAcrossKillsAndARescale() throws Exception {
+    folder = CLUSTER.newFolder();
+    host = Host.JNI;
+    backend = "rocksdb";
+    jobClass = "WindowJob";
+
+    Job job = submit(null, 2, Checkpoints.UNALIGNED.name());
+    killAtRandom(job);
+    String retained = job.cancelAndRetain();
+    assertThat(job.lastCheckpoint().get("tasks").valueStream())
+        .filteredOn(task -> task.path("persisted_data").asLong() > 0)
+        .as("tasks with data in flight")
+        .hasSizeGreaterThanOrEqualTo(3);
+    job = submit(retained, 3, Checkpoints.UNALIGNED.name());
+    killAtRandom(job);
+    assertThat(job.committed().missing()).as("the rows still to come").isPositive();
+    job.finishExactlyOnce();
+  }
+
   private Job submit(String snapshot, int parallelism, String... arguments) throws Exception {
     List<String> options =
         new ArrayList<>(
@@ -58,7 +81,7 @@ class KeyedRecoveryTest {
                 "-Dstate.backend.rocksdb.memory.managed=false",
                 "-Dexecution.checkpointing.externalized-checkpoint-retention=RETAIN_ON_CANCELLATION",
                 "--class",
-                "io.ferrow.cluster.KeyedJob",
+                "io.ferrow.cluster." + jobClass,
                 "--parallelism",
                 String.valueOf(parallelism)));
     if (snapshot != null) {

@@ -12,7 +12,7 @@ import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.runtime.state.StateBackendLoader;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
@@ -20,23 +20,23 @@ import org.apache.flink.util.InstantiationUtil;
 
 /** A keyed operator, Rust or Java, in Flink's own test harness and on a real state backend. */
 @SuppressWarnings("try")
-final class KeyedHarness<K, T> extends KeyedOneInputStreamOperatorTestHarness<K, T, Object> {
-  static final int KEY_GROUPS = 8;
-  static final String ROCKSDB_WITH_HEAP_TIMERS = "rocksdb with heap timers";
-  static final String ROCKSDB_WITH_TINY_BUFFERS = "rocksdb with tiny buffers";
+public final class KeyedHarness<K, T> extends KeyedOneInputStreamOperatorTestHarness<K, T, Object> {
+  public static final int KEY_GROUPS = 8;
+  public static final String ROCKSDB_WITH_HEAP_TIMERS = "rocksdb with heap timers";
+  public static final String ROCKSDB_WITH_TINY_BUFFERS = "rocksdb with tiny buffers";
 
   private KeyedHarness(
-      OneInputStreamOperator<T, Object> operator, KeyedStream<T, K> input, int subtasks, int index)
+      StreamOperatorFactory<Object> operator, KeyedStream<T, K> input, int subtasks, int index)
       throws Exception {
     super(operator, input.getKeySelector(), input.getKeyType(), KEY_GROUPS, subtasks, index);
   }
 
-  static <K, T> KeyedStream<T, K> keyed(
+  public static <K, T> KeyedStream<T, K> keyed(
       TypeInformation<T> type, KeySelector<T, K> selector, TypeInformation<K> key) {
     return Fixtures.streamOf(type).keyBy(selector, key);
   }
 
-  static <K, T> KeyedHarness<K, T> open(
+  public static <K, T> KeyedHarness<K, T> open(
       KeyedStream<T, K> input, Function<KeyedStream<T, K>, DataStream<?>> step, String backend)
       throws Exception {
     return restore(input, step, backend, null, 1, 0);
@@ -44,7 +44,7 @@ final class KeyedHarness<K, T> extends KeyedOneInputStreamOperatorTestHarness<K,
 
   /** Opens one of some subtasks on its share of a snapshot, if there is one. */
   @SuppressWarnings("unchecked")
-  static <K, T> KeyedHarness<K, T> restore(
+  public static <K, T> KeyedHarness<K, T> restore(
       KeyedStream<T, K> input,
       Function<KeyedStream<T, K>, DataStream<?>> step,
       String backend,
@@ -53,8 +53,8 @@ final class KeyedHarness<K, T> extends KeyedOneInputStreamOperatorTestHarness<K,
       int index)
       throws Exception {
     DataStream<Object> result = (DataStream<Object>) step.apply(input);
-    OneInputStreamOperator<T, Object> operator =
-        ((OneInputTransformation<T, Object>) result.getTransformation()).getOperator();
+    StreamOperatorFactory<Object> operator =
+        ((OneInputTransformation<T, Object>) result.getTransformation()).getOperatorFactory();
     KeyedHarness<K, T> harness =
         new KeyedHarness<>(InstantiationUtil.clone(operator), input, subtasks, index);
     Configuration configuration =
@@ -80,19 +80,19 @@ final class KeyedHarness<K, T> extends KeyedOneInputStreamOperatorTestHarness<K,
     return harness;
   }
 
-  void send(T value) throws Exception {
+  public void send(T value) throws Exception {
     processElement(new StreamRecord<>(value));
   }
 
   /** Flushes, and takes the results so far. */
-  List<Object> take() throws Exception {
+  public List<Object> take() throws Exception {
     prepareSnapshotPreBarrier(0);
     List<Object> values = getRecordOutput().stream().map(StreamRecord::getValue).toList();
     getOutput().clear();
     return values;
   }
 
-  OperatorSubtaskState checkpoint() throws Exception {
+  public OperatorSubtaskState checkpoint() throws Exception {
     prepareSnapshotPreBarrier(1);
     return snapshot(1, 0);
   }

@@ -115,7 +115,7 @@ class ReduceTest {
     env.configure(new Configuration().set(ExecutionOptions.USE_BATCH_STATE_BACKEND, false));
     DataStream<Row> spends =
         env.setRuntimeMode(RuntimeExecutionMode.BATCH).fromData(SPEND, Row.of("a", 1L));
-    assertThatThrownBy(() -> function("add_spends").applyTo(spends, "card"))
+    assertThatThrownBy(() -> function("add_spends").applyTo(spends, List.of("card")))
         .hasMessageContaining("turn on execution.batch-state-backend.enabled");
   }
 

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
@@ -40,6 +41,17 @@ public final class Harness<T> extends OneInputStreamOperatorTestHarness<T, Objec
   public static <T> Harness<T> open(RustPipeline pipeline, TypeInformation<T> input)
       throws Exception {
     return open(pipeline.applyTo(Fixtures.streamOf(input)), Map.of());
+  }
+
+  /** Opens the operator before a pipeline's only keyBy. */
+  @SuppressWarnings("unchecked")
+  public static <T> Harness<T> openFirst(RustPipeline pipeline, TypeInformation<T> input)
+      throws Exception {
+    DataStream<?> result = pipeline.applyTo(Fixtures.streamOf(input));
+    Transformation<?> first = result.getTransformation().getInputs().get(0).getInputs().get(0);
+    return open(
+        new DataStream<>(result.getExecutionEnvironment(), (Transformation<Object>) first),
+        Map.of());
   }
 
   /** Ships the operator that gives this result as Flink would, and opens it. */

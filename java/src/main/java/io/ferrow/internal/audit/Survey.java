@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toList;
 import static org.apache.flink.util.Preconditions.checkArgument;
 
 import io.ferrow.internal.operator.FieldKey;
+import io.ferrow.internal.operator.PackKey;
 import io.ferrow.internal.protocol.TypeTree;
 import io.ferrow.internal.protocol.TypeTree.Tag;
 import io.ferrow.internal.types.Descriptions;
@@ -149,7 +150,10 @@ public final class Survey {
     if (operator instanceof OneInputTransformation) {
       OneInputTransformation<?, ?> step = (OneInputTransformation<?, ?>) operator;
       // Such a key has no faults but those of its stream.
-      return step.getStateKeySelector() instanceof FieldKey ? null : step.getStateKeyType();
+      Object selector = step.getStateKeySelector();
+      return selector instanceof FieldKey || selector instanceof PackKey
+          ? null
+          : step.getStateKeyType();
     } else if (operator instanceof TwoInputTransformation) {
       return ((TwoInputTransformation<?, ?, ?>) operator).getStateKeyType();
     } else if (operator instanceof ReduceTransformation) {

@@ -27,33 +27,65 @@ import org.apache.flink.streaming.api.transformations.UnionTransformation;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Adds an operator for some steps to a job. */
+/** Adds a pipeline's operators to a job. */
 public final class Attachment {
   private static final Logger LOG = LoggerFactory.getLogger(Attachment.class);
 
-  private Attachment() {}
+  private final ReadableConfig job;
+  private final Planner planner;
 
-  /**
-   * Plans the steps for a stream, and adds their operator.
-   *
-   * @param earlier what this gave for the pipeline's steps before the last keyBy, or null
-   */
-  public static <T, R> SingleOutputStreamOperator<R> attach(
-      DataStream<T> input, List<Use> uses, SingleOutputStreamOperator<?> earlier) {
-    ReadableConfig job = input.getExecutionEnvironment().getConfiguration();
-    Planner planner = new Planner(NativeDirectory.from(job));
-    Use first = uses.get(0);
-    boolean hasKey = first.signature.isKeyed() && input instanceof KeyedStream;
-    Plan plan =
-        planner.plan(
-            uses, input.getType(), hasKey ? ((KeyedStream<?, ?>) input).getKeyType() : null);
+  /** The last operator that has been added, or null. */
+  private RustResult<?> earlier;
+
+  private Attachment(ReadableConfig job) {
+    this.job = job;
+    planner = new Planner(NativeDirectory.from(job));
+  }
+
+  /** Plans each segment for the stream or the segment before it, and gives the last's results. */
+  @SuppressWarnings("unchecked") // Each stream has the type that its plan was made for.
+  public static <R> SingleOutputStreamOperator<R> attach(
+      DataStream<?> input, List<Segment> segments) {
+    Attachment attachment = new Attachment(input.getExecutionEnvironment().getConfiguration());
+    DataStream<Object> stream = (DataStream<Object>) input;
+    Segment segment = segments.get(0);
+    if (segment.uses.get(0).signature.isKeyOptional() && !(input instanceof KeyedStream)) {
+      segment = new Segment(List.of(), segment.uses);
+      stream = FieldKey.of(input.getType(), segment.key).applyTo(stream);
+    }
+    TypeInformation<?> keyType =
+        stream instanceof KeyedStream ? ((KeyedStream<?, ?>) stream).getKeyType() : null;
+    Plan plan = attachment.plan(segment, input.getType(), keyType);
+    checkUnions(input.getTransformation(), input.getType(), plan.first()::report);
+
+    for (Segment next : segments.subList(1, segments.size())) {
+      FieldKey<Object> key = FieldKey.of(plan.resultType(), next.key);
+      Plan receiver = attachment.plan(next, plan.resultType(), key.type);
+      if (key.isPackable && !receiver.first().hasDynamicGap()) {
+        plan.sendPacksTo(receiver, key.positions());
+        DataStream<?> packs =
+            attachment.<byte[]>add(stream, segment, plan).keyBy(new PackKey(key.type), key.type);
+        stream = (DataStream<Object>) packs;
+      } else {
+        stream = key.applyTo(attachment.add(stream, segment, plan));
+      }
+      segment = next;
+      plan = receiver;
+    }
+    return attachment.add(stream, segment, plan);
+  }
+
+  /** Takes null for a stream with no key. */
+  private Plan plan(Segment segment, TypeInformation<?> input, TypeInformation<?> key) {
+    Use first = segment.uses.get(0);
+    Plan plan = planner.plan(segment.uses, input, first.signature.isKeyed() ? key : null);
     if (!Bridge.isAvailable()) {
       LOG.warn(
           "ferrow.jar has no bridge for this platform, so Rust function {} is checked against its"
               + " stream only when the job starts",
           plan.name());
     }
-    if (first.signature.isKeyed() && !hasKey) {
+    if (first.signature.isKeyed() && key == null) {
       throw new SchemaMismatchException(
           first.report("has keyed state, so apply it to the result of keyBy"));
     }
@@ -65,29 +97,37 @@ public final class Attachment {
               "cannot tell where a key ends in BATCH mode; turn on "
                   + ExecutionOptions.USE_BATCH_STATE_BACKEND.key()));
     }
-    checkUnions(input.getTransformation(), input.getType(), first::report);
+    return plan;
+  }
 
+  private <R> SingleOutputStreamOperator<R> add(
+      DataStream<Object> input, Segment segment, Plan plan) {
     @SuppressWarnings("unchecked")
-    TypeInformation<R> resultType = (TypeInformation<R>) plan.resultType();
-    RustOperator<T, R> operator = hasKey ? new KeyedOperator<>(plan) : new RustOperator<>(plan);
-    DataStream<T> records = hasKey ? input : withoutChainCopy(input);
+    TypeInformation<R> type = (TypeInformation<R>) plan.streamType();
+    RustOperator<Object, R> operator =
+        plan.isKeyed() ? new KeyedOperator<>(plan) : new RustOperator<>(plan);
+    DataStream<Object> records = plan.isKeyed() ? input : withoutChainCopy(input);
     RustResult<R> result =
         new RustResult<>(
-            records.transform(plan.library + "::" + plan.name(), resultType, operator),
+            records.transform(plan.library + "::" + plan.name(), type, operator),
             plan,
             planner,
-            (RustResult<?>) earlier);
+            earlier);
     operator.result = result;
+    earlier = result;
     // Set here and not on the operator, which cannot do it in Flink 2.
     ((OneInputTransformation<?, ?>) result.getTransformation())
         .setChainingStrategy(ChainingStrategy.ALWAYS);
-    if (hasKey) {
+    if (plan.isKeyed()) {
       StateMemory.declare(
           result.getTransformation(),
           plan.first().members,
-          first.settings.stateBytes,
+          plan.first().settings.stateBytes,
           plan.settings.host.isWorker(),
           job);
+    }
+    if (segment.hasOneKey()) {
+      result.forceNonParallel();
     }
     return plan.settings.uid == null ? result : result.uid(plan.settings.uid);
   }

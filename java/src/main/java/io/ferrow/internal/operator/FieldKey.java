@@ -12,6 +12,8 @@ import io.ferrow.internal.types.TableTypes;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.functions.KeySelector;
@@ -32,24 +34,45 @@ public final class FieldKey<T> implements KeySelector<T, Object> {
   /** Null unless the records are POJOs. */
   private final PojoTypeInfo<?> pojo;
 
-  private FieldKey(List<String> names, int[] positions, PojoTypeInfo<?> pojo) {
+  /** That of the value of the one field, or of a Row of several. */
+  final transient TypeInformation<Object> type;
+
+  /** Whether Rust can take the key out of a record's bytes, and work out its hash. */
+  final transient boolean isPackable;
+
+  @SuppressWarnings("unchecked")
+  private FieldKey(
+      List<String> names,
+      int[] positions,
+      PojoTypeInfo<?> pojo,
+      TypeInformation<?> type,
+      boolean isPackable) {
     this.pojo = pojo;
     this.names = names.toArray(new String[0]);
     this.positions = positions;
+    this.type = (TypeInformation<Object>) type;
+    this.isPackable = isPackable;
   }
 
   /** The key is the value of the one field, or a Row of several. */
-  @SuppressWarnings("unchecked")
   public static <T> KeyedStream<T, Object> keyBy(DataStream<T> stream, List<String> fields) {
-    TypeInformation<?> type = FlinkTypes.contentOf(stream.getType());
+    checkArgument(!fields.isEmpty(), "A key needs the name of at least one field");
+    return FieldKey.<T>of(stream.getType(), fields).applyTo(stream);
+  }
+
+  /** With no fields, every record has the key that Flink's {@code windowAll} gives it. */
+  static <T> FieldKey<T> of(TypeInformation<?> records, List<String> fields) {
+    if (fields.isEmpty()) {
+      return new FieldKey<>(fields, new int[0], null, Types.BYTE, true);
+    }
+    TypeInformation<?> type = FlinkTypes.contentOf(records);
     Tag tag = FlinkTypes.tagOf(type);
-    if (tag != Tag.ROW && tag != Tag.TUPLE && tag != Tag.POJO && type.getTypeClass() != Row.class) {
+    if (!FlinkTypes.hasFields(type) && type.getTypeClass() != Row.class) {
       throw new SchemaMismatchException(
           "A key by name needs a stream of Rows or Tuples, or in Java of POJOs, not "
               + type
               + "; first map it to those, with output_type=Types.ROW_NAMED(...)");
     }
-    checkArgument(!fields.isEmpty(), "A key needs the name of at least one field");
     boolean isTable = tag == Tag.TABLE;
     List<String> names = isTable ? TableTypes.columnNames(type) : FlinkTypes.fieldNames(type);
     List<TypeInformation<?>> types = isTable ? TableTypes.columns(type) : FlinkTypes.partsOf(type);
@@ -69,13 +92,26 @@ public final class FieldKey<T> implements KeySelector<T, Object> {
             + " a text made of it",
         fields.get(0));
     int[] positions = fields.stream().mapToInt(names::indexOf).toArray();
-    return stream.keyBy(
-        new FieldKey<>(names, positions, tag == Tag.POJO ? (PojoTypeInfo<?>) type : null),
-        (TypeInformation<Object>) key);
+    boolean isPackable =
+        FlinkTypes.hasFields(type)
+            && chosen.stream().allMatch(it -> FlinkTypes.tagOf(it).compareTo(Tag.STRING) <= 0);
+    return new FieldKey<>(
+        names, positions, tag == Tag.POJO ? (PojoTypeInfo<?>) type : null, key, isPackable);
+  }
+
+  KeyedStream<T, Object> applyTo(DataStream<T> stream) {
+    return stream.keyBy(this, type);
+  }
+
+  List<Integer> positions() {
+    return IntStream.of(positions).boxed().collect(Collectors.toList());
   }
 
   @Override
   public Object getKey(T record) {
+    if (positions.length == 0) {
+      return (byte) 0;
+    }
     if (positions.length == 1) {
       Object key = field(record, positions[0]);
       if (key == null) {

@@ -27,7 +27,7 @@ final class FlushTimers {
     if (delayMillis == 0) {
       driver.flush();
     }
-    if (!willSend && !driver.isEmpty()) {
+    if (!willSend && driver.hasUnsent()) {
       willSend = true;
       after(
           delayMillis,

@@ -3,9 +3,13 @@ package io.ferrow.internal.operator;
 import io.ferrow.FerrowException;
 import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.protocol.Batch;
+import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.runtime.Driver;
 import io.ferrow.internal.state.Keys;
+import io.ferrow.internal.state.Namespace;
 import io.ferrow.internal.state.StateCache;
+import java.util.function.BiConsumer;
+import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.InternalTimerService;
 
 /** Adds to a batch what a keyed function needs besides records: keys, timers and the clocks. */
@@ -33,8 +37,13 @@ final class KeyedBatcher {
     isSorted = cache.start.isSorted;
   }
 
-  /** Makes this the key of the record or timer that is added next. */
+  /** Makes this the key of the record that is added next. */
   void select(Object key) {
+    select(key, keys);
+  }
+
+  /** Readies the batch for events that bring their own keys, of which this is the first. */
+  Batch enter(Object key) {
     if (isSorted && !key.equals(unfinished)) {
       endKey();
       unfinished = key;
@@ -44,15 +53,20 @@ final class KeyedBatcher {
       watermark = timers.currentWatermark();
       batch.addClock(watermark);
     }
+    return batch;
+  }
+
+  private void select(Object key, BiConsumer<Object, ByteSink> writer) {
+    Batch batch = enter(key);
     try {
-      batch.addKey(key, keys);
+      batch.addKey(key, writer);
     } catch (RuntimeException e) {
       throw driver.broken(
           new FerrowException(plan.first().report("cannot take a key: " + e.getMessage()), e));
     }
   }
 
-  private Batch started() {
+  Batch started() {
     if (driver.isEmpty()) {
       driver.filling().start(timers::currentProcessingTime, cache.start);
       watermark = Long.MIN_VALUE;
@@ -60,9 +74,14 @@ final class KeyedBatcher {
     return driver.filling();
   }
 
-  void addTimer(Object key, boolean isEventTime, long time) {
-    select(key);
-    driver.filling().addTimer(isEventTime, time);
+  void addTimer(InternalTimer<?, ?> timer, boolean isEventTime) {
+    select(
+        timer.getKey(),
+        (key, out) -> {
+          keys.accept(key, out);
+          Namespace.write(timer.getNamespace(), out);
+        });
+    driver.filling().addTimer(isEventTime, timer.getTimestamp());
     driver.sendIfFull();
   }
 

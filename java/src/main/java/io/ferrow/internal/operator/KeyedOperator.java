@@ -4,23 +4,24 @@ import io.ferrow.SchemaMismatchException;
 import io.ferrow.internal.loading.NativeDirectory;
 import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.plan.Step;
-import io.ferrow.internal.protocol.TypeTree;
+import io.ferrow.internal.plan.Subtask;
+import io.ferrow.internal.state.Access;
 import io.ferrow.internal.state.BackendStore;
 import io.ferrow.internal.state.BackendTimers;
 import io.ferrow.internal.state.FieldNames;
 import io.ferrow.internal.state.Keys;
+import io.ferrow.internal.state.Namespace;
 import io.ferrow.internal.state.Registry;
 import io.ferrow.internal.state.StateCache;
 import io.ferrow.internal.state.StateMemory;
 import io.ferrow.internal.state.UnnamedState;
+import io.ferrow.internal.state.WindowStates;
 import java.util.Map;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.runtime.state.CheckpointableKeyedStateBackend;
 import org.apache.flink.runtime.state.KeyedStateBackend;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
-import org.apache.flink.runtime.state.VoidNamespace;
-import org.apache.flink.runtime.state.VoidNamespaceSerializer;
 import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.InternalTimerService;
 import org.apache.flink.streaming.api.operators.Triggerable;
@@ -35,25 +36,25 @@ import org.slf4j.LoggerFactory;
  *
  * <p>State and timers stay in Rust between batches. Flink has all of them at each snapshot.
  */
-final class KeyedOperator<T, R> extends RustOperator<T, R>
-    implements Triggerable<Object, VoidNamespace> {
+final class KeyedOperator<T, R> extends RustOperator<T, R> implements Triggerable<Object, Object> {
   private static final long serialVersionUID = 1L;
   private static final Logger LOG = LoggerFactory.getLogger(KeyedOperator.class);
-
-  /** The name under which a {@code KeyedProcessFunction} has its timers. */
-  private static final String TIMERS = "user-timers";
 
   private final Step step;
 
   transient StateCache cache;
 
   private transient FieldNames names;
+  private transient Namespace namespace;
   private transient StateMemory memory;
   private transient boolean isRestored;
   private transient KeyedBatcher keyed;
-  private transient InternalTimerService<VoidNamespace> timers;
+  private transient InternalTimerService<Object> timers;
   private transient Object key;
   private transient boolean isKeyOfRecord;
+
+  /** Null unless each record has its own. */
+  private transient SessionGaps gaps;
 
   KeyedOperator(Plan plan) {
     super(plan);
@@ -63,7 +64,8 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
   @Override
   public void initializeState(StateInitializationContext context) throws Exception {
     names = new FieldNames(step.keyType, step.members);
-    timers = getInternalTimerService(TIMERS, VoidNamespaceSerializer.INSTANCE, this);
+    namespace = new Namespace(step.windows);
+    timers = getInternalTimerService(namespace.timerService, namespace.serializer, this);
     isRestored = context.isRestored();
     if (!isRestored) {
       return;
@@ -74,7 +76,7 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
           step.settings.wrongTypes,
           NativeDirectory.from(configurations()),
           step::report);
-      new UnnamedState(getKeyedStateBackend(), timers, step::report)
+      new UnnamedState(getKeyedStateBackend(), namespace, timers, step::report)
           .check(step.interchangeableInKey, step.members, names);
     } catch (SchemaMismatchException e) {
       throw new SuppressRestartsException(e);
@@ -105,8 +107,11 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
   }
 
   @Override
-  Map<String, TypeTree> changedStates() {
-    return names.changed();
+  Subtask subtask() {
+    Subtask subtask = super.subtask();
+    subtask.changedStates = names.changed();
+    subtask.mergesTargetLast = WindowStates.mergesTargetLast(getKeyedStateBackend());
+    return subtask;
   }
 
   @Override
@@ -135,13 +140,23 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
             getOperatorConfig(),
             step.settings.stateBytes,
             plan.settings.host.isWorker());
-    Keys keys = new Keys(backend, step.keyType, driver.bound.ofKey(), codecs());
+    Keys keys = new Keys(backend, step.keyType, driver.bound.ofKey(), plan.takesPacks(), codecs());
     cache = new StateCache(keys, memory, plan.settings.host.isRemote, driver.metrics.group);
     keyed = new KeyedBatcher(plan, driver, keys, cache, timers);
-    Registry registry = new Registry(backend, codecs(), names, step::report);
-    BackendTimers stored = new BackendTimers(timers, cache.start, isRestored);
+    gaps = step.hasDynamicGap() ? new SessionGaps(step.settings.assigner) : null;
+    BackendTimers stored = new BackendTimers(timers, namespace, cache.start, isRestored);
+    Map<String, Access> states =
+        new Registry(backend, namespace, codecs(), names, step::report)
+            .register(step.members, driver.bound);
+    if (step.windows != null) {
+      WindowStates windows = new WindowStates(step.windows, backend, namespace);
+      states.putAll(windows.register());
+      if (isRestored && !cache.start.isSorted) {
+        windows.allowForWindowsWithNoTimer(step.members.get(0).name, cache.start);
+      }
+    }
     driver.serve(
-        new BackendStore(step.members, driver.bound, registry, keys, stored, step::report), cache);
+        new BackendStore(states, keys, namespace, stored, step::report), cache, keyed::started);
   }
 
   @Override
@@ -181,7 +196,15 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
 
   @Override
   public void processElement(StreamRecord<T> record) {
-    keyed.select(key);
+    if (plan.takesPacks()) {
+      driver.makeRoomFor((byte[]) record.getValue());
+      keyed.enter(key);
+    } else {
+      keyed.select(key);
+    }
+    if (gaps != null) {
+      driver.filling().addGap(gaps.of(record.getValue()));
+    }
     super.processElement(record);
   }
 
@@ -195,13 +218,13 @@ final class KeyedOperator<T, R> extends RustOperator<T, R>
   }
 
   @Override
-  public void onEventTime(InternalTimer<Object, VoidNamespace> timer) {
-    keyed.addTimer(timer.getKey(), true, timer.getTimestamp());
+  public void onEventTime(InternalTimer<Object, Object> timer) {
+    keyed.addTimer(timer, true);
   }
 
   @Override
-  public void onProcessingTime(InternalTimer<Object, VoidNamespace> timer) {
-    keyed.addTimer(timer.getKey(), false, timer.getTimestamp());
+  public void onProcessingTime(InternalTimer<Object, Object> timer) {
+    keyed.addTimer(timer, false);
     flushTimers.sendSoon();
   }
 }

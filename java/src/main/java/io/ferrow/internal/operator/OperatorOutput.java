@@ -5,12 +5,16 @@ import io.ferrow.internal.runtime.Downstream;
 import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.apache.flink.util.OutputTag;
 
 /** Gives a plan's results to the operators that follow. */
 final class OperatorOutput implements Downstream {
   private final Plan plan;
   private final Output<StreamRecord<Object>> output;
+
+  /** Whether a step that makes watermarks has marked it so. */
+  private boolean isIdle;
 
   @SuppressWarnings("unchecked") // The plan's results are of the operator's output type.
   OperatorOutput(Plan plan, Output<?> output) {
@@ -43,6 +47,20 @@ final class OperatorOutput implements Downstream {
 
   @Override
   public void emitWatermark(long timestamp) {
+    if (isIdle) {
+      isIdle = false;
+      output.emitWatermarkStatus(WatermarkStatus.ACTIVE);
+    }
     output.emitWatermark(new Watermark(timestamp));
+  }
+
+  boolean isIdle() {
+    return isIdle;
+  }
+
+  /** It stays so until the next watermark. */
+  void markIdle() {
+    isIdle = true;
+    output.emitWatermarkStatus(WatermarkStatus.IDLE);
   }
 }

@@ -5,11 +5,10 @@ import io.ferrow.internal.loading.PackagedLibrary;
 import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.plan.Settings;
 import io.ferrow.internal.plan.Step;
+import io.ferrow.internal.plan.Subtask;
 import io.ferrow.internal.protocol.Transport;
-import io.ferrow.internal.protocol.TypeTree;
 import io.ferrow.internal.runtime.Driver;
 import io.ferrow.internal.types.TypeDiff;
-import java.util.Map;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.configuration.ReadableConfig;
@@ -38,6 +37,8 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
   /** Null except on the client. */
   transient RustResult<R> result;
 
+  private JobMode mode = JobMode.UNPLANNED;
+
   transient Driver driver;
   transient FlushTimers flushTimers;
 
@@ -50,15 +51,15 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
   public void setOutputType(TypeInformation<R> declared, ExecutionConfig config) {
     // Flink's returns(...) relabels a stream with no check, which could swap its fields.
     TypeDiff.requireSame(
-        plan.resultType(),
+        plan.streamType(),
         declared,
-        plan.steps
-            .get(plan.steps.size() - 1)
+        plan.last()
             .report(
                 "outputs another type than .returns(...) declares; remove that, or call"
                     + " .returning(...) before applyTo to convert by name."));
     if (result != null) {
       result.checkReaders();
+      mode = JobMode.of(result.getExecutionEnvironment());
     }
   }
 
@@ -68,17 +69,18 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
     checkFailuresAreRead();
     Settings settings = plan.settings;
     PackagedLibrary library = PackagedLibrary.find(plan.library, getUserCodeClassloader());
+    Subtask subtask = subtask();
     Transport transport =
         settings.host.connect(library, plan.name(), settings.hangTimeout, configurations());
-    driver =
-        new Driver(
-            plan,
-            transport,
-            codecs(),
-            changedStates(),
-            getMetricGroup(),
-            new OperatorOutput(plan, output));
+    OperatorOutput results = new OperatorOutput(plan, output);
+    driver = new Driver(plan, transport, codecs(), subtask, getMetricGroup(), results);
     flushTimers = new FlushTimers(driver, getProcessingTimeService(), settings.flushDelayMillis);
+    long interval = getExecutionConfig().getAutoWatermarkInterval();
+    if (plan.watermarker() != null && interval > 0 && !mode.isBatch()) {
+      Environment task = getContainingTask().getEnvironment();
+      new WatermarkTimer(plan, driver, results, task, getProcessingTimeService())
+          .start(interval, flushTimers::set);
+    }
   }
 
   /** The job may have asked for the failures, and then given that stream to no operator. */
@@ -98,9 +100,12 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
     return new Codecs(type -> getRuntimeContext().createSerializer(type));
   }
 
-  /** By name, the saved type of each restored state that now has another. */
-  Map<String, TypeTree> changedStates() {
-    return Map.of();
+  Subtask subtask() {
+    Subtask subtask = new Subtask();
+    if (plan.sendsPacks()) {
+      subtask.packing = mode.packing(getContainingTask().getEnvironment(), getOperatorConfig());
+    }
+    return subtask;
   }
 
   /** The TaskManager's, then the job's. */
@@ -113,7 +118,11 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
 
   @Override
   public void processElement(StreamRecord<T> record) {
-    driver.add(record);
+    if (plan.takesPacks()) {
+      driver.addPack((byte[]) record.getValue());
+    } else {
+      driver.add(record);
+    }
     flushTimers.set();
   }
 
@@ -125,7 +134,15 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
 
   @Override
   public void processWatermarkStatus(WatermarkStatus status) throws Exception {
-    driver.flush();
+    // As with Flink's own assigner, the step that makes the watermarks says when they pause.
+    if (plan.watermarker() != null) {
+      return;
+    }
+    if (status.isIdle()) {
+      driver.flushForIdleness();
+    } else {
+      driver.flush();
+    }
     super.processWatermarkStatus(status);
   }
 

@@ -71,15 +71,22 @@ final class RustResult<R> extends SingleOutputStreamOperator<R> {
     return plan.first().members.stream().filter(member -> member.role == Role.SIDE_OUTPUT);
   }
 
+  private Stream<OutputTag<?>> lateTags() {
+    return Stream.ofNullable(plan.first().settings.lateTag);
+  }
+
   private Stream<String> ids() {
-    return Stream.concat(
-        sides().map(side -> side.name), diverting().map(step -> step.failureTag().getId()));
+    Stream<OutputTag<?>> tags = Stream.concat(lateTags(), diverting().map(Step::failureTag));
+    return Stream.concat(sides().map(side -> side.name), tags.map(OutputTag::getId));
   }
 
   private <X> SideOutputDataStream<X> ownSideOutput(OutputTag<X> tag) {
     diverting()
         .filter(step -> step.failureTag().equals(tag))
         .forEach(step -> requireSame(step, step.failureTag().getTypeInfo(), tag));
+    lateTags()
+        .filter(tag::equals)
+        .forEach(late -> requireSame(plan.first(), late.getTypeInfo(), tag));
     sides().filter(side -> side.name.equals(tag.getId())).forEach(side -> bind(side, tag));
     readIds.add(tag.getId());
     return super.getSideOutput(tag);

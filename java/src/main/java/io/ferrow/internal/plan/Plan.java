@@ -1,13 +1,14 @@
 package io.ferrow.internal.plan;
 
 import io.ferrow.internal.codec.BadValueException;
-import io.ferrow.internal.protocol.Stage;
+import io.ferrow.internal.protocol.Bound;
+import io.ferrow.internal.protocol.Session;
 import io.ferrow.internal.protocol.TypeTree;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 
 /** The steps that one operator or one SQL call runs: all that travels to the TaskManagers. */
@@ -21,6 +22,9 @@ public final class Plan implements Serializable {
 
   /** The options that are the operator's, such as its host and its batches. */
   public final Settings settings;
+
+  /** Null unless the results leave as packs. */
+  private KeyBy keyBy;
 
   Plan(List<Step> steps) {
     this.steps = new ArrayList<>(steps);
@@ -45,8 +49,52 @@ public final class Plan implements Serializable {
     return steps.stream().filter(step -> !step.isFilter()).reduce((a, b) -> b).orElse(null);
   }
 
+  public Step last() {
+    return steps.get(steps.size() - 1);
+  }
+
   public TypeInformation<?> resultType() {
-    return steps.get(steps.size() - 1).resultType();
+    return last().resultType();
+  }
+
+  /** The type of the operator's stream. */
+  public TypeInformation<?> streamType() {
+    return sendsPacks() ? PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO : resultType();
+  }
+
+  /** Has Rust pack the results for the next plan, by the fields in these positions. */
+  public void sendPacksTo(Plan receiver, List<Integer> keyFields) {
+    keyBy = new KeyBy(this, keyFields, receiver);
+    first().isInputWhole |= first().isFilter();
+    receiver.first().isPacked = true;
+    receiver.first().isInputWhole = true;
+    receiver.steps.forEach(step -> step.readsOriginals = false);
+  }
+
+  public boolean sendsPacks() {
+    return keyBy != null;
+  }
+
+  public boolean takesPacks() {
+    return first().isPacked;
+  }
+
+  /** The step that makes the watermarks, or null if the input's own go on. */
+  public Step watermarker() {
+    return steps.stream()
+        .filter(step -> step.settings.outOfOrdernessMillis != null)
+        .findAny()
+        .orElse(null);
+  }
+
+  /** Whether a stage must see each watermark, even when no records are on their way. */
+  public boolean needsWatermarks() {
+    return sendsPacks() || first().windows != null || watermarker() != null;
+  }
+
+  /** Whether each result is one of Java's own records, which every step has kept. */
+  public boolean emitsOriginals() {
+    return maker() == null && !sendsPacks() && !takesPacks();
   }
 
   public boolean isKeyed() {
@@ -55,7 +103,7 @@ public final class Plan implements Serializable {
 
   /** Whether Java may have to emit one of its own records after Rust has seen it. */
   public boolean needsOriginals() {
-    return maker() == null
+    return emitsOriginals()
         || steps.stream().anyMatch(step -> step.readsOriginals && step.failureTag() != null);
   }
 
@@ -64,9 +112,13 @@ public final class Plan implements Serializable {
     return steps.stream().map(step -> step.function).collect(Collectors.joining(" > "));
   }
 
-  /** Takes, by name, the saved type of each of the keyed step's states that has had another. */
-  public List<Stage> stages(Map<String, TypeTree> saved) {
-    return steps.stream().map(step -> step.toStage(saved)).collect(Collectors.toList());
+  /** Binds each function and sets it up. */
+  public Bound open(Session session, Subtask subtask) {
+    return session.open(
+        steps.stream().map(step -> step.toStage(subtask)).collect(Collectors.toList()),
+        takesPacks(),
+        sendsPacks() ? keyBy.toShuffle(subtask.packing) : null,
+        settings.chunkBytes());
   }
 
   public void checkSize(int recordBytes) {

@@ -46,8 +46,10 @@ public final class Planner {
     for (Use use : uses) {
       Step before = steps.isEmpty() ? null : steps.get(steps.size() - 1);
       Step step = before == null ? stepOf(use, input, key) : stepAfter(before, use);
+      step.timeField = EventTime.fieldOf(step, steps);
       // A filter hands its records on as they came, so later steps need all of their fields.
-      step.isInputWhole |= step.isFilter() && uses.size() > 1;
+      step.isInputWhole |= step.isFilter() && (uses.size() > 1 || step.timeField != null);
+      storeInputsIfTheyFit(step);
       check(step);
       steps.add(step);
     }
@@ -88,11 +90,34 @@ public final class Planner {
     return step;
   }
 
+  /**
+   * Java's windows store records under the stream's type. So do Rust's, unless its struct leaves
+   * some of their fields out.
+   */
+  private void storeInputsIfTheyFit(Step step) {
+    if (step.windows == null || step.keyType == null) {
+      return;
+    }
+    Member contents = step.use.signature.members().get(0);
+    if (contents.role == Member.Role.AGGREGATING
+        || step.settings.stateTypes.containsKey(contents.name)) {
+      return;
+    }
+    Declaration ofStruct = step.members.get(0);
+    step.members.set(0, declare(contents, List.of(FlinkTypes.contentOf(step.inputType)), step));
+    try {
+      check(step);
+    } catch (SchemaMismatchException lacksFields) {
+      step.members.set(0, ofStruct);
+    }
+  }
+
   /** Checks a step's types. With no bridge for this platform, its binding is left to the job. */
   public void check(Step step) {
     Bridge.tryCheck(step.use.signature, step.types(), directory);
     checkOutputClasses(step);
     checkFailureTag(step);
+    checkLateTag(step);
   }
 
   /** A function that takes wire rows gives wire rows, where it would give Rows. */
@@ -123,8 +148,13 @@ public final class Planner {
           DefaultOutput.forState(FlinkTypes.contentOf(step.inputType), step::report, member.name);
       member.defaultTypes.forEach(type -> parts.add(types.build(type)));
     }
+    return declare(member, parts, step);
+  }
+
+  private static Declaration declare(Member member, List<TypeInformation<?>> parts, Step step) {
     long ttlMillis = step.settings.ttlMillis.getOrDefault(member.name, member.ttlMillis);
-    return new Declaration(member, ttlMillis, parts, step.settings.byPosition);
+    return new Declaration(
+        member, ttlMillis, parts, step.settings.byPosition, step.settings.evictor != null);
   }
 
   private static void checkOutputClasses(Step step) {
@@ -137,6 +167,17 @@ public final class Planner {
                   + unmakeable.get().getName()
                   + "; use a Row, a record, or a concrete class with a public constructor that"
                   + " takes no arguments"));
+    }
+  }
+
+  private static void checkLateTag(Step step) {
+    if (step.settings.lateTag != null) {
+      TypeDiff.requireSame(
+          step.inputType,
+          step.settings.lateTag.getTypeInfo(),
+          step.report(
+              "has late records of another type than their tag has; give that the type of its"
+                  + " input."));
     }
   }
 

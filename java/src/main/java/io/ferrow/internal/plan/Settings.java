@@ -9,6 +9,9 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.streaming.api.windowing.assigners.WindowAssigner;
+import org.apache.flink.streaming.api.windowing.evictors.Evictor;
+import org.apache.flink.streaming.api.windowing.triggers.Trigger;
 import org.apache.flink.util.OutputTag;
 
 /** The options of a {@link io.ferrow.RustFunction}, which documents and checks them. */
@@ -53,6 +56,23 @@ public final class Settings implements Serializable, Cloneable {
 
   /** False if a failing record fails the job. With no tag, such a record is discarded. */
   public boolean survivesFailures;
+
+  /** Each is null unless a window function has been given one. */
+  public WindowAssigner<?, ?> assigner;
+
+  public Trigger<?, ?> trigger;
+  public Evictor<?, ?> evictor;
+  public OutputTag<?> lateTag;
+  public long latenessMillis;
+
+  /** Null if a result has its record's timestamp. */
+  public String timeField;
+
+  /** Null unless the step makes the watermarks. */
+  public Long outOfOrdernessMillis;
+
+  /** Null if the step never marks its output as idle. */
+  public Duration idleness;
 
   /** The size at which Rust sends on the results that it has so far. */
   public int chunkBytes() {

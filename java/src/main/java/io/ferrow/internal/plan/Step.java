@@ -2,10 +2,12 @@ package io.ferrow.internal.plan;
 
 import io.ferrow.FerrowException;
 import io.ferrow.WireRowType;
+import io.ferrow.internal.protocol.Signature;
 import io.ferrow.internal.protocol.Stage;
 import io.ferrow.internal.protocol.Stage.OnFailure;
 import io.ferrow.internal.protocol.StageTypes;
 import io.ferrow.internal.protocol.TypeTree;
+import io.ferrow.internal.protocol.Windows;
 import io.ferrow.internal.state.Declaration;
 import io.ferrow.internal.types.Descriptions;
 import io.ferrow.internal.types.FlinkTypes;
@@ -44,6 +46,15 @@ public final class Step implements Serializable {
   /** A keyed function's states and side outputs. */
   public final ArrayList<Declaration> members = new ArrayList<>();
 
+  /** Null unless it is a window function. */
+  public final Windows windows;
+
+  /** The position of the field that holds a result's event time, or null. */
+  Integer timeField;
+
+  /** Whether it is the first, and its records come from a shuffle that Rust has packed. */
+  boolean isPacked;
+
   /** Whether only filters come before it, so that its records are the stream's own. */
   boolean readsOriginals = true;
 
@@ -66,7 +77,9 @@ public final class Step implements Serializable {
     this.keyType = keyType;
     interchangeableInKey =
         keyType == null ? null : StructRows.findInterchangeable(keyType).orElse(null);
-    isInputWhole = inputType instanceof WireRowType;
+    windows = use.signature.kind() == Signature.Kind.WINDOW ? StockWindows.of(use) : null;
+    // A late record comes back as the bytes that were sent.
+    isInputWhole = inputType instanceof WireRowType || settings.lateTag != null;
     input = Descriptions.describe(FlinkTypes.contentOf(inputType));
   }
 
@@ -94,9 +107,16 @@ public final class Step implements Serializable {
     return settings.survivesFailures ? OnFailure.DISCARD : OnFailure.FAIL;
   }
 
-  Stage toStage(Map<String, TypeTree> saved) {
-    return new Stage(
-        function, types().restoring(saved), settings.parameters, settings.calls, onFailure());
+  /** Whether Java must ask its assigner for each record's gap. */
+  public boolean hasDynamicGap() {
+    return windows != null && windows.areSessions && windows.gap == null;
+  }
+
+  Stage toStage(Subtask subtask) {
+    StageTypes types = types().restoring(subtask.changedStates);
+    return new Stage(function, types, settings.parameters, settings.calls, onFailure())
+        .inWindows(windows, subtask.mergesTargetLast)
+        .withEventTime(timeField, settings.outOfOrdernessMillis);
   }
 
   public StageTypes types() {
@@ -104,6 +124,9 @@ public final class Step implements Serializable {
     StageTypes stageTypes = new StageTypes(settings.byPosition, input, output);
     if (isInputWhole) {
       stageTypes.withWholeInput();
+    }
+    if (isPacked) {
+      stageTypes.withWholeKey();
     }
     Map<String, List<TypeTree>> types = new LinkedHashMap<>();
     members.forEach(member -> types.put(member.name, member.describeParts()));

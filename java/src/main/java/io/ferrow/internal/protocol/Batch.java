@@ -40,6 +40,31 @@ public final class Batch {
     rows++;
   }
 
+  /** Adds the events of a pack. */
+  public void addPack(byte[] pack) {
+    rows += Packs.rows(pack);
+    int start = Packs.eventsAt(pack);
+    int at = message.claim(pack.length - start);
+    System.arraycopy(pack, start, message.array(), at, pack.length - start);
+  }
+
+  /** Asks the step that makes watermarks for one. */
+  public void addTick() {
+    message.writeByte(Events.TICK);
+  }
+
+  /** Has the plan's shuffle send on what it holds. */
+  public void addRelease(Shuffle.Release release) {
+    message.writeByte(Events.RELEASE);
+    message.writeByte(release.code);
+  }
+
+  /** Gives the next record's session its gap. */
+  public void addGap(long millis) {
+    message.writeByte(Events.GAP);
+    message.writeLong(millis);
+  }
+
   public void addWatermark(long timestamp) {
     message.writeByte(Events.WATERMARK);
     message.writeLong(timestamp);

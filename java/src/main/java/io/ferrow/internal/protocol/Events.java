@@ -24,6 +24,10 @@ final class Events {
   static final byte WRITING = 19;
   static final byte WRITTEN = 20;
   static final byte CACHE = 21;
+  static final byte RELEASE = 22;
+  static final byte TICK = 23;
+  static final byte GAP = 24;
+  static final byte DROPPED = 26;
 
   private Events() {}
 }

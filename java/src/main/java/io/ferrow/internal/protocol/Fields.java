@@ -69,6 +69,17 @@ final class Fields {
     writeBytes(out, name, ByteSink.utf8(text));
   }
 
+  static void writeInt(ByteSink out, String name, int value) {
+    write(out, name, () -> out.writeInt(value));
+  }
+
+  /** Writes nothing for null. */
+  static void writeLong(ByteSink out, String name, Long value) {
+    if (value != null) {
+      write(out, name, () -> out.writeLong(value));
+    }
+  }
+
   static void writeChoice(ByteSink out, String name, Enum<?> chosen) {
     writeText(out, name, chosen.name().toLowerCase(Locale.ROOT));
   }

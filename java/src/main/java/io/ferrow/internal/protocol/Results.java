@@ -21,6 +21,9 @@ public interface Results {
   /** A watermark, now that every record before it is done. */
   void watermark(long timestamp);
 
+  /** This many records were too late for their windows. */
+  void dropped(long records);
+
   /** What a stage has done for this batch. */
   void work(int stage, long rowsIn, long rowsOut, long nanos);
 

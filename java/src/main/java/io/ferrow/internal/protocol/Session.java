@@ -24,13 +24,19 @@ public final class Session implements AutoCloseable {
   /**
    * Binds each function and sets it up.
    *
+   * @param isPacked whether the records come from a shuffle
+   * @param shuffle null unless the results go to one
    * @param chunkBytes the size at which a stage passes on the results that it has so far
    */
-  public Bound open(List<Stage> stages, int chunkBytes) {
+  public Bound open(List<Stage> stages, boolean isPacked, Shuffle shuffle, int chunkBytes) {
     ByteSink request = Messages.begin(Messages.OPEN);
     stages.forEach(stage -> Fields.write(request, "stage", () -> stage.write(request)));
+    Fields.writeFlag(request, "packed", isPacked);
+    if (shuffle != null) {
+      Fields.write(request, "shuffle", () -> shuffle.write(request));
+    }
     Fields.write(request, "log_level", () -> request.writeByte(log.level()));
-    Fields.write(request, "chunk_bytes", () -> request.writeInt(chunkBytes));
+    Fields.writeInt(request, "chunk_bytes", chunkBytes);
     List<Bound> replies = new ArrayList<>();
     transport.send(request, expecting(Messages.BOUND, reply -> replies.add(new Bound(reply))));
     transport.receive(0);
@@ -111,6 +117,9 @@ public final class Session implements AutoCloseable {
         break;
       case Events.WATERMARK:
         results.watermark(chunk.readLong());
+        break;
+      case Events.DROPPED:
+        results.dropped(chunk.readLong());
         break;
       case Events.PROGRESS:
         break;

@@ -13,6 +13,7 @@ public final class Signature implements Serializable {
     FILTER,
     PROCESS,
     REDUCE,
+    WINDOW,
     SCALAR,
     TABLE,
     AGGREGATE
@@ -71,7 +72,26 @@ public final class Signature implements Serializable {
   }
 
   public boolean isKeyed() {
-    return kind == Kind.PROCESS || kind == Kind.REDUCE;
+    return kind == Kind.PROCESS || kind == Kind.REDUCE || kind == Kind.WINDOW;
+  }
+
+  /** Whether it is a window function that has no parameter for a key, and so needs none. */
+  public boolean isKeyOptional() {
+    return kind == Kind.WINDOW && !window().has("reads_key");
+  }
+
+  /** Whether it is a window function that can merge the contents of two windows. */
+  public boolean merges() {
+    return kind == Kind.WINDOW && window().has("merges");
+  }
+
+  /** Whether it is a window function to which the order of records does not matter. */
+  public boolean isCommutative() {
+    return kind == Kind.WINDOW && window().has("commutative");
+  }
+
+  private Fields window() {
+    return fields.one("window", Fields::new);
   }
 
   /** Null unless it is a SQL function. */

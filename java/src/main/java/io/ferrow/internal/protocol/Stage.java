@@ -16,6 +16,10 @@ public final class Stage {
   private final Map<String, byte[]> parameters;
   private final Calls calls;
   private final OnFailure onFailure;
+  private Windows windows;
+  private boolean mergesTargetLast;
+  private Integer timeField;
+  private Long outOfOrderness;
 
   /** Describes a stage; {@code calls} is null unless the function is async. */
   public Stage(
@@ -29,6 +33,30 @@ public final class Stage {
     this.parameters = parameters;
     this.calls = calls;
     this.onFailure = onFailure;
+  }
+
+  /**
+   * Adds a window function's windows.
+   *
+   * @param chosen null for any other function
+   * @param isTargetLast whether the backend merges a session into the others, as RocksDB does
+   */
+  public Stage inWindows(Windows chosen, boolean isTargetLast) {
+    windows = chosen;
+    mergesTargetLast = isTargetLast;
+    return this;
+  }
+
+  /**
+   * Adds the event time of its results.
+   *
+   * @param field its position in a result, or null if they have their records' time
+   * @param millisBehind null unless the stage makes the watermarks
+   */
+  public Stage withEventTime(Integer field, Long millisBehind) {
+    timeField = field;
+    outOfOrderness = millisBehind;
+    return this;
   }
 
   void write(ByteSink out) {
@@ -47,5 +75,17 @@ public final class Stage {
       Fields.write(out, "calls", () -> calls.write(out));
     }
     Fields.writeChoice(out, "on_failure", onFailure);
+    if (windows != null) {
+      Fields.write(out, "windows", () -> windows.write(out, mergesTargetLast));
+    }
+    if (timeField != null) {
+      Fields.write(
+          out,
+          "event_time",
+          () -> {
+            Fields.writeInt(out, "field", timeField);
+            Fields.writeLong(out, "out_of_orderness", outOfOrderness);
+          });
+    }
   }
 }

@@ -10,6 +10,7 @@ public final class StageTypes {
   private final TypeTree output;
   private boolean isInputWhole;
   private TypeTree key;
+  private boolean isKeyWhole;
   private Map<String, List<TypeTree>> members;
   private List<String> withTtl;
   private Map<String, TypeTree> saved = Map.of();
@@ -24,6 +25,11 @@ public final class StageTypes {
   /** Says that the records come as they are, so that Rust must step over what it does not read. */
   public void withWholeInput() {
     isInputWhole = true;
+  }
+
+  /** Says the same of the keys. */
+  public void withWholeKey() {
+    isKeyWhole = true;
   }
 
   /**
@@ -51,6 +57,7 @@ public final class StageTypes {
     Fields.writeType(out, "output", output);
     if (key != null) {
       Fields.writeType(out, "key", key);
+      Fields.writeFlag(out, "whole_key", isKeyWhole);
       members.forEach(
           (name, parts) ->
               Fields.write(

@@ -13,8 +13,8 @@ public final class Start {
   /** The memory that keys, state and timers may take in Rust. */
   public long mostBytes;
 
-  /** How many keys may stay there when the batch ends. */
-  public int mostKeys;
+  /** Whether no key may stay there when the batch ends. */
+  public boolean mustForget;
 
   /** How many timers and small values, elements or entries may then be missing in Flink. */
   public int mostUnsaved;
@@ -29,7 +29,7 @@ public final class Start {
     out.writeBoolean(isRemote);
     out.writeByte(keySuffix);
     out.writeLong(mostBytes);
-    out.writeInt(mostKeys);
+    out.writeBoolean(mustForget);
     out.writeInt(mostUnsaved);
     out.writeLong(latestEventTimer);
     out.writeLong(latestProcessingTimer);

@@ -7,19 +7,22 @@ import io.ferrow.internal.codec.Codec;
 import io.ferrow.internal.codec.Codecs;
 import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.plan.Step;
+import io.ferrow.internal.plan.Subtask;
 import io.ferrow.internal.protocol.Batch;
 import io.ferrow.internal.protocol.Bound;
 import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.protocol.CacheWatcher;
+import io.ferrow.internal.protocol.Packs;
 import io.ferrow.internal.protocol.Session;
+import io.ferrow.internal.protocol.Shuffle.Release;
 import io.ferrow.internal.protocol.Stage.OnFailure;
 import io.ferrow.internal.protocol.Store;
 import io.ferrow.internal.protocol.Transport;
 import io.ferrow.internal.protocol.TypeTree;
 import io.ferrow.internal.wire.WireCodec;
-import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.metrics.MetricGroup;
@@ -40,8 +43,13 @@ public final class Driver implements AutoCloseable {
   private final Consumer<Batch> exchange;
   private final Codec codec;
   private final BiConsumer<Object, ByteSink> writer;
+  private final Backlog backlog;
+  private final boolean needsWatermarks;
 
   private OpenBatch filling = new OpenBatch();
+
+  /** Gives the batch, with any event that must come first. */
+  private Supplier<Batch> started = this::filling;
 
   /** Long ago, until a batch has been full. */
   private long lastFullAtNanos = System.nanoTime() - Long.MAX_VALUE / 2;
@@ -49,16 +57,12 @@ public final class Driver implements AutoCloseable {
   /** Why a batch was left half done. */
   private Throwable brokenBy;
 
-  /**
-   * Opens the plan, and takes over {@code transport} even if that fails.
-   *
-   * @param saved by name, the type of each state that was saved under another than it has now
-   */
+  /** Opens the plan, and takes over {@code transport} even if that fails. */
   public Driver(
       Plan plan,
       Transport transport,
       Codecs codecs,
-      Map<String, TypeTree> saved,
+      Subtask subtask,
       MetricGroup group,
       Downstream downstream) {
     this.plan = plan;
@@ -66,7 +70,7 @@ public final class Driver implements AutoCloseable {
     session = new Session(transport, plan.library);
     Step first = plan.first();
     try {
-      bound = session.open(plan.stages(saved), plan.settings.chunkBytes());
+      bound = plan.open(session, subtask);
       metrics = new RustMetrics(group, plan);
       pace = Pace.of(plan);
       emitter = new Emitter(plan, codecs, downstream, metrics, pace);
@@ -78,6 +82,8 @@ public final class Driver implements AutoCloseable {
         throw e;
       }
     }
+    backlog = new Backlog(plan.sendsPacks());
+    needsWatermarks = plan.needsWatermarks();
     exchange = session.exchangeFor(emitter);
     writer = plan.needsOriginals() ? this::writeAndKeep : this::write;
   }
@@ -94,9 +100,10 @@ public final class Driver implements AutoCloseable {
     filling.originals.add(copyOf(value));
   }
 
-  /** Gives a keyed step its state. */
-  public void serve(Store store, CacheWatcher cache) {
+  /** Gives a keyed step its state, and the start of each batch. */
+  public void serve(Store store, CacheWatcher cache, Supplier<Batch> startedBatch) {
     session.serve(store, cache);
+    started = startedBatch;
   }
 
   /** The batch that records go to, until it is sent. */
@@ -106,6 +113,11 @@ public final class Driver implements AutoCloseable {
 
   public boolean isEmpty() {
     return filling.batch.bytes() == 0;
+  }
+
+  /** Whether records wait for {@link #send}, here or in the plan's shuffle. */
+  public boolean hasUnsent() {
+    return !isEmpty() || backlog.hasRecords();
   }
 
   public boolean hasBatchesInFlight() {
@@ -118,6 +130,23 @@ public final class Driver implements AutoCloseable {
 
   public void add(StreamRecord<?> record) {
     gather(record);
+    sendIfFull();
+  }
+
+  /** Sends the batch if a pack would take it past the size that the job has fixed. */
+  public void makeRoomFor(byte[] pack) {
+    Integer mostRows = plan.settings.batchRows;
+    if (mostRows != null && filling.batch.rows() + Packs.rows(pack) > mostRows) {
+      backlog.grow();
+      transmit();
+    }
+  }
+
+  /** Adds the records of a shuffle that Rust has packed. */
+  public void addPack(byte[] pack) {
+    checkNotFailed();
+    makeRoomFor(pack);
+    filling.batch.addPack(pack);
     sendIfFull();
   }
 
@@ -154,23 +183,44 @@ public final class Driver implements AutoCloseable {
 
   public void addWatermark(long timestamp) {
     checkNotFailed();
-    if (isEmpty() && emitter.isIdle()) {
+    if (isEmpty() && emitter.isIdle() && !needsWatermarks) {
       downstream.emitWatermark(timestamp);
       return;
     }
-    filling.batch.addWatermark(timestamp);
+    started.get().addWatermark(timestamp);
     sendIfFull();
+  }
+
+  /** Has the step that makes watermarks give one for the records so far. */
+  public void tick() {
+    started.get().addTick();
+    send();
   }
 
   public void sendIfFull() {
     if (filling.batch.calls() >= pace.rows() || filling.batch.bytes() >= plan.settings.batchBytes) {
-      send();
+      backlog.grow();
+      transmit();
       lastFullAtNanos = System.nanoTime();
     }
   }
 
   /** Sends what has been gathered, and waits until there is room for another batch. */
   public void send() {
+    send(Release.RECORDS);
+  }
+
+  private void send(Release release) {
+    if (!isEmpty()) {
+      backlog.grow();
+    }
+    if (backlog.release(release)) {
+      started.get().addRelease(release);
+    }
+    transmit();
+  }
+
+  private void transmit() {
     if (isEmpty()) {
       return;
     }
@@ -204,7 +254,13 @@ public final class Driver implements AutoCloseable {
 
   /** Leaves nothing in the driver. */
   public void flush() {
-    send();
+    send(Release.ALL);
+    emitAll();
+  }
+
+  /** The same, before the output is marked as idle. */
+  public void flushForIdleness() {
+    send(Release.ALL_FOR_GOOD);
     emitAll();
   }
 

@@ -8,12 +8,15 @@ import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.plan.Step;
 import io.ferrow.internal.protocol.ByteSource;
 import io.ferrow.internal.protocol.Member.Role;
+import io.ferrow.internal.protocol.Packs;
 import io.ferrow.internal.protocol.Results;
 import io.ferrow.internal.protocol.Stage.OnFailure;
 import io.ferrow.internal.protocol.Stamp;
+import io.ferrow.internal.protocol.Windows;
 import io.ferrow.internal.state.Declaration;
 import io.ferrow.internal.wire.WireCodec;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -55,13 +58,17 @@ final class Emitter implements Results {
     List<Declaration> members = plan.first().members;
     readers = new Codec[1 + members.size()];
     sideOutputs = new OutputTag<?>[readers.length];
-    readers[MAIN_PORT] = plan.maker() == null ? null : readerOf(plan.resultType(), codecs);
+    readers[MAIN_PORT] = plan.emitsOriginals() ? null : readerOf(plan.resultType(), codecs);
     for (int port = 1; port < readers.length; port++) {
       Declaration member = members.get(port - 1);
       if (member.role == Role.SIDE_OUTPUT && !member.parts().isEmpty()) {
         readers[port] = readerOf(member.parts().get(0), codecs);
         sideOutputs[port] = new OutputTag<>(member.name, member.parts().get(0));
       }
+    }
+    if (plan.first().settings.lateTag != null) {
+      readers[Windows.LATE_PORT] = readerOf(plan.first().inputType, codecs);
+      sideOutputs[Windows.LATE_PORT] = plan.first().settings.lateTag;
     }
     failureReaders =
         plan.steps.stream()
@@ -103,13 +110,19 @@ final class Emitter implements Results {
   public void record(int port, Stamp stamp, ByteSource record, int length) {
     metrics.bytesOut.inc(length);
     int end = record.position() + length;
+    if (port == MAIN_PORT && plan.sendsPacks()) {
+      byte[] pack = Arrays.copyOfRange(record.array(), record.skip(length), end);
+      metrics.all.rowsOut.inc(Packs.rows(pack));
+      downstream.emit(stamped(stamp, pack));
+      return;
+    }
     Object value;
     try {
       plan.checkSize(length);
       value = readers[port].read(record, length);
     } catch (BadValueException e) {
       record.skip(end - record.position());
-      refuse(port == MAIN_PORT ? plan.maker() : plan.first(), stamp, e);
+      refuse(port == MAIN_PORT && plan.maker() != null ? plan.maker() : plan.first(), stamp, e);
       return;
     }
     if (port == MAIN_PORT) {
@@ -164,6 +177,11 @@ final class Emitter implements Results {
   }
 
   @Override
+  public void dropped(long records) {
+    metrics.lateRecordsDropped.inc(records);
+  }
+
+  @Override
   public void work(int stage, long rowsIn, long rowsOut, long nanos) {
     metrics.countWork(stage, rowsIn, rowsOut, nanos);
     rustNanos += nanos;
@@ -176,8 +194,8 @@ final class Emitter implements Results {
       // Its time starts once the batch before it is done.
       long now = System.nanoTime();
       long nanos = Math.min(now - oldest.sentAtNanos, now - lastEndNanos);
-      // A write-back alone says nothing of the function's pace.
-      if (oldest.batch.calls() > 0 || !plan.isKeyed()) {
+      // A watermark or a write-back alone says nothing of the function's pace.
+      if (oldest.batch.calls() > 0) {
         pace.finished(oldest.batch.calls(), Math.max(nanos, rustNanos), rustNanos);
       }
       lastEndNanos = now;

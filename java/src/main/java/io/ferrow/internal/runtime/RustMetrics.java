@@ -16,6 +16,10 @@ public final class RustMetrics {
   final Counter bytesOut;
   final AtomicInteger batchesInFlight = new AtomicInteger();
   final Counts all;
+
+  /** Null unless the plan has windows. It is in the operator's own group, as Java's is. */
+  public final Counter lateRecordsDropped;
+
   private final Counts[] steps;
 
   /** What is counted both for the operator and for each step. */
@@ -36,6 +40,8 @@ public final class RustMetrics {
   RustMetrics(MetricGroup operator, Plan plan) {
     group = operator.addGroup("ferrow");
     all = new Counts(group);
+    lateRecordsDropped =
+        plan.first().windows == null ? null : operator.counter("numLateRecordsDropped");
     batches = group.counter("batches");
     bytesIn = group.counter("bytesIn");
     bytesOut = group.counter("bytesOut");
@@ -59,6 +65,11 @@ public final class RustMetrics {
     steps[step].rustNanos.inc(nanos);
     steps[step].rowsIn.inc(rowsIn);
     steps[step].rowsOut.inc(rowsOut);
+  }
+
+  /** How many results a step has given. */
+  public long rowsOutOf(int step) {
+    return steps[step].rowsOut.getCount();
   }
 
   void countError(int step) {

@@ -3,12 +3,12 @@ package io.ferrow.internal.sql;
 import io.ferrow.internal.codec.Codecs;
 import io.ferrow.internal.loading.PackagedLibrary;
 import io.ferrow.internal.plan.Plan;
+import io.ferrow.internal.plan.Subtask;
 import io.ferrow.internal.protocol.Transport;
 import io.ferrow.internal.runtime.Downstream;
 import io.ferrow.internal.runtime.Driver;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -34,7 +34,8 @@ final class Caller implements Downstream, AutoCloseable {
     transport = plan.settings.host.connect(library, plan.name(), plan.settings.hangTimeout);
     CLEANER.register(this, transport::close);
     driver =
-        new Driver(plan, transport, new Codecs(), Map.of(), new UnregisteredMetricsGroup(), this);
+        new Driver(
+            plan, transport, new Codecs(), new Subtask(), new UnregisteredMetricsGroup(), this);
   }
 
   /** The context of a watermark that is pushed into its source has none. */

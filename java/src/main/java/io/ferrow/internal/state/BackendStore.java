@@ -1,40 +1,41 @@
 package io.ferrow.internal.state;
 
 import io.ferrow.FerrowException;
-import io.ferrow.internal.protocol.Bound;
 import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.protocol.ByteSource;
 import io.ferrow.internal.protocol.Store;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 
-/** Keeps state and timers just where a Java {@code KeyedProcessFunction} would. */
+/** Keeps state and timers just where the Java twin would. */
 public final class BackendStore implements Store {
-  private final List<Declaration> members;
+  private final List<String> names;
   private final Access[] states;
   private final Keys keys;
+  private final Namespace namespace;
   private final BackendTimers timers;
   private final UnaryOperator<String> report;
 
-  /** Registers the states. Takes what makes a sentence about the function. */
+  /** Takes each member's name and access in turn, and what makes a sentence about the function. */
   public BackendStore(
-      List<Declaration> members,
-      Bound bound,
-      Registry registry,
+      Map<String, Access> members,
       Keys keys,
+      Namespace namespace,
       BackendTimers timers,
-      UnaryOperator<String> report)
-      throws Exception {
-    this.members = members;
+      UnaryOperator<String> report) {
+    names = List.copyOf(members.keySet());
+    this.namespace = namespace;
     this.keys = keys;
     this.timers = timers;
     this.report = report;
-    states = registry.register(members, bound.ofStates().iterator(), bound.migrations);
+    states = members.values().toArray(new Access[0]);
   }
 
   @Override
   public void select(ByteSource key, int length) {
-    keys.select(key, length);
+    keys.select(key, length - namespace.bytes);
+    namespace.select(key);
   }
 
   @Override
@@ -65,7 +66,7 @@ public final class BackendStore implements Store {
   }
 
   private FerrowException failure(String verb, int member, Exception cause) {
-    String name = members.get(member).name;
+    String name = names.get(member);
     return new FerrowException(
         report.apply("cannot " + verb + " its state \"" + name + "\": " + cause.getMessage()),
         cause);

@@ -3,7 +3,6 @@ package io.ferrow.internal.state;
 import io.ferrow.internal.protocol.Start;
 import java.util.LongSummaryStatistics;
 import java.util.concurrent.CancellationException;
-import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.streaming.api.operators.InternalTimerService;
 import org.apache.flink.util.function.BiConsumerWithException;
 import org.apache.flink.util.function.ThrowingConsumer;
@@ -16,13 +15,16 @@ public final class BackendTimers {
   /** With more restored timers than this, the search for the latest gives up. */
   private static final int MOST_SEARCHED = 1 << 20;
 
-  private final InternalTimerService<VoidNamespace> service;
+  private final InternalTimerService<Object> service;
+  private final Namespace namespace;
   private final Start start;
 
   /** Keeps the latest times in {@code start}. */
-  public BackendTimers(InternalTimerService<VoidNamespace> service, Start start, boolean isRestored)
+  public BackendTimers(
+      InternalTimerService<Object> service, Namespace namespace, Start start, boolean isRestored)
       throws Exception {
     this.service = service;
+    this.namespace = namespace;
     this.start = start;
     if (isRestored && !start.isSorted) {
       start.latestEventTimer = latest(service::forEachEventTimeTimer);
@@ -31,12 +33,12 @@ public final class BackendTimers {
   }
 
   private static long latest(
-      ThrowingConsumer<BiConsumerWithException<VoidNamespace, Long, Exception>, Exception> forEach)
+      ThrowingConsumer<BiConsumerWithException<Object, Long, Exception>, Exception> forEach)
       throws Exception {
     LongSummaryStatistics times = new LongSummaryStatistics();
     try {
       forEach.accept(
-          (namespace, time) -> {
+          (window, time) -> {
             times.accept((long) time);
             if (times.getCount() > MOST_SEARCHED) {
               throw new CancellationException();
@@ -51,18 +53,18 @@ public final class BackendTimers {
   void set(boolean isEventTime, long time) {
     if (isEventTime) {
       start.latestEventTimer = Math.max(start.latestEventTimer, time);
-      service.registerEventTimeTimer(VoidNamespace.INSTANCE, time);
+      service.registerEventTimeTimer(namespace.current(), time);
     } else {
       start.latestProcessingTimer = Math.max(start.latestProcessingTimer, time);
-      service.registerProcessingTimeTimer(VoidNamespace.INSTANCE, time);
+      service.registerProcessingTimeTimer(namespace.current(), time);
     }
   }
 
   void delete(boolean isEventTime, long time) {
     if (isEventTime) {
-      service.deleteEventTimeTimer(VoidNamespace.INSTANCE, time);
+      service.deleteEventTimeTimer(namespace.current(), time);
     } else {
-      service.deleteProcessingTimeTimer(VoidNamespace.INSTANCE, time);
+      service.deleteProcessingTimeTimer(namespace.current(), time);
     }
   }
 }

@@ -32,8 +32,16 @@ public final class Declaration implements Serializable {
   /** Two fields whose order only a Rust struct gives, and that could trade places; or null. */
   final String interchangeable;
 
+  /** Whether it is a list with each element in a StreamRecord, as for a window with an evictor. */
+  final boolean holdsStreamRecords;
+
   public Declaration(
-      Member member, long ttlMillis, List<TypeInformation<?>> parts, boolean byPosition) {
+      Member member,
+      long ttlMillis,
+      List<TypeInformation<?>> parts,
+      boolean byPosition,
+      boolean holdsStreamRecords) {
+    this.holdsStreamRecords = holdsStreamRecords;
     name = member.name;
     role = member.role;
     this.ttlMillis = ttlMillis;

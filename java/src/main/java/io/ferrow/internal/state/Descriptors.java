@@ -12,6 +12,7 @@ import org.apache.flink.api.common.state.StateDescriptor;
 import org.apache.flink.api.common.state.StateTtlConfig;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.streaming.runtime.streamrecord.StreamElementSerializer;
 
 /** Describes a state to Flink as a Java function would. */
 final class Descriptors {
@@ -32,16 +33,23 @@ final class Descriptors {
       Declaration state, List<TypeSerializer<Object>> parts) {
     switch (state.role) {
       case LIST:
-        return new ListStateDescriptor<>(state.name, parts.get(0));
+        return state.holdsStreamRecords
+            ? new ListStateDescriptor<>(state.name, new StreamElementSerializer<>(parts.get(0)))
+            : new ListStateDescriptor<>(state.name, parts.get(0));
       case MAP:
         return new MapStateDescriptor<>(state.name, parts.get(0), parts.get(1));
       case REDUCING:
-        return new ReducingStateDescriptor<>(state.name, new InRust(), parts.get(0));
+        return reducing(state.name, parts.get(0));
       case AGGREGATING:
         return new AggregatingStateDescriptor<>(state.name, new InRust(), parts.get(0));
       default:
         return new ValueStateDescriptor<>(state.name, parts.get(0));
     }
+  }
+
+  @SuppressWarnings("unchecked")
+  static StateDescriptor<?, ?> reducing(String name, TypeSerializer<?> serializer) {
+    return new ReducingStateDescriptor<>(name, new InRust(), (TypeSerializer<Object>) serializer);
   }
 
   /** A descriptor must have a function, but Flink is only ever given whole results to store. */

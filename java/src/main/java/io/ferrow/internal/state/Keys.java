@@ -44,15 +44,22 @@ public final class Keys implements BiConsumer<Object, ByteSink> {
 
   private final DataOutputSerializer bytes = new DataOutputSerializer(64);
 
-  /** Takes the part of the keys' type that Rust reads. */
+  /**
+   * Takes the part of the keys' type that Rust reads.
+   *
+   * @param arePacked whether Rust has made the keys for a shuffle, which it does only for plain
+   *     ones
+   */
   public Keys(
       KeyedStateBackend<Object> backend,
       TypeInformation<?> type,
       TypeTree projection,
+      boolean arePacked,
       Codecs codecs) {
     this.backend = backend;
     codec = codecs.of(type, projection);
-    boolean goesByBytes = isPlain(type) && projection.equals(Descriptions.describe(type));
+    boolean goesByBytes =
+        arePacked || isPlain(type) && projection.equals(Descriptions.describe(type));
     numbering = goesByBytes || Backends.isSorted(backend) ? null : new Numbering();
     serializer = Backends.holdsObjects(backend) ? null : backend.getKeySerializer().duplicate();
   }
@@ -71,7 +78,11 @@ public final class Keys implements BiConsumer<Object, ByteSink> {
   void describe(Start start) {
     start.isSorted = Backends.isSorted(backend);
     start.keySuffix = numbering == null ? 0 : Integer.BYTES;
-    start.mostKeys = numbering == null ? Integer.MAX_VALUE : MOST_NUMBERED;
+  }
+
+  /** Whether Rust must forget the keys, so that this can. */
+  boolean isFull() {
+    return byNumber.size() > MOST_NUMBERED;
   }
 
   /** Writes a key. */

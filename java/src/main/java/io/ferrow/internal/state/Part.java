@@ -7,6 +7,7 @@ import io.ferrow.internal.protocol.ByteSource;
 import io.ferrow.internal.protocol.Store;
 import io.ferrow.internal.protocol.TypeTree;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /** One of a state's types, whose values cross as the items of a {@link Store}. */
 final class Part {
@@ -14,11 +15,37 @@ final class Part {
   private final Codec writer;
   private final Codec reader;
 
-  @SuppressWarnings("unchecked")
   Part(TypeInformation<?> type, TypeTree projection, Codecs codecs) {
+    this(type, codecs.of(type, projection), codecs.of(type));
+  }
+
+  /** For values that Rust reads whole. */
+  Part(TypeInformation<?> type, Codec codec) {
+    this(type, codec, codec);
+  }
+
+  @SuppressWarnings("unchecked")
+  private Part(TypeInformation<?> type, Codec writer, Codec reader) {
     this.type = (TypeInformation<Object>) type;
-    writer = codecs.of(type, projection);
-    reader = codecs.of(type);
+    this.writer = writer;
+    this.reader = reader;
+  }
+
+  /** The same values, each in a StreamRecord. Only an evictor by time would need its timestamp. */
+  Part inStreamRecords() {
+    return new Part(
+        type,
+        new Codec() {
+          @Override
+          public void writePresent(Object record, ByteSink out) {
+            writer.writePresent(((StreamRecord<?>) record).getValue(), out);
+          }
+
+          @Override
+          public Object read(ByteSource in) {
+            return new StreamRecord<>(reader.read(in));
+          }
+        });
   }
 
   void write(Object value, ByteSink items) {

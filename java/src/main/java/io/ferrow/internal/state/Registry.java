@@ -3,6 +3,7 @@ package io.ferrow.internal.state;
 import io.ferrow.FerrowException;
 import io.ferrow.SchemaMismatchException;
 import io.ferrow.internal.codec.Codecs;
+import io.ferrow.internal.protocol.Bound;
 import io.ferrow.internal.protocol.Member.Role;
 import io.ferrow.internal.protocol.Migration;
 import io.ferrow.internal.protocol.TypeTree;
@@ -17,8 +18,6 @@ import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.State;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.runtime.state.KeyedStateBackend;
-import org.apache.flink.runtime.state.VoidNamespace;
-import org.apache.flink.runtime.state.VoidNamespaceSerializer;
 import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.StateMigrationException;
 
@@ -28,6 +27,7 @@ public final class Registry {
   private static final String OTHER_KIND = "Incompatible key/value state types";
 
   private final KeyedStateBackend<Object> backend;
+  private final Namespace namespace;
   private final Codecs codecs;
   private final FieldNames names;
   private final UnaryOperator<String> report;
@@ -35,40 +35,37 @@ public final class Registry {
   /** Takes what makes a sentence about the function. */
   public Registry(
       KeyedStateBackend<Object> backend,
+      Namespace namespace,
       Codecs codecs,
       FieldNames names,
       UnaryOperator<String> report) {
     this.backend = backend;
+    this.namespace = namespace;
     this.codecs = codecs;
     this.names = names;
     this.report = report;
   }
 
-  /**
-   * Gives each member's access, or null for a side output. No state is changed unless all fit.
-   *
-   * @param projections what Rust reads of each state's parts
-   */
-  Access[] register(
-      List<Declaration> members, Iterator<TypeTree> projections, Map<String, Migration> migrations)
-      throws Exception {
-    Access[] accesses = new Access[members.size()];
+  /** Gives each member's access, or null for a side output. No state is changed unless all fit. */
+  public Map<String, Access> register(List<Declaration> members, Bound bound) throws Exception {
+    Iterator<TypeTree> projections = bound.ofStates().iterator();
+    Map<String, Access> accesses = new LinkedHashMap<>();
     Map<StateMigration, State> pending = new LinkedHashMap<>();
-    for (int i = 0; i < accesses.length; i++) {
-      Declaration member = members.get(i);
+    for (Declaration member : members) {
       if (member.role == Role.SIDE_OUTPUT) {
+        accesses.put(member.name, null);
         continue;
       }
-      StateMigration migration = migrationOf(member, migrations.get(member.name));
+      StateMigration migration = migrationOf(member, bound.migrations.get(member.name));
       State state =
           register(member, migration == null ? serializersOf(member) : migration.serializers());
       if (migration != null) {
         pending.put(migration, state);
       }
-      accesses[i] = access(member, state, projections);
+      accesses.put(member.name, access(member, state, projections));
     }
     for (Map.Entry<StateMigration, State> each : pending.entrySet()) {
-      each.getKey().run(backend, each.getValue());
+      each.getKey().run(backend, namespace, each.getValue());
     }
     return accesses;
   }
@@ -94,10 +91,7 @@ public final class Registry {
   private State register(Declaration member, List<TypeSerializer<Object>> serializers)
       throws Exception {
     try {
-      return backend.getPartitionedState(
-          VoidNamespace.INSTANCE,
-          VoidNamespaceSerializer.INSTANCE,
-          Descriptors.of(member, serializers));
+      return namespace.register(backend, Descriptors.of(member, serializers));
     } catch (Exception e) {
       if (ExceptionUtils.findThrowableWithMessage(e, OTHER_KIND).isPresent()) {
         throw refusal(
@@ -146,7 +140,9 @@ public final class Registry {
             .toArray(Part[]::new);
     switch (member.role) {
       case LIST:
-        return new ListAccess((ListState<Object>) state, parts[0]);
+        return new ListAccess(
+            (ListState<Object>) state,
+            member.holdsStreamRecords ? parts[0].inStreamRecords() : parts[0]);
       case MAP:
         if (Backends.holdsObjects(backend) && !MapAccess.hasEquality(parts[0].type, false)) {
           throw new FerrowException(

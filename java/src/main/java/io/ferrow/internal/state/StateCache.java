@@ -103,5 +103,6 @@ public final class StateCache implements CacheWatcher {
     if (report.isEmpty) {
       keys.clear();
     }
+    start.mustForget = keys.isFull();
   }
 }

@@ -18,9 +18,10 @@ import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.State;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.runtime.state.KeyedStateBackend;
-import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.runtime.state.ttl.TtlValue;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.InstantiationUtil;
 
 /** Rewrites every key's part of a restored state under its new type. Each keeps its TTL's time. */
@@ -59,22 +60,27 @@ final class StateMigration {
     return serializers;
   }
 
-  void run(KeyedStateBackend<Object> backend, State registered) throws Exception {
+  void run(KeyedStateBackend<Object> backend, Namespace namespace, State registered)
+      throws Exception {
     migrating.forEach(MigratingSerializer::startMigration);
     State state = undecorated(registered);
-    try (Stream<Object> stored = backend.getKeys(member.name, VoidNamespace.INSTANCE)) {
+    try (Stream<Tuple2<Object, Object>> stored = namespace.entries(backend, member.name)) {
       // The heap's table must not change under its iterator. RocksDB's keys may not fit in memory.
-      Iterator<Object> keys =
+      Iterator<Tuple2<Object, Object>> entries =
           Backends.holdsObjects(backend)
               ? stored.collect(Collectors.toList()).iterator()
               : stored.iterator();
       byte[] last = null;
-      while (keys.hasNext()) {
-        Object key = keys.next();
+      while (entries.hasNext()) {
+        Tuple2<Object, Object> entry = entries.next();
+        Object key = entry.f0;
         // RocksDB gives a key that has no equals once for each entry of its map.
         byte[] bytes = InstantiationUtil.serializeToByteArray(backend.getKeySerializer(), key);
-        if (Backends.holdsObjects(backend) || !Arrays.equals(bytes, last)) {
+        if (Backends.holdsObjects(backend)
+            || member.role != Role.MAP
+            || !Arrays.equals(bytes, last)) {
           backend.setCurrentKey(key);
+          namespace.moveTo(entry.f1);
           migrateCurrentKey(state);
         }
         last = bytes;
@@ -131,6 +137,9 @@ final class StateMigration {
   }
 
   private Object convert(Object stored) {
+    if (member.holdsStreamRecords) {
+      return new StreamRecord<>(ofValues.apply(((StreamRecord<?>) stored).getValue()));
+    }
     if (!member.hasTtl() || stored == null) {
       return ofValues.apply(stored);
     }

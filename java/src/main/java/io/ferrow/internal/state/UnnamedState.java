@@ -5,9 +5,7 @@ import io.ferrow.internal.protocol.Member.Role;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.apache.flink.runtime.state.KeyedStateBackend;
-import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.streaming.api.operators.InternalTimerService;
 
 /**
@@ -16,14 +14,19 @@ import org.apache.flink.streaming.api.operators.InternalTimerService;
  * <p>A type that the job declares says what the order is. A Rust struct does not.
  */
 public final class UnnamedState {
-  private final KeyedStateBackend<?> backend;
+  private final KeyedStateBackend<Object> backend;
+  private final Namespace namespace;
   private final InternalTimerService<?> timers;
   private final UnaryOperator<String> report;
 
   /** Takes what was restored, and what makes a sentence about the function. */
   public UnnamedState(
-      KeyedStateBackend<?> backend, InternalTimerService<?> timers, UnaryOperator<String> report) {
+      KeyedStateBackend<Object> backend,
+      Namespace namespace,
+      InternalTimerService<?> timers,
+      UnaryOperator<String> report) {
     this.backend = backend;
+    this.namespace = namespace;
     this.timers = timers;
     this.report = report;
   }
@@ -33,7 +36,9 @@ public final class UnnamedState {
       throws Exception {
     boolean hasKeys = false;
     for (Declaration member : members) {
-      if (member.role != Role.SIDE_OUTPUT && !names.wereStored(member.name) && hasEntries(member)) {
+      if (member.role != Role.SIDE_OUTPUT
+          && !names.wereStored(member.name)
+          && namespace.hasEntries(backend, member.name)) {
         hasKeys = true;
         if (member.interchangeable != null) {
           throw refusal(
@@ -55,16 +60,10 @@ public final class UnnamedState {
     }
   }
 
-  private boolean hasEntries(Declaration state) {
-    try (Stream<?> keys = backend.getKeys(state.name, VoidNamespace.INSTANCE)) {
-      return keys.findAny().isPresent();
-    }
-  }
-
   private boolean hasTimers() throws Exception {
     AtomicBoolean found = new AtomicBoolean();
-    timers.forEachEventTimeTimer((namespace, time) -> found.set(true));
-    timers.forEachProcessingTimeTimer((namespace, time) -> found.set(true));
+    timers.forEachEventTimeTimer((window, time) -> found.set(true));
+    timers.forEachProcessingTimeTimer((window, time) -> found.set(true));
     return found.get();
   }
 

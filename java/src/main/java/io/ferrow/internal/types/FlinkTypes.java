@@ -190,6 +190,12 @@ public final class FlinkTypes {
         || partsOf(type).stream().anyMatch(FlinkTypes::lacksNames);
   }
 
+  /** Whether it is a Row, a Tuple or a POJO. */
+  public static boolean hasFields(TypeInformation<?> type) {
+    Tag tag = tagOf(type);
+    return tag == Tag.ROW || tag == Tag.TUPLE || tag == Tag.POJO;
+  }
+
   /** The names of a Row's, Tuple's or POJO's fields. */
   public static List<String> fieldNames(TypeInformation<?> record) {
     return List.of(((CompositeType<?>) record).getFieldNames());

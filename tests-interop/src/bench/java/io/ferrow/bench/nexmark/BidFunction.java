@@ -1,11 +1,7 @@
 package io.ferrow.bench.nexmark;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
-import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import java.io.IOException;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
@@ -30,26 +26,16 @@ abstract class BidFunction<B, R> extends RichFlatMapFunction<byte[], byte[]> {
 
   @Override
   public void open(OpenContext context) {
-    ObjectMapper json =
-        new ObjectMapper()
-            .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
-    reader = json.readerFor(json.getTypeFactory().constructParametricType(Event.class, bidClass));
-    writer = json.writerFor(resultClass);
+    reader = Json.readerOf(bidClass);
+    writer = Json.writerOf(resultClass);
   }
 
   @Override
   public final void flatMap(byte[] message, Collector<byte[]> out) throws IOException {
-    B bid = reader.<Event<B>>readValue(message).bid;
+    B bid = reader.<Json.Event<B>>readValue(message).bid;
     R result = bid == null ? null : apply(bid);
     if (result != null) {
       out.collect(writer.writeValueAsBytes(result));
     }
-  }
-
-  /** People and auctions are skipped, not bound. */
-  static final class Event<B> {
-    @JsonProperty("Bid")
-    public B bid;
   }
 }

@@ -4,16 +4,14 @@ import static org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo.BYTE_P
 
 import io.ferrow.bench.Feed;
 import io.ferrow.bench.Job;
-import io.ferrow.bench.Jvm;
 import io.ferrow.bench.Side;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
 import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.streaming.api.datastream.DataStream;
 
-/** The Nexmark queries. Each reads JSON messages and writes JSON messages. */
+/** The Nexmark queries that keep no state. Each reads JSON messages and writes JSON messages. */
 public enum Query implements Job {
   Q0(Stateless.PassThrough::new, "SELECT auction, bidder, price, date_time, extra FROM bid"),
   Q1(
@@ -57,7 +55,7 @@ public enum Query implements Job {
 
   @Override
   public DataStream<byte[]> build(Side side, Feed feed) throws Exception {
-    DataStream<byte[]> messages = messages(feed);
+    DataStream<byte[]> messages = Messages.repeating(feed);
     return side == Side.JAVA
         ? messages.flatMap(twin.get(), BYTE_PRIMITIVE_ARRAY_TYPE_INFO)
         : side.function(function()).applyTo(messages);
@@ -65,15 +63,6 @@ public enum Query implements Job {
 
   @Override
   public void checkTwin(List<String> outputs) throws Exception {
-    SqlOracle.check(messages(Feed.ofPasses(1)), sql, outputs);
-  }
-
-  private static DataStream<byte[]> messages(Feed feed) throws Exception {
-    byte[][] pass =
-        Jvm.output(List.of("target/release/nexmark-events", String.valueOf(Feed.PASS)))
-            .lines()
-            .map(line -> line.getBytes(StandardCharsets.UTF_8))
-            .toArray(byte[][]::new);
-    return feed.repeating(BYTE_PRIMITIVE_ARRAY_TYPE_INFO, pass);
+    SqlOracle.check(Messages.repeating(Feed.ofPasses(1)), sql, outputs);
   }
 }

@@ -46,7 +46,10 @@ public final class Probe implements ToLongFunction<String> {
     try {
       StageTypes stageTypes = new StageTypes(false, LONG, LONG);
       session.open(
-          List.of(new Stage(function, stageTypes, Map.of(), null, Stage.OnFailure.FAIL)), 1024);
+          List.of(new Stage(function, stageTypes, Map.of(), null, Stage.OnFailure.FAIL)),
+          false,
+          null,
+          1024);
     } catch (RuntimeException e) {
       session.close();
       throw e;
@@ -80,6 +83,9 @@ public final class Probe implements ToLongFunction<String> {
           public void watermark(long timestamp) {
             throw new AssertionError("none was sent");
           }
+
+          @Override
+          public void dropped(long records) {}
 
           @Override
           public void work(int stage, long rowsIn, long rowsOut, long nanos) {}

@@ -19,6 +19,10 @@ public final class InFlight {
     return ((KeyedOperator<?, ?>) operator).cache.bytes();
   }
 
+  public static long lateRecordsDropped(Object operator) {
+    return ((RustOperator<?, ?>) operator).driver.metrics.lateRecordsDropped.getCount();
+  }
+
   /** How often a keyed function has waited for state. */
   public static long fetches(Object operator) {
     return ((KeyedOperator<?, ?>) operator).cache.fetches.getCount();

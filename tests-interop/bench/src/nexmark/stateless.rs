@@ -1,32 +1,14 @@
-//! The Nexmark queries, from JSON messages to JSON messages.
+//! The queries that keep no state.
 
 use std::borrow::Cow;
 
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-type Message = Result<Option<Vec<u8>>, Box<dyn std::error::Error>>;
+use super::{Message, bid, json};
 
 const MILLIEUROS_A_DOLLAR: i64 = 908;
 const MILLIS_AN_HOUR: i64 = 3_600_000;
-
-/// People and auctions are skipped, not bound.
-#[derive(Deserialize)]
-struct Event<B> {
-    #[serde(rename = "Bid")]
-    bid: Option<B>,
-}
-
-fn bid<'a, B: Deserialize<'a>>(message: &'a [u8]) -> Result<Option<B>, Box<dyn std::error::Error>> {
-    Ok(serde_json::from_str::<Event<B>>(str::from_utf8(message)?)?.bid)
-}
-
-fn json(result: Option<impl Serialize>) -> Message {
-    let Some(result) = result else { return Ok(None) };
-    let mut message = Vec::with_capacity(256);
-    serde_json::to_writer(&mut message, &result)?;
-    Ok(Some(message))
-}
 
 #[derive(Deserialize, Serialize)]
 struct Bid<'a, Price = i64> {

@@ -1,0 +1,65 @@
+package io.ferrow.internal.operator;
+
+import io.ferrow.internal.protocol.Shuffle.Packing;
+import java.io.Serializable;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.runtime.execution.Environment;
+import org.apache.flink.runtime.io.network.api.writer.ResultPartitionWriter;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.NonChainedOutput;
+import org.apache.flink.streaming.api.graph.StreamConfig;
+
+/** How a job runs, as far as that decides which records may share a pack. */
+final class JobMode implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** A barrier that overtakes must still wait for the pack at hand. */
+  private static final int UNALIGNED_ROWS = 32;
+
+  /** A job that has not been planned is known only to Flink's test harness. */
+  static final JobMode UNPLANNED = new JobMode(RuntimeExecutionMode.AUTOMATIC, true);
+
+  private final RuntimeExecutionMode mode;
+  private final boolean isUnaligned;
+
+  private JobMode(RuntimeExecutionMode mode, boolean isUnaligned) {
+    this.mode = mode;
+    this.isUnaligned = isUnaligned;
+  }
+
+  /** Takes a job that is complete. */
+  static JobMode of(StreamExecutionEnvironment job) {
+    return new JobMode(
+        job.getConfiguration().get(ExecutionOptions.RUNTIME_MODE),
+        job.getCheckpointConfig().isUnalignedCheckpointsEnabled());
+  }
+
+  boolean isBatch() {
+    return mode == RuntimeExecutionMode.BATCH;
+  }
+
+  /**
+   * Flink takes a pack for one record of its first key. BATCH mode sorts by that, so there a pack
+   * has one record. A rescale deals out the packs that an unaligned checkpoint has stored, so there
+   * each has one key group. Otherwise it has one subtask's.
+   */
+  Packing packing(Environment task, StreamConfig operator) {
+    if (mode != RuntimeExecutionMode.STREAMING) {
+      return Packing.SINGLY;
+    }
+    ClassLoader loader = task.getUserCodeClassLoader().asClassLoader();
+    for (NonChainedOutput output : operator.getOperatorNonChainedOutputs(loader)) {
+      for (ResultPartitionWriter writer : task.getAllWriters()) {
+        Object dataSet = writer.getPartitionId().getPartitionId().getIntermediateDataSetID();
+        if (output.getOutputTag() == null && dataSet.equals(output.getDataSetId())) {
+          int keyGroups = writer.getNumTargetKeyGroups();
+          return isUnaligned
+              ? new Packing(keyGroups, keyGroups, UNALIGNED_ROWS, true)
+              : new Packing(keyGroups, writer.getNumberOfSubpartitions(), Integer.MAX_VALUE, false);
+        }
+      }
+    }
+    return Packing.SINGLY;
+  }
+}

@@ -1,0 +1,37 @@
+//! How any keyed stage keeps to the limits that the host sends with a batch.
+
+use ferrow_protocol::Start;
+
+/// State takes up to about this many times its bytes once it is decoded.
+const GROWTH_IN_DECODING: usize = 8;
+
+/// A write-back goes down to this share of the limit, since many keys at once cost less each.
+pub(crate) const ROOM_KEPT_FULL: f64 = 0.75;
+
+/// What the host wants written back when a batch ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum WriteBack {
+    /// As little as the limits allow.
+    Little,
+    Timers,
+    All,
+}
+
+impl WriteBack {
+    pub fn asked(with_state: bool) -> Self {
+        if with_state { Self::All } else { Self::Timers }
+    }
+}
+
+/// How much more memory a stage may take. Some of what it holds must stay until the batch ends, so
+/// even a full one gets a little.
+pub(crate) fn room(start: &Start, held: usize) -> usize {
+    // In BATCH mode only one key has state, and Flink would keep all of that in memory too.
+    let budget = if start.is_sorted { usize::MAX } else { start.most_bytes as usize };
+    budget.saturating_sub(held).max(budget / 16)
+}
+
+/// How many bytes may be fetched before they are needed.
+pub(crate) fn room_to_fetch(start: &Start, held: usize) -> usize {
+    room(start, held) / GROWTH_IN_DECODING
+}
