@@ -5,6 +5,9 @@ use ferrow_protocol::Start;
 /// State takes up to about this many times its bytes once it is decoded.
 const GROWTH_IN_DECODING: usize = 8;
 
+/// Another process keeps several buffers that have grown to the size of an answer.
+const ANSWERS_IN_BUDGET: usize = 24;
+
 /// A write-back goes down to this share of the limit, since many keys at once cost less each.
 pub(crate) const ROOM_KEPT_FULL: f64 = 0.75;
 
@@ -23,6 +26,12 @@ impl WriteBack {
     }
 }
 
+/// What an array of this size costs. The allocator may keep the smaller ones that it has outgrown.
+#[inline(always)]
+pub(crate) const fn with_outgrown(bytes: usize) -> usize {
+    bytes + bytes / 2
+}
+
 /// How much more memory a stage may take. Some of what it holds must stay until the batch ends, so
 /// even a full one gets a little.
 pub(crate) fn room(start: &Start, held: usize) -> usize {
@@ -33,5 +42,7 @@ pub(crate) fn room(start: &Start, held: usize) -> usize {
 
 /// How many bytes may be fetched before they are needed.
 pub(crate) fn room_to_fetch(start: &Start, held: usize) -> usize {
-    room(start, held) / GROWTH_IN_DECODING
+    let most =
+        if start.is_remote { start.most_bytes as usize / ANSWERS_IN_BUDGET } else { usize::MAX };
+    most.min(room(start, held) / GROWTH_IN_DECODING)
 }

@@ -7,6 +7,7 @@ use std::{hint, mem};
 use ferrow_protocol::{Found, Want};
 
 use super::access::Access;
+use super::budget::with_outgrown;
 use super::function::Step;
 use super::held::Weight;
 use super::keys::{KEPT_CAPACITY, Slot};
@@ -143,7 +144,7 @@ impl<C: Cell> Cache<C> {
 
     #[inline(never)]
     fn grow(&mut self, length: usize) {
-        let each = size_of::<C>() + size_of::<Marks>() + size_of::<Slot>();
+        let each = with_outgrown(size_of::<C>() + size_of::<Marks>() + size_of::<Slot>());
         self.add(Weight::of_bytes((length - self.cells.len()) * each));
         // In BATCH mode a key starts with nothing, and Flink is never told what it has.
         let is_sorted = self.access.scope.start.get().is_sorted;

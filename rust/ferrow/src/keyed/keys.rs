@@ -4,6 +4,8 @@ use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
+use super::budget::with_outgrown;
+
 /// A key's number, counted in order of first appearance.
 pub type Slot = u32;
 
@@ -94,8 +96,9 @@ impl Keys {
     /// The memory that it takes. A table that is nearly full counts with the one that replaces it.
     pub fn memory(&self) -> usize {
         let is_nearly_full = self.len() > KEPT_CAPACITY.max(self.table.capacity() / 8 * 7);
-        let tables = if is_nearly_full { 3 } else { 1 };
-        tables * self.table.allocation_size() + self.bytes.len() + size_of_val(&self.ends[..])
+        let table = self.table.allocation_size();
+        let own = with_outgrown(table + self.bytes.len() + size_of_val(&self.ends[..]));
+        if is_nearly_full { own + 2 * table } else { own }
     }
 
     pub fn clear(&mut self) {

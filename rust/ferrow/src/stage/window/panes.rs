@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 
 use super::pane::Pane;
 use crate::keyed::Timer;
+use crate::keyed::budget::with_outgrown;
 use crate::keyed::held::Weight;
 use crate::window::Window;
 use crate::window::contents::Contents;
@@ -57,7 +58,7 @@ fn hash(hasher: &DefaultHashBuilder, key: &[u8], state_window: Window) -> u64 {
 
 impl<C: Contents> Panes<C> {
     /// About what each takes, besides what it owns.
-    pub const EACH_BYTES: usize = size_of::<Pane<C>>() + 16;
+    pub const EACH_BYTES: usize = with_outgrown(size_of::<Pane<C>>() + 16);
 
     #[inline(always)]
     pub fn find(&self, key: &[u8], state_window: Window) -> Option<PaneId> {

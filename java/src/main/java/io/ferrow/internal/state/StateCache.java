@@ -42,7 +42,8 @@ public final class StateCache implements CacheWatcher {
     this.keys = keys;
     keys.describe(start);
     start.isRemote = isRemote;
-    start.mostBytes = memory.bytes;
+    // Another process needs some of it for the buffers that state comes in.
+    start.mostBytes = isRemote ? memory.bytes - memory.bytes / 8 : memory.bytes;
     learn(ASSUMED_UNITS, ASSUMED_NANOS);
     fetches = group.counter("stateFetches");
     hits = group.counter("stateHits");
