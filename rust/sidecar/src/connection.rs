@@ -33,6 +33,8 @@ struct Frames {
     buffer: BytesMut,
     /// Earlier blocks, oldest first, whose frames may still be in use.
     spent: VecDeque<BytesMut>,
+    /// Whether the buffer has grown for a large frame. Such a block is not kept.
+    has_grown: bool,
 }
 
 /// Why a connection ends.
@@ -51,7 +53,8 @@ impl From<io::Error> for End {
 
 impl Connection {
     pub fn new(input: Input, output: Output) -> Self {
-        let frames = Frames { input, buffer: BytesMut::new(), spent: VecDeque::new() };
+        let frames =
+            Frames { input, buffer: BytesMut::new(), spent: VecDeque::new(), has_grown: false };
         Self { frames, output: BufWriter::new(output) }
     }
 
@@ -125,6 +128,7 @@ impl Frames {
     /// Blocks are used again, because each fresh page costs a fault.
     fn make_room(&mut self, block_bytes: usize) {
         if self.buffer.len() > block_bytes / 2 {
+            self.has_grown = true;
             return self.buffer.reserve(self.buffer.len());
         }
         let is_free = self.spent.front_mut().is_some_and(|oldest| oldest.try_reclaim(block_bytes));
@@ -134,7 +138,10 @@ impl Frames {
         block.reserve(block_bytes);
         block.extend_from_slice(&self.buffer);
         self.buffer.clear();
-        self.spent.push_back(mem::replace(&mut self.buffer, block));
+        let spent = mem::replace(&mut self.buffer, block);
+        if !mem::take(&mut self.has_grown) {
+            self.spent.push_back(spent);
+        }
     }
 
     async fn forward(&mut self, limit: usize, requests: Sender<Bytes>) -> Result<(), End> {

@@ -5,8 +5,10 @@ use ferrow_protocol::Start;
 /// State takes up to about this many times its bytes once it is decoded.
 const GROWTH_IN_DECODING: usize = 8;
 
-/// Another process keeps several buffers that have grown to the size of an answer.
+/// In another process an answer passes through several buffers, which the allocator may keep.
 const ANSWERS_IN_BUDGET: usize = 24;
+/// Its buffers have this size anyway.
+const FREE_ANSWER_BYTES: usize = 1 << 20;
 
 /// A write-back goes down to this share of the limit, since many keys at once cost less each.
 pub(crate) const ROOM_KEPT_FULL: f64 = 0.75;
@@ -42,7 +44,7 @@ pub(crate) fn room(start: &Start, held: usize) -> usize {
 
 /// How many bytes may be fetched before they are needed.
 pub(crate) fn room_to_fetch(start: &Start, held: usize) -> usize {
-    let most =
-        if start.is_remote { start.most_bytes as usize / ANSWERS_IN_BUDGET } else { usize::MAX };
+    let remote = (start.most_bytes as usize / ANSWERS_IN_BUDGET).max(FREE_ANSWER_BYTES);
+    let most = if start.is_remote { remote } else { usize::MAX };
     most.min(room(start, held) / GROWTH_IN_DECODING)
 }
