@@ -16,9 +16,9 @@ import java.util.Random;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
-import org.apache.flink.streaming.runtime.operators.TimestampsAndWatermarksOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
@@ -63,13 +63,21 @@ class EventTimeTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"reading", "has_value"})
+  @SuppressWarnings("unchecked")
   void theyAreThoseOfFlinksOwnAssigner(String name) throws Exception {
     WatermarkStrategy<Row> strategy =
         WatermarkStrategy.<Row>forBoundedOutOfOrderness(ofMillis(20))
             .withTimestampAssigner((row, previous) -> row.getFieldAs(3));
+    DataStream<Row> timed = streamOf(READING).assignTimestampsAndWatermarks(strategy);
+    var flinks =
+        timed
+            .getExecutionEnvironment()
+            .getStreamGraph()
+            .getStreamNode(timed.getId())
+            .getOperatorFactory();
     try (var java =
-            new OneInputStreamOperatorTestHarness<>(
-                new TimestampsAndWatermarksOperator<>(strategy, true));
+            new OneInputStreamOperatorTestHarness<Row, Row>(
+                (StreamOperatorFactory<Row>) flinks, 1, 1, 0);
         var rust = Harness.open(timed(name), READING)) {
       java.getExecutionConfig().setAutoWatermarkInterval(INTERVAL);
       java.open();
