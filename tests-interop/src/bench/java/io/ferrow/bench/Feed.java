@@ -97,7 +97,9 @@ public final class Feed {
 
     @Override
     public void notifyCheckpointComplete(long id) {
-      turns.countCheckpoint();
+      if (turns != null) {
+        turns.countCheckpoint();
+      }
     }
   }
 }
