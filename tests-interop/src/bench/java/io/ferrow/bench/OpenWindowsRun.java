@@ -6,8 +6,8 @@ import java.time.Duration;
 import java.util.List;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
+import org.apache.flink.types.Row;
 
 /**
  * Opens many windows, gives each a second record, and then closes all: {@code OpenWindowsRun KEYS
@@ -49,17 +49,17 @@ final class OpenWindowsRun {
     Feed feed = Feed.ofPasses(2 * windows / Feed.PASS);
     long[] start = new long[1];
     var records =
-        feed.<Tuple2<Long, Long>>of(
-                Types.TUPLE(Types.LONG, Types.LONG),
+        feed.of(
+                Types.ROW_NAMED(new String[] {"key", "time"}, Types.LONG, Types.LONG),
                 number -> {
                   start[0] = number == 0 ? System.nanoTime() : start[0];
                   long window = number * STRIDE % windows;
-                  return Tuple2.of(window % keys, window / keys);
+                  return Row.of(window % keys, window / keys);
                 })
             .assignTimestampsAndWatermarks(
-                WatermarkStrategy.<Tuple2<Long, Long>>noWatermarks()
-                    .withTimestampAssigner((it, none) -> it.f1))
-            .keyBy(it -> it.f0, Types.LONG);
+                WatermarkStrategy.<Row>noWatermarks()
+                    .withTimestampAssigner((it, none) -> it.<Long>getFieldAs(1)))
+            .keyBy(it -> it.<Long>getFieldAs(0), Types.LONG);
     Embedded.run(
         Side.SIDECAR
             .function("counted")
