@@ -20,7 +20,7 @@ def test_one_line_registers_every_kind_of_function(jars):
     changes = rows(
         tables,
         """SELECT favourite(repeated(word, 2))
-           FROM (VALUES ('a'), (CAST(NULL AS STRING)), ('b b')) AS t(line),
+           FROM (SELECT NULLIF(it, '') AS line FROM (VALUES 'a', '', 'b b') AS t(it)),
                 LATERAL TABLE(tokens(line))""",
     )
     assert [(row.get_row_kind(), row[0]) for row in changes] == [

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Tag("portable")
 @ExtendWith(SharedCluster.class)
 class CallTest {
+  /** The cast makes this a union, whose rows come in any order. */
   private static final String TEXTS =
       "(VALUES ('绿 茶', 2), (CAST(NULL AS STRING), 1), ('', 3)) AS t(text, n)";
 
@@ -36,7 +37,7 @@ class CallTest {
     assertThat(
             query(
                 "SELECT REPEATED(text, n), repeated(repeated('a', n), 2), folded(n) FROM " + TEXTS))
-        .containsExactly(
+        .containsExactlyInAnyOrder(
             Row.of("绿 茶绿 茶", "aaaa", 4.0), Row.of(null, "aa", 2.0), Row.of("", "aaaaaa", 6.0));
     assertThat(query("SELECT repeated(NULL, 1), repeated('', 1), greet(ARRAY['a', 'b'])"))
         .containsExactly(Row.of(null, "", "你好 a and b"));
@@ -98,7 +99,7 @@ class CallTest {
                 "SELECT n, word, place FROM "
                     + TEXTS
                     + " LEFT JOIN LATERAL TABLE(tokens(text)) ON TRUE"))
-        .containsExactly(
+        .containsExactlyInAnyOrder(
             Row.of(2, "绿", 1), Row.of(2, "茶", 2), Row.of(1, null, null), Row.of(3, null, null));
     assertThat(
             query(
