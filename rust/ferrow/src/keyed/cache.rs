@@ -81,6 +81,10 @@ pub(super) struct Cache<C: Cell> {
 }
 
 impl<C: Cell> Cache<C> {
+    /// What each key takes in the arrays, whether or not its cell holds anything.
+    const SLOT_BYTES: usize =
+        with_outgrown(size_of::<C>() + size_of::<Marks>() + size_of::<Slot>());
+
     pub fn new(scope: &Rc<Scope>, member: u8, refresh_on_read: bool) -> Self {
         Self {
             access: Access::new(scope, member, refresh_on_read),
@@ -144,8 +148,8 @@ impl<C: Cell> Cache<C> {
 
     #[inline(never)]
     fn grow(&mut self, length: usize) {
-        let each = with_outgrown(size_of::<C>() + size_of::<Marks>() + size_of::<Slot>());
-        self.add(Weight::of_bytes((length - self.cells.len()) * each));
+        let added = (length - self.cells.len()) * Self::SLOT_BYTES;
+        self.access.scope.slot_bytes.update(|bytes| bytes + added);
         // In BATCH mode a key starts with nothing, and Flink is never told what it has.
         let is_sorted = self.access.scope.start.get().is_sorted;
         self.cells.resize_with(length, if is_sorted { C::empty } else { C::default });
@@ -273,12 +277,9 @@ impl<C: Cell> Cache<C> {
             }
             Step::Evict { spared } => {
                 self.save_oldest(self.queue.len());
-                let kept = spared.and_then(|slot| Some((slot, self.take(slot)?)));
-                self.forget();
-                if let Some((slot, cell)) = kept {
-                    self.make_room(slot);
-                    self.cells[slot as usize] = cell;
-                    self.reweigh(slot, Weight::default());
+                match spared {
+                    Some(slot) => self.forget_all_but(slot),
+                    None => self.forget(),
                 }
             }
             Step::Forget => self.forget(),
@@ -349,8 +350,21 @@ impl<C: Cell> Cache<C> {
         self.add(after - before);
     }
 
+    /// The keys keep their slots until the batch ends, so the arrays stay too.
+    fn forget_all_but(&mut self, slot: Slot) {
+        let kept = self.take(slot);
+        self.add(Weight::default() - self.weight);
+        self.cells.fill_with(C::default);
+        self.marks.fill(Marks::default());
+        if let Some(cell) = kept {
+            self.cells[slot as usize] = cell;
+            self.reweigh(slot, Weight::default());
+        }
+    }
+
     fn forget(&mut self) {
         self.add(Weight::default() - self.weight);
+        self.access.scope.slot_bytes.update(|bytes| bytes - self.cells.len() * Self::SLOT_BYTES);
         self.cells.clear();
         self.marks.clear();
         self.queue.clear();

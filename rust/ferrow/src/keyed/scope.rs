@@ -73,6 +73,8 @@ pub struct Scope {
     pub(crate) timers: RefCell<Timers>,
     /// That of all states.
     pub(crate) weight: Cell<Weight>,
+    /// The states' arrays of cells. It is apart because no eviction within a batch frees it.
+    pub(crate) slot_bytes: Cell<usize>,
 
     pub(crate) start: Cell<Start>,
     pub(crate) report: RefCell<CacheReport>,
@@ -108,6 +110,7 @@ impl Scope {
             keys: RefCell::default(),
             timers: RefCell::default(),
             weight: Cell::default(),
+            slot_bytes: Cell::new(0),
             start: Cell::default(),
             report: RefCell::default(),
             batch_keys: RefCell::default(),
@@ -244,7 +247,8 @@ impl Scope {
 
     /// The memory that keys, state and timers take.
     pub(crate) fn memory(&self) -> usize {
-        self.state_bytes() + self.keys.borrow().memory() + self.timers.borrow().memory()
+        let keys = self.keys.borrow().memory() + self.slot_bytes.get();
+        self.state_bytes() + keys + self.timers.borrow().memory()
     }
 
     #[inline]

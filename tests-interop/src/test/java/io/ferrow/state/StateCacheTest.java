@@ -82,6 +82,17 @@ class StateCacheTest {
   }
 
   @Test
+  void aBatchWhoseKeysAloneFillTheBudgetStillFetchesManyAtOnce() throws Exception {
+    try (var harness = open(function("hoard").withBatchRows(4000).withStateBytes(20_000), null)) {
+      for (int key = 0; key < 4000; key++) {
+        harness.send(Tuple2.of(key, 0L));
+      }
+      assertThat(harness.take()).hasSize(4000).containsOnly(0L);
+      assertThat(fetches(harness)).isLessThan(4000 / 20);
+    }
+  }
+
+  @Test
   void oneValueBeyondTheBudgetMovesOnceABatch() throws Exception {
     try (var harness = open(function("hoard").withBatchRows(50).withStateBytes(1000), null)) {
       for (int record = 0; record < 100; record++) {
