@@ -2,6 +2,9 @@
 
 use ferrow_protocol::Start;
 
+/// The most bytes that are fetched for later calls.
+pub(crate) const AHEAD_BYTES: usize = 1 << 20;
+
 /// State takes up to about this many times its bytes once it is decoded.
 const GROWTH_IN_DECODING: usize = 8;
 

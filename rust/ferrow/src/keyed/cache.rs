@@ -7,7 +7,7 @@ use std::{hint, mem};
 use ferrow_protocol::{Found, Want};
 
 use super::access::Access;
-use super::budget::with_outgrown;
+use super::budget::{AHEAD_BYTES, with_outgrown};
 use super::function::Step;
 use super::held::Weight;
 use super::keys::{KEPT_CAPACITY, Slot};
@@ -17,8 +17,6 @@ use crate::engine::outcome::Stop;
 /// How many calls a batch's first fetch looks ahead. A state that is seldom read then costs little.
 const FIRST_AHEAD: usize = 64;
 const AHEAD_GROWTH: usize = 8;
-/// The most bytes that are fetched for later calls.
-pub(super) const AHEAD_BYTES: usize = 1 << 20;
 /// Cells of up to this size stay in the processor's cache by themselves.
 const WARM_BYTES: usize = 128 << 10;
 

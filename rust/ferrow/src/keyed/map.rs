@@ -8,7 +8,8 @@ use std::rc::Rc;
 use ferrow_codec::internal::Shape;
 use ferrow_protocol::{Role, Want};
 
-use super::cache::{AHEAD_BYTES, Cache, Cell as _};
+use super::budget::AHEAD_BYTES;
+use super::cache::{Cache, Cell as _};
 use super::function::{Handle, Step};
 use super::held::Held;
 use super::items::Stored;

@@ -19,8 +19,6 @@ use crate::window::function::WindowFunction;
 
 /// The most windows that a fetch looks ahead.
 const AHEAD: usize = 1024;
-/// The most bytes that are fetched for those.
-const AHEAD_BYTES: usize = 1 << 20;
 /// A longer list is not sent in advance, and ends the fetch.
 const SHORT_LIST: Want = Want::Items(1024);
 
@@ -260,7 +258,7 @@ impl<'a, F: WindowFunction> Run<'a, F> {
     }
 
     fn room_to_fetch(&self) -> usize {
-        budget::room_to_fetch(&self.start, self.memory()).min(AHEAD_BYTES)
+        budget::room_to_fetch(&self.start, self.memory()).min(budget::AHEAD_BYTES)
     }
 
     pub(super) fn most_ahead(&self) -> usize {

@@ -18,9 +18,7 @@ mod upkeep;
 
 use ferrow_codec::Scratch;
 use ferrow_codec::internal::Layout;
-use ferrow_protocol::{
-    Assigner, CacheReport, Event, Events, KeyedBound, OnFailure, Record, Start, Windows,
-};
+use ferrow_protocol::{CacheReport, Event, Events, KeyedBound, OnFailure, Record, Start, Windows};
 use smallvec::SmallVec;
 
 use self::assigner::Assigning;
@@ -128,7 +126,7 @@ impl<F: WindowFunction> WindowStage<F> {
     pub fn new(opening: &Opening<'_>, panic_fails: PanicFails) -> Result<Self, SetupError> {
         let rules = Rules::of(opening).ok_or("it has no windows; build the job again")?;
         let windows = &rules.windows;
-        if matches!(windows.assigner, Assigner::Sessions(_)) && !F::Contents::MERGES {
+        if windows.are_sessions() && !F::Contents::MERGES {
             return Err(
                 "sessions merge, so its aggregate needs `fn merge(&mut self, other: Self)`".into(),
             );

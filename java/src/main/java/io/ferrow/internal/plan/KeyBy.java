@@ -39,8 +39,7 @@ public final class KeyBy implements Serializable {
 
   Shuffle toShuffle(Shuffle.Packing packing) {
     // An unaligned restore can put the receiver's watermark ahead of the sender's. A sum may then
-    // be
-    // late, which is right only if late records are merely counted.
+    // be late, which is right only if late records are merely counted.
     boolean isSummed =
         summed != null
             && !(packing.isUnaligned
