@@ -36,6 +36,8 @@ pub(crate) mod tag {
     pub const DROPPED: u8 = 26;
     pub const RESTORE: u8 = 27;
     pub const METRIC: u8 = 28;
+    pub const RETURNED: u8 = 29;
+    pub const INTAKE: u8 = 30;
 }
 
 /// The port of a stage's first input, and of its main output. A side output's is its member plus 1.
@@ -107,6 +109,11 @@ pub enum Event<'a> {
     Tick,
     /// A shuffle must send on what it holds.
     Release(Release),
+    /// Whether the first stage is to run records, or to return them. It is alone in its batch.
+    Intake {
+        /// True if no returned record waits for its turn.
+        is_open: bool,
+    },
 
     /// The first event of a keyed stage's batch.
     Start(Start),
@@ -163,6 +170,9 @@ pub enum Event<'a> {
     Dropped(u64),
     /// One of a function's own metrics has changed.
     Metric(Reading<'a>),
+    /// The first stage has not run these events of this key, and the host is to send them again: a
+    /// record with any gap, a sum or a watermark. A clock comes first, with the stage's watermark.
+    Returned(&'a [u8], Events<'a>),
     /// A slow stage has finished another record.
     Progress,
     /// What the stage in this position has done.
@@ -191,6 +201,13 @@ impl<'a> Events<'a> {
         let [tag::KEY, ref rest @ ..] = *self.0 else { return Ok(None) };
         self.0 = rest;
         get_bytes(&mut self.0).map(Some)
+    }
+
+    /// Whether these events open or close the intake, if that is what they do.
+    #[inline(always)]
+    pub fn intake(&self) -> Option<bool> {
+        let [tag::INTAKE, is_open] = *self.0 else { return None };
+        Some(is_open != 0)
     }
 
     /// Steps over the next event, if there is one, and gives its bytes.
@@ -267,6 +284,8 @@ fn get_rare<'a>(tag: u8, input: &mut &'a [u8]) -> Result<Event<'a>> {
         tag::WRITING => Event::Writing,
         tag::WRITTEN => Event::Written(input.try_get_u64()?),
         tag::CACHE => Event::Cache(CacheReport::get(input)?),
+        tag::INTAKE => Event::Intake { is_open: get_flag(input)? },
+        tag::RETURNED => Event::Returned(get_bytes(input)?, Events(get_bytes(input)?)),
         tag::PROGRESS => Event::Progress,
         tag::WORK => Event::Work(
             input.try_get_u8()?,

@@ -157,6 +157,12 @@ impl EventWriter {
                 out.put_u8(tag::CACHE);
                 report.put(out);
             }
+            Event::Intake { is_open } => out.put_slice(&[tag::INTAKE, is_open.into()]),
+            Event::Returned(key, ref events) => {
+                out.put_u8(tag::RETURNED);
+                put_bytes(key, out);
+                put_bytes(events.0, out);
+            }
             Event::Progress => out.put_u8(tag::PROGRESS),
             Event::Work(stage, work) => {
                 out.put_slice(&[tag::WORK, stage]);

@@ -17,6 +17,8 @@ pub struct Plan<'a> {
     pub stages: Vec<StagePlan<'a>>,
     /// Whether its records come from a shuffle, so that the host does not have them.
     pub is_packed: bool,
+    /// Whether the first stage may return the rest of a batch that has turned slow.
+    pub may_return: bool,
     /// What takes the last stage's results, unless the host does.
     pub shuffle: Option<Box<Shuffle<'a>>>,
     /// The most detailed level that the host logs: 0 for none, then 1 (error) to 5 (trace).
@@ -107,6 +109,7 @@ impl<'a> Plan<'a> {
         Ok(Self {
             stages: fields.all("stage", StagePlan::get)?,
             is_packed: fields.has("packed"),
+            may_return: fields.has("may_return"),
             shuffle: fields.optional("shuffle", Shuffle::get)?.map(Box::new),
             log_level: fields.one("log_level", |input| Ok(input.try_get_u8()?))?,
             chunk_bytes: fields.one("chunk_bytes", get_u32)?,
@@ -119,6 +122,7 @@ impl<'a> Plan<'a> {
     pub(crate) fn put(&self, out: &mut Vec<u8>) {
         put_each("stage", &self.stages, out, StagePlan::put);
         put_flag("packed", self.is_packed, out);
+        put_flag("may_return", self.may_return, out);
         put_each("shuffle", self.shuffle.as_deref(), out, Shuffle::put);
         put_field("log_level", out, |out| out.put_u8(self.log_level));
         put_field("chunk_bytes", out, |out| out.put_u32(self.chunk_bytes));

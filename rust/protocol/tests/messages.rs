@@ -93,6 +93,7 @@ fn open() -> Request<'static> {
     Request::Open(Plan {
         stages,
         is_packed: false,
+        may_return: false,
         shuffle: None,
         log_level: 3,
         chunk_bytes: 256,
@@ -270,6 +271,8 @@ fn events() {
         (Event::KeyEnd, "07"),
         (Event::Release(ferrow_protocol::Release::AllForGood), "16 02"),
         (Event::Tick, "17"),
+        (Event::Returned(b"k", Events(&[23])), "1d 00000001 6b 00000001 17"),
+        (Event::Intake { is_open: true }, "1e 01"),
         (Event::Gap(3), "18 0000000000000003"),
         (
             Event::Sum(ferrow_protocol::Sum { time: 1, records: 2, bytes: &[0xaa] }),

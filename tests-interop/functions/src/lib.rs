@@ -14,6 +14,7 @@ mod lasting;
 mod protobuf;
 mod relay;
 mod script;
+mod slow;
 mod sql;
 mod steps;
 mod two;
@@ -166,6 +167,10 @@ ferrow::export!(
     sql::twice,
     sql::Mean,
     sql::boxed,
+    slow::work,
+    slow::work_on_odd,
+    slow::work_by_key,
+    slow::stall,
     steps::linger,
     steps::has_odd_id,
     steps::running_sum,

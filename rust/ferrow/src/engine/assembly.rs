@@ -67,10 +67,14 @@ pub(super) fn assemble(
     let first = stages.into_iter().rfold(Next::Host(host), |next, (stage, place, metrics)| {
         let mut output = Output::new(place, next);
         output.metrics = metrics;
+        output.has_later_function = usize::from(place.position) + 1 < plan.stages.len();
         Next::Stage(Box::new(Driver { stage, output }))
     });
     match (first, first_bound) {
-        (Next::Stage(driver), Some(bound)) => Ok((*driver, bound)),
+        (Next::Stage(mut driver), Some(bound)) => {
+            driver.output.may_return = plan.may_return;
+            Ok((*driver, bound))
+        }
         _ => Err(malformed()),
     }
 }

@@ -16,16 +16,27 @@ pub(crate) struct Driver<S: ?Sized = dyn Stage> {
 impl<S: Stage + ?Sized> Driver<S> {
     /// Takes a batch through this stage and every later one, and ends the reply.
     pub fn run_batch(&mut self, events: Events<'_>) -> Result<(), Stop> {
-        self.run(events)?;
+        match events.intake() {
+            Some(is_open) => self.output.set_intake(is_open),
+            None => self.with_stage(|stage, output| stage.run(events, output))?,
+        }
         self.output.finish()
     }
 
     /// Runs this stage. The last of its results are left in its output.
     pub(super) fn run(&mut self, events: Events<'_>) -> Result<(), Stop> {
-        self.with_stage(|stage, output| stage.run(events, output))
+        self.timed(|stage, output| stage.run(events, output))
     }
 
     pub fn with_stage<T>(
+        &mut self,
+        work: impl FnOnce(&mut S, &mut Output) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        self.output.clear();
+        self.timed(work)
+    }
+
+    fn timed<T>(
         &mut self,
         work: impl FnOnce(&mut S, &mut Output) -> Result<T, Stop>,
     ) -> Result<T, Stop> {

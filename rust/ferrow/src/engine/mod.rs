@@ -8,6 +8,7 @@ pub mod check;
 pub mod driver;
 pub mod entry;
 pub mod function;
+mod intake;
 mod logger;
 pub mod outcome;
 pub mod output;

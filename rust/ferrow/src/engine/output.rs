@@ -10,12 +10,17 @@ use ferrow_protocol::{Event, EventWriter, Events, MAIN_PORT, OnFailure, Record, 
 use super::Host;
 use super::driver::Driver;
 use super::entry::Caller;
+use super::intake::Intake;
 use super::outcome::Stop;
 use super::table::Export;
 use crate::metrics::Metric;
 
 /// How long a stage may work before the host hears from it, once the record at hand is done.
 const MOST_SILENT_MILLIS: u64 = 50;
+
+/// How many records a stage that may return its rest runs before the later functions have had
+/// them. If one of those turns slow, no more than these must finish.
+const MOST_ROWS_AHEAD: u64 = 8;
 
 /// A stage's place in its plan.
 #[derive(Clone, Copy)]
@@ -49,12 +54,28 @@ pub struct Output {
     since: Option<Instant>,
     /// By a clock that is cheap enough to read after each record.
     due: coarsetime::Instant,
+    pub(super) intake: Intake,
+    /// Only a plan's first stage may.
+    pub(super) may_return: bool,
+    /// Whether a later stage is a user's function.
+    pub(super) has_later_function: bool,
 }
 
 impl Output {
     pub(crate) fn new(place: Place, next: Next) -> Self {
         let (events, due) = (EventWriter::new(), coarsetime::Instant::now_without_cache_update());
-        Self { place, events, next, work: Work::default(), metrics: Vec::new(), since: None, due }
+        Self {
+            place,
+            events,
+            next,
+            work: Work::default(),
+            metrics: Vec::new(),
+            since: None,
+            due,
+            intake: Intake::Open,
+            may_return: false,
+            has_later_function: false,
+        }
     }
 
     /// One that takes no events, and only holds the place of another.
@@ -128,6 +149,12 @@ impl Output {
             Err(Stop::Record(problem)) => self.fail(record, problem)?,
             Err(other) => return Err(other),
         }
+        if self.has_later_function
+            && self.may_return
+            && self.work.rows_in.is_multiple_of(MOST_ROWS_AHEAD)
+        {
+            self.run_later_functions()?;
+        }
         self.report_progress()
     }
 
@@ -160,7 +187,18 @@ impl Output {
             return Ok(());
         }
         self.events.put(&Event::Progress);
-        self.flush().map(|()| self.postpone_progress())
+        self.flush()?;
+        self.postpone_progress();
+        self.check_time();
+        Ok(())
+    }
+
+    /// What this stage and the later ones have spent on the batch.
+    pub(super) fn nanos_from_here(&self) -> u64 {
+        match &self.next {
+            Next::Stage(driver) => self.work.nanos + driver.output.nanos_from_here(),
+            Next::Host(_) => self.work.nanos,
+        }
     }
 
     /// A chunk that is sent for its size does not count, since a later stage may empty it.
@@ -214,8 +252,24 @@ impl Output {
         self.hand_over(Self::flush_rest)
     }
 
+    /// Takes what there is through the later functions. The results wait in the last one's output.
+    #[inline(never)]
+    fn run_later_functions(&mut self) -> Result<(), Stop> {
+        self.pause();
+        let outcome = self.run_rest_of_functions();
+        self.resume();
+        outcome
+    }
+
+    fn run_rest_of_functions(&mut self) -> Result<(), Stop> {
+        if self.has_later_function { self.hand_over(Self::run_rest_of_functions) } else { Ok(()) }
+    }
+
     /// Ends the reply to a batch.
     pub(crate) fn finish(&mut self) -> Result<(), Stop> {
+        if self.intake == Intake::Overdue {
+            self.intake = Intake::Open;
+        }
         let work = std::mem::take(&mut self.work);
         if self.place.is_measured {
             self.events.put(&Event::Work(self.place.position, work));
@@ -240,8 +294,12 @@ impl Output {
         outcome
     }
 
-    pub(super) fn start(&mut self) {
+    /// Drops what a batch that failed has left.
+    pub(super) fn clear(&mut self) {
         self.events.clear();
+    }
+
+    pub(super) fn start(&mut self) {
         self.postpone_progress();
         self.resume();
     }

@@ -2,7 +2,7 @@
 
 use ferrow_codec::internal::{Layout, Shape};
 use ferrow_codec::{Decode, Scratch};
-use ferrow_protocol::{Events, Record};
+use ferrow_protocol::{Event, Events, Record};
 
 use super::input::InputType;
 use super::results::{Results, Rules};
@@ -62,15 +62,17 @@ impl<'a> Batch<'a> {
         mut function: impl FnMut(I, &mut Results<'_>) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let Self { mut events, rules, scratch, output } = self;
-        loop {
-            while let Some(record) = events.next_record()? {
+        while output.takes_records() {
+            if let Some(record) = events.next_record()? {
                 rules.for_input(&record, output, |results| {
                     function(rules.read(&record, scratch)?, results)
                 })?;
+            } else {
+                let Some(other) = events.next_unread()? else { return Ok(()) };
+                output.pass_on(&other)?;
             }
-            let Some(other) = events.next_unread()? else { return Ok(()) };
-            output.pass_on(&other)?;
         }
+        return_records(events, output)
     }
 
     /// Calls `function` once with every record that can be read, unless there is none. If it fails
@@ -100,6 +102,18 @@ impl<'a> Batch<'a> {
             other => other,
         }
     }
+}
+
+#[cold]
+fn return_records(mut events: Events<'_>, output: &mut Output) -> Result<(), Stop> {
+    while let Some(event) = events.next_event()? {
+        if let Event::Record(_) = event {
+            output.return_record(&[], None, event, i64::MIN)?;
+        } else if let Some(other) = output.admit(&[], event)? {
+            output.put(&other)?;
+        }
+    }
+    Ok(())
 }
 
 enum Entry<'a> {

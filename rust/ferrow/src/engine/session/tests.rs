@@ -75,6 +75,7 @@ fn plan_of(functions: &[&str]) -> Vec<u8> {
     Request::Open(Plan {
         stages,
         is_packed: false,
+        may_return: false,
         shuffle: None,
         log_level: 0,
         chunk_bytes: CHUNK_BYTES,

@@ -147,9 +147,13 @@ impl<F: Process> Keyed<F> {
             if let Some(next) = events.next_key()? {
                 (key, slot) = (next, self.slot_of(next, is_sorted));
             } else if let Some(record) = events.next_record()? {
-                self.record(slot, key, &record)?;
+                if self.takes_records() || Self::side_of(record.bytes).0 == Side::Right {
+                    self.record(slot, key, &record)?;
+                } else {
+                    self.return_record(key, record)?;
+                }
             } else {
-                events = self.other_event(events, slot, &mut write_back)?;
+                events = self.other_event(events, (key, slot), &mut write_back)?;
             }
         }
         if write_back != WriteBack::Little {
@@ -159,6 +163,17 @@ impl<F: Process> Keyed<F> {
             return Ok(());
         }
         self.upkeep.end_batch(&self.scope, &mut self.state, write_back)
+    }
+
+    #[inline(always)]
+    fn takes_records(&self) -> bool {
+        self.scope.output.borrow().takes_records()
+    }
+
+    #[cold]
+    fn return_record(&self, key: &[u8], record: Record<'_>) -> Result<(), Stop> {
+        let (mut output, watermark) = (self.scope.output.borrow_mut(), self.scope.watermark.get());
+        output.return_record(key, None, Event::Record(record), watermark)
     }
 
     /// A broadcast record is on the right. Any other is on the left.
@@ -192,10 +207,14 @@ impl<F: Process> Keyed<F> {
     fn other_event<'a>(
         &mut self,
         mut events: Events<'a>,
-        slot: Slot,
+        (key, slot): (&[u8], Slot),
         write_back: &mut WriteBack,
     ) -> Result<Events<'a>, Stop> {
-        match events.next_event()?.expect("there are more events") {
+        let event = events.next_event()?.expect("there are more events");
+        let Some(event) = self.scope.output.borrow_mut().admit(key, event)? else {
+            return Ok(events);
+        };
+        match event {
             Event::Watermark(watermark) => {
                 if !self.scope.start.get().is_sorted {
                     self.scope.watermark.set(watermark);
@@ -243,7 +262,7 @@ impl<F: Process> Stage for Keyed<F> {
         self.survives_failures = output.on_failure() != OnFailure::Fail;
         self.lend(output, |stage| {
             stage.start(start, events.clone())?;
-            if F::HAS_PREFETCH && !start.is_sorted {
+            if F::HAS_PREFETCH && !start.is_sorted && stage.takes_records() {
                 stage.prefetch(events.clone())?;
             }
             match Rc::clone(&stage.scope).call(|| stage.replay(events)) {

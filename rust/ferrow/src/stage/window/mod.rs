@@ -191,7 +191,11 @@ impl<'a, F: WindowFunction> Run<'a, F> {
                 key = next;
             }
             if let Some(record) = self.rest.next_record()? {
-                self.record(key, &record, gap.take())?;
+                if self.output.takes_records() {
+                    self.record(key, &record, gap.take())?;
+                } else {
+                    self.return_record(key, gap.take(), Event::Record(record))?;
+                }
             } else {
                 match self.rest.next_event()? {
                     None => return self.end_batch(write_back),
@@ -207,10 +211,21 @@ impl<'a, F: WindowFunction> Run<'a, F> {
         }
     }
 
+    fn return_record(
+        &mut self,
+        key: &[u8],
+        gap: Option<i64>,
+        record: Event<'_>,
+    ) -> Result<(), Stop> {
+        self.output.return_record(key, gap, record, self.store.watermark)
+    }
+
     #[inline(never)]
     fn other_event(&mut self, key: &'a [u8], event: Event<'a>) -> Result<(), Stop> {
+        let Some(event) = self.output.admit(key, event)? else { return Ok(()) };
         match event {
-            Event::Sum(sum) => self.sum(key, sum),
+            Event::Sum(sum) if self.output.takes_records() => self.sum(key, sum),
+            Event::Sum(_) => self.return_record(key, None, event),
             Event::TimerDue(domain, time, _) => {
                 let (key, window) = split_window(key)?;
                 self.adopt(key, window, Timer::new(domain, time))

@@ -3,12 +3,14 @@ package io.ferrow.state;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ferrow.RustFunction;
+import io.ferrow.RustPipeline;
 import io.ferrow.state.ScriptPlay.Operator;
 import io.ferrow.state.ScriptPlay.Setting;
 import io.ferrow.testing.Cluster;
 import io.ferrow.testing.Command;
 import io.ferrow.testing.Fixtures;
 import io.ferrow.testing.SharedCluster;
+import io.ferrow.testing.Stalls;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -82,7 +84,7 @@ class RecordAtATimeTest {
   })
   void streaming(String backend, int keys, boolean hasTtl, boolean hasTies, boolean hasFailures)
       throws Exception {
-    Setting setting = new Setting(backend, keys, hasTtl, hasTies, hasFailures);
+    Setting setting = new Setting(backend, keys, hasTtl, hasTies, hasFailures, false);
     List<String> expected = ScriptPlay.of(setting, java(hasTtl), java(hasTtl));
     for (String word : List.of(" timer ", " alarm ", "a timer in EVENT", "a timer in PROCESSING")) {
       assertThat(expected).anyMatch(line -> line.contains(word));
@@ -94,6 +96,18 @@ class RecordAtATimeTest {
       Operator first = limits.batchRows == 2 ? java(hasTtl) : rust;
       assertSameLines(ScriptPlay.of(setting, first, rust), expected, limits);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"hashmap, 20, 9223372036854775807", "rocksdb, 6, 0"})
+  void batchesThatAreCutShort(String backend, int keys, long stateBytes) throws Exception {
+    Setting setting = new Setting(backend, keys, false, false, true, true);
+    RustFunction script = Fixtures.function("script").withStateBytes(stateBytes);
+    RustPipeline stalling = Stalls.after(script.withFailuresDiscarded(), 70);
+    Operator rust = input -> Stalls.planned(stalling.applyTo(input));
+    assertSameLines(
+        ScriptPlay.of(setting, rust, rust), ScriptPlay.of(setting, java(false), java(false)), null);
+    assertThat(Stalls.returns()).isGreaterThan(5);
   }
 
   @Test

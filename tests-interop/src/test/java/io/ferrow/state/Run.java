@@ -4,10 +4,12 @@ import static io.ferrow.testing.Eventually.eventually;
 
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -18,6 +20,7 @@ import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.testutils.CommonTestUtils;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
@@ -67,15 +70,30 @@ final class Run {
         lines, () -> client.stopWithSavepoint(true, target, SavepointFormatType.CANONICAL));
   }
 
+  /** Once there are this many lines, takes a savepoint and lets the job go on. */
+  Path savepoint(int lines, Path folder) throws Exception {
+    String target = folder.toUri().toString();
+    return snapshot(lines, () -> client.triggerSavepoint(target, SavepointFormatType.CANONICAL));
+  }
+
+  /** Waits until every task has restored its state. */
+  void awaitTasks(MiniCluster cluster) throws Exception {
+    CommonTestUtils.waitForAllTaskRunning(cluster, client.getJobID(), false);
+  }
+
+  /** Waits until the lines so far are as wanted. */
+  void await(Predicate<Collection<String>> isWanted) throws Exception {
+    eventually("the job has given its lines", () -> isWanted.test(LINES) || result.isDone());
+    result.getNow(null);
+  }
+
   /** Once there are this many lines, takes a checkpoint. */
   Path checkpoint(int lines, MiniCluster cluster) throws Exception {
     return snapshot(lines, () -> cluster.triggerCheckpoint(client.getJobID()));
   }
 
   private Path snapshot(int lines, Supplier<CompletableFuture<String>> trigger) throws Exception {
-    eventually(
-        "the job has given " + lines + " lines", () -> LINES.size() >= lines || result.isDone());
-    result.getNow(null);
+    await(given -> given.size() >= lines);
     CompletableFuture<String> uri;
     // It is refused until every task runs.
     do {

@@ -1,6 +1,7 @@
 package io.ferrow.state;
 
 import io.ferrow.internal.operator.InFlight;
+import io.ferrow.testing.Stalls;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -22,7 +23,13 @@ final class ScriptPlay {
   interface Operator extends Function<KeyedStream<Row, Integer>, SingleOutputStreamOperator<?>> {}
 
   /** What is played. Unless it has ties, no two keys have a timer at one time. */
-  record Setting(String backend, int keys, boolean hasTtl, boolean hasTies, boolean hasFailures) {}
+  record Setting(
+      String backend,
+      int keys,
+      boolean hasTtl,
+      boolean hasTies,
+      boolean hasFailures,
+      boolean hasStalls) {}
 
   private final Setting setting;
   private final Random random;
@@ -63,12 +70,14 @@ final class ScriptPlay {
       for (int step = 1; step <= STEPS / 2; step++) {
         play(harness, step);
         if (step % (STEPS / 4) == 0) {
+          catchUp(harness);
           snapshot = harness.checkpoint();
           lines.addAll(
               ScriptContents.of(snapshot, setting.backend, setting.keys, setting.hasTtl, ttlClock));
         }
       }
       harness.processWatermark(Long.MAX_VALUE);
+      catchUp(harness);
       harness.prepareSnapshotPreBarrier(0);
       int watermarks = 0;
       for (Object event : harness.getOutput()) {
@@ -93,6 +102,8 @@ final class ScriptPlay {
     }
     if (random.nextInt(200) == 0) {
       processingTime = Math.max(now, processingTime + 1);
+      // Processing time would overtake the records that wait.
+      catchUp(harness);
       harness.setProcessingTime(processingTime);
     }
     if (random.nextInt(300) == 0) {
@@ -100,6 +111,12 @@ final class ScriptPlay {
       InFlight.flush(harness.getOperator());
       ttlClock += random.nextInt(40);
       harness.setStateTtlProcessingTime(ttlClock);
+    }
+  }
+
+  private void catchUp(KeyedHarness<Integer, Row> harness) {
+    if (setting.hasStalls) {
+      Stalls.catchUp(harness.getOperator());
     }
   }
 

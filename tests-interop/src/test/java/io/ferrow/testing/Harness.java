@@ -61,6 +61,12 @@ public final class Harness<T> extends OneInputStreamOperatorTestHarness<T, Objec
     return open(function.applyTo(Fixtures.streamOf(input)), Map.of(), saved);
   }
 
+  /** Opens the operator that gives this result, as a job would run it, on a snapshot or on null. */
+  public static <T> Harness<T> planned(DataStream<Object> result, OperatorSubtaskState saved)
+      throws Exception {
+    return open(Stalls.planned(result), Map.of(), saved);
+  }
+
   private static <T> Harness<T> open(DataStream<Object> result, Map<String, String> configuration)
       throws Exception {
     return open(result, configuration, null);

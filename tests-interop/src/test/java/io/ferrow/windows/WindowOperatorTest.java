@@ -4,7 +4,9 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ferrow.RustFunction;
+import io.ferrow.RustPipeline;
 import io.ferrow.state.KeyedHarness;
+import io.ferrow.testing.Stalls;
 import io.ferrow.windows.WindowPlay.Operator;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -134,6 +136,25 @@ class WindowOperatorTest {
           .as("from line %d of %s", same, windowing)
           .containsExactlyElementsOf(expected.stream().skip(same).limit(3).toList());
     }
+  }
+
+  static Stream<Windowing> slowWindowings() {
+    return Stream.of(
+        new Windowing(ASSIGNERS.get(0), null, null, 45, true, Twin.LISTED),
+        Windowing.of(ASSIGNERS.get(2), Twin.SUMMED),
+        new Windowing(ASSIGNERS.get(6), null, null, 45, false, Twin.TRAIL));
+  }
+
+  @ParameterizedTest
+  @MethodSource("slowWindowings")
+  void alsoWhenBatchesAreCutShort(Windowing windowing) throws Exception {
+    Operator java = new Operator(windowing::inJava, false);
+    List<String> expected = WindowPlay.of("hashmap", 3, false, List.of(java, java, java));
+    int every = (int) expected.stream().filter(line -> line.contains(" @")).count() / 25;
+    RustPipeline stalling = Stalls.after(windowing.inRust(), every);
+    Operator rust = new Operator(input -> Stalls.planned(stalling.applyTo(input)), false, true);
+    assertThat(WindowPlay.of("hashmap", 3, false, List.of(rust, rust, rust))).isEqualTo(expected);
+    assertThat(Stalls.returns()).isGreaterThan(1);
   }
 
   private static Operator rust(

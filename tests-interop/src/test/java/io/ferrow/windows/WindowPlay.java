@@ -2,6 +2,7 @@ package io.ferrow.windows;
 
 import io.ferrow.internal.operator.InFlight;
 import io.ferrow.state.KeyedHarness;
+import io.ferrow.testing.Stalls;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,7 +27,12 @@ final class WindowPlay {
   private static final int STEPS_EACH = 500;
 
   /** Takes readings that its function fails for too, if it has {@code failures}. */
-  record Operator(Function<KeyedStream<Row, Integer>, DataStream<?>> step, boolean failures) {}
+  record Operator(
+      Function<KeyedStream<Row, Integer>, DataStream<?>> step, boolean failures, boolean stalls) {
+    Operator(Function<KeyedStream<Row, Integer>, DataStream<?>> step, boolean failures) {
+      this(step, failures, false);
+    }
+  }
 
   private final String backend;
   private final Random random;
@@ -72,12 +78,15 @@ final class WindowPlay {
       for (int step = 1; step <= STEPS_EACH; step++) {
         play(harness, step, operator.failures);
         if (step % (STEPS_EACH / 2) == 0) {
+          if (operator.stalls) {
+            Stalls.catchUp(harness.getOperator());
+          }
           snapshot = harness.checkpoint();
           countEntries(harness);
         }
       }
       harness.processWatermark(Long.MAX_VALUE);
-      InFlight.flush(harness.getOperator());
+      Stalls.catchUp(harness.getOperator());
       harness.setProcessingTime(processingTime + 1000);
       harness.checkpoint();
       countEntries(harness);
@@ -102,7 +111,7 @@ final class WindowPlay {
     }
     if (random.nextInt(12) == 0) {
       // A batch happens at one instant, so this clock moves between batches.
-      InFlight.flush(harness.getOperator());
+      Stalls.catchUp(harness.getOperator());
       processingTime += 1 + random.nextInt(random.nextInt(5) == 0 ? 150 : 20);
       harness.setProcessingTime(processingTime);
     }

@@ -18,6 +18,7 @@ import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -192,5 +193,10 @@ public final class Attachment {
     List<String> names = FlinkTypes.fieldNames(first);
     List<String> others = FlinkTypes.fieldNames(second);
     return !names.equals(others) && others.containsAll(names);
+  }
+
+  /** Whether this is an operator that has been added here. */
+  public static boolean isRust(StreamOperator<?> operator) {
+    return operator instanceof RustOperator;
   }
 }

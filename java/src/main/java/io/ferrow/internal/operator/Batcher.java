@@ -4,29 +4,30 @@ import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.protocol.Batch;
 import io.ferrow.internal.protocol.Start;
 import io.ferrow.internal.runtime.Driver;
+import io.ferrow.internal.runtime.Feeder;
 import java.util.function.LongSupplier;
 
 /**
  * Adds to a batch what a function with a context needs besides records: the clocks and requests.
  */
-class Batcher {
+abstract class Batcher implements Feeder {
   final Driver driver;
   private final Start start;
   private final LongSupplier processingTime;
-  private final LongSupplier watermark;
   private final boolean hasLists;
 
   /** What the batch has told Rust so far. */
   private long toldWatermark;
 
-  Batcher(
-      Plan plan, Driver driver, Start start, LongSupplier processingTime, LongSupplier watermark) {
+  Batcher(Plan plan, Driver driver, Start start, LongSupplier processingTime) {
     this.driver = driver;
     this.start = start;
     this.processingTime = processingTime;
-    this.watermark = watermark;
     hasLists = plan.first().members.stream().anyMatch(it -> it.role.isOperatorList());
   }
+
+  /** The watermark that the function is to see. */
+  abstract long watermark();
 
   /** The batch, with the event that must come first. */
   final Batch started() {
@@ -40,8 +41,8 @@ class Batcher {
   /** Readies the batch for a call of the function. */
   final Batch enter() {
     Batch batch = started();
-    if (toldWatermark != watermark.getAsLong()) {
-      toldWatermark = watermark.getAsLong();
+    if (toldWatermark != watermark()) {
+      toldWatermark = watermark();
       batch.addClock(toldWatermark);
     }
     return batch;
@@ -52,7 +53,7 @@ class Batcher {
     return hasLists;
   }
 
-  /** Leaves nothing in the driver, and gives Flink every timer, and perhaps all state. */
+  /** Flushes the driver, and gives Flink every timer, and perhaps all state. */
   final void writeBack(boolean withState) {
     if (!driver.isEmpty() || hasUnsaved(withState)) {
       started().addWriteBack(withState);

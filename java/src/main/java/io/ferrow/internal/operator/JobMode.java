@@ -1,5 +1,6 @@
 package io.ferrow.internal.operator;
 
+import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.protocol.Shuffle.Packing;
 import java.io.Serializable;
 import java.util.stream.Stream;
@@ -7,6 +8,10 @@ import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.configuration.JobManagerOptions.SchedulerType;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.configuration.SchedulerExecutionMode;
 import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.runtime.io.network.api.writer.ResultPartitionWriter;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -15,7 +20,7 @@ import org.apache.flink.streaming.api.graph.NonChainedOutput;
 import org.apache.flink.streaming.api.graph.StreamConfig;
 import org.apache.flink.streaming.api.transformations.WithBoundedness;
 
-/** How a job runs, as far as that decides which records may share a pack. */
+/** How a job runs, as far as that decides which records may share a pack, or be returned. */
 final class JobMode implements Serializable {
   private static final long serialVersionUID = 1L;
 
@@ -59,6 +64,24 @@ final class JobMode implements Serializable {
 
   boolean isBatch() {
     return mode == RuntimeExecutionMode.BATCH;
+  }
+
+  /**
+   * Whether Rust may return the rest of a batch, which a snapshot may then hold. The adaptive
+   * scheduler rescales from any checkpoint, and only records with a key can be dealt out.
+   */
+  boolean allowsReturns(Plan plan, ReadableConfig... configurations) {
+    boolean isAdaptive =
+        Stream.of(configurations)
+            .anyMatch(
+                it ->
+                    it.get(JobManagerOptions.SCHEDULER) == SchedulerType.Adaptive
+                        || it.get(JobManagerOptions.SCHEDULER_MODE)
+                            == SchedulerExecutionMode.REACTIVE);
+    return mode == RuntimeExecutionMode.STREAMING
+        && plan.settings.batchRows == null
+        && !plan.takesBatches()
+        && (plan.isKeyed() || !isAdaptive);
   }
 
   /**

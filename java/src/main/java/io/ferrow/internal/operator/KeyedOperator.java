@@ -15,7 +15,6 @@ import org.apache.flink.runtime.state.KeyedStateBackend;
 import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.InternalTimerService;
 import org.apache.flink.streaming.api.operators.Triggerable;
-import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.IOUtils;
 
@@ -72,7 +71,8 @@ final class KeyedOperator<T, R> extends StatefulOperator<T, R>
     Keys keys = new Keys(backend, step.keyType, driver.bound.ofKey(), plan.takesPacks(), codecs());
     cache = new StateCache(keys, memory, plan.settings.host.isRemote, driver.metrics.group);
     InternalTimerService<Object> timers = timers();
-    keyed = new KeyedBatcher(plan, driver, keys, cache, timers);
+    keyed =
+        new KeyedBatcher(plan, driver, keys, cache, timers, getTimeServiceManager().orElseThrow());
     gaps = step.hasDynamicGap() ? new SessionGaps(step.settings.assigner) : null;
     BackendTimers stored = new BackendTimers(timers, namespace, cache.start, isRestored);
     Map<String, Access> states = register();
@@ -84,7 +84,7 @@ final class KeyedOperator<T, R> extends StatefulOperator<T, R>
       }
     }
     store = new KeyedStore(step.members, states, stores, keys, stored, step::report);
-    driver.serve(store, cache, keyed::started);
+    driver.serve(store, cache, keyed::started, keyed);
     return keyed;
   }
 
@@ -152,15 +152,6 @@ final class KeyedOperator<T, R> extends StatefulOperator<T, R>
     driver.makeRoomFor(pack);
     keyed.enter(key);
     driver.addPack(pack);
-  }
-
-  @Override
-  public void processWatermark(Watermark watermark) throws Exception {
-    getTimeServiceManager().orElseThrow().advanceWatermark(watermark);
-    if (watermark.getTimestamp() == Long.MAX_VALUE) {
-      keyed.endKey();
-    }
-    super.processWatermark(watermark);
   }
 
   @Override

@@ -32,16 +32,16 @@ final class MarkerOutput<R> implements Output<StreamRecord<R>> {
       return;
     }
     if (status.isIdle()) {
-      driver.flushForIdleness();
+      driver.drainForIdleness();
     } else {
-      driver.flush();
+      driver.drain();
     }
     output.emitWatermarkStatus(status);
   }
 
   @Override
   public void emitRecordAttributes(RecordAttributes attributes) {
-    driver.flush();
+    driver.drain();
     output.emitRecordAttributes(attributes);
   }
 

@@ -7,16 +7,23 @@ import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.plan.Settings;
 import io.ferrow.internal.plan.Step;
 import io.ferrow.internal.plan.Subtask;
+import io.ferrow.internal.protocol.Returned;
 import io.ferrow.internal.protocol.Side;
 import io.ferrow.internal.protocol.Transport;
 import io.ferrow.internal.runtime.Driver;
 import io.ferrow.internal.state.OpenCalls;
+import io.ferrow.internal.state.UnfinishedRecords;
+import io.ferrow.internal.state.UnfinishedSerializer;
 import io.ferrow.internal.types.TypeDiff;
+import java.util.List;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.runtime.state.KeyedStateBackend;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.graph.StreamConfig;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.InputSelectable;
@@ -32,7 +39,7 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
  *
  * <p>A job gives it one input or two. The records of two go to Rust as the sides of an Either.
  *
- * <p>It has no records to checkpoint, because it is empty whenever a barrier passes.
+ * <p>It is empty when a barrier passes, except for records that a slow function has returned.
  */
 class RustOperator<T, R> extends AbstractStreamOperator<R>
     implements OneInputStreamOperator<T, R>,
@@ -50,6 +57,9 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
 
   transient Driver driver;
   transient FlushTimers flushTimers;
+
+  private transient Resender resender;
+  private transient UnfinishedRecords unfinished;
 
   RustOperator(Plan plan) {
     this.plan = plan;
@@ -82,6 +92,18 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
     }
   }
 
+  /** This is the last that Flink asks before it restores the operator's state. */
+  @Override
+  protected boolean isUsingCustomRawKeyedState() {
+    UnfinishedSerializer.expect(driver == null);
+    return false;
+  }
+
+  @Override
+  public void initializeState(StateInitializationContext context) throws Exception {
+    UnfinishedSerializer.expect(false);
+  }
+
   @Override
   public void open() throws Exception {
     super.open();
@@ -101,8 +123,34 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
       new WatermarkTimer(plan, driver, results, task, getProcessingTimeService())
           .start(interval, flushTimers::set);
     }
+    resender = new Resender(driver.returns, getContainingTask());
+    start();
+    restoreUnfinished(subtask.mayReturn);
+  }
+
+  /** Readies the function for its records. */
+  void start() throws Exception {
     if (!plan.first().hasContext()) {
       repeatOpenCalls();
+    }
+  }
+
+  private void restoreUnfinished(boolean mayWait) throws Exception {
+    KeyedStateBackend<Object> keyed = getKeyedStateBackend();
+    unfinished =
+        new UnfinishedRecords(
+            getOperatorStateBackend(),
+            getRuntimeContext().getTaskInfo(),
+            plan.formOfInput(driver.bound),
+            plan.isKeyed() ? keyed.getKeySerializer() : null,
+            codecs().serializer(plan.first().inputType),
+            plan.first()::report);
+    List<Returned> records = unfinished.take();
+    if (!records.isEmpty()) {
+      driver.returns.restore(records);
+      if (!mayWait) {
+        driver.drain();
+      }
     }
   }
 
@@ -140,6 +188,7 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
     Subtask subtask = new Subtask();
     subtask.info = getRuntimeContext().getTaskInfo();
     subtask.ownMetrics = this::getMetricGroup;
+    subtask.mayReturn = mode.allowsReturns(plan, configurations());
     if (plan.sendsPacks()) {
       subtask.packing = mode.packing(getContainingTask().getEnvironment(), getOperatorConfig());
     }
@@ -161,7 +210,7 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
     } else {
       takeRecord(record);
     }
-    flushTimers.set();
+    afterInput();
   }
 
   @Override
@@ -185,6 +234,11 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
         takeRecord(either);
       }
     }
+    afterInput();
+  }
+
+  private void afterInput() {
+    resender.afterInput();
     flushTimers.set();
   }
 
@@ -203,17 +257,30 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
   @Override
   public void processWatermark(Watermark watermark) throws Exception {
     driver.addWatermark(watermark.getTimestamp());
-    flushTimers.set();
+    afterInput();
   }
 
   @Override
-  public void prepareSnapshotPreBarrier(long checkpointId) {
+  public final void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
+    flushForBarrier();
+    if (!driver.returns.isEmpty()) {
+      resender.beforeBarrier();
+      flushForBarrier();
+    }
+  }
+
+  void flushForBarrier() {
     driver.flush();
+  }
+
+  @Override
+  public void snapshotState(StateSnapshotContext context) throws Exception {
+    unfinished.snapshot(context.getCheckpointId(), driver.returns.records());
   }
 
   @Override
   public void finish() {
-    driver.flush();
+    driver.drain();
   }
 
   @Override

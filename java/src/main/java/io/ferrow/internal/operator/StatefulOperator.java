@@ -45,6 +45,7 @@ abstract class StatefulOperator<T, R> extends RustOperator<T, R> {
 
   @Override
   public void initializeState(StateInitializationContext context) throws Exception {
+    super.initializeState(context);
     names = new FieldNames(step.keyType, step.members, context);
     namespace = new Namespace(step.windows, step.interval != null);
     stores = new StateStores(getKeyedStateBackend(), namespace, context.getOperatorStateStore());
@@ -75,7 +76,7 @@ abstract class StatefulOperator<T, R> extends RustOperator<T, R> {
 
   /** Flink may snapshot its timers before it calls {@link #snapshotState}. */
   @Override
-  public void prepareSnapshotPreBarrier(long checkpointId) {
+  void flushForBarrier() {
     batcher.writeBack(false);
   }
 
@@ -83,6 +84,7 @@ abstract class StatefulOperator<T, R> extends RustOperator<T, R> {
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
     batcher.writeBack(true);
+    super.snapshotState(context);
     names.snapshot(context, getRuntimeContext().getTaskInfo());
   }
 
@@ -97,11 +99,15 @@ abstract class StatefulOperator<T, R> extends RustOperator<T, R> {
   public void open() throws Exception {
     try {
       super.open();
-      batcher = serve();
     } catch (SchemaMismatchException e) {
       throw new SuppressRestartsException(
           driver == null ? new SchemaMismatchException(e.getMessage() + names.corrections()) : e);
     }
+  }
+
+  @Override
+  void start() throws Exception {
+    batcher = serve();
     if (!driver.bound.migrations.isEmpty()) {
       LOG.info(
           "Rust function {} has migrated its states {} by their fields' names.{}",

@@ -2,9 +2,7 @@ package io.ferrow.internal.operator;
 
 import io.ferrow.internal.plan.Plan;
 import io.ferrow.internal.protocol.CacheWatcher;
-import io.ferrow.internal.protocol.Start;
 import io.ferrow.internal.state.BackendStore;
-import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /** Runs a plan whose first step is a process function with no key. */
@@ -12,7 +10,6 @@ class UnkeyedOperator<T, R> extends StatefulOperator<T, R> {
   private static final long serialVersionUID = 1L;
 
   private transient Batcher batcher;
-  private long watermark = Long.MIN_VALUE;
 
   UnkeyedOperator(Plan plan) {
     super(plan);
@@ -21,13 +18,9 @@ class UnkeyedOperator<T, R> extends StatefulOperator<T, R> {
   @Override
   Batcher serve() throws Exception {
     batcher =
-        new Batcher(
-            plan,
-            driver,
-            new Start(),
-            getProcessingTimeService()::getCurrentProcessingTime,
-            () -> watermark);
-    driver.serve(new BackendStore(register(), step::report), CacheWatcher.NONE, batcher::started);
+        new UnkeyedBatcher(plan, driver, getProcessingTimeService()::getCurrentProcessingTime);
+    BackendStore store = new BackendStore(register(), step::report);
+    driver.serve(store, CacheWatcher.NONE, batcher::started, batcher);
     return batcher;
   }
 
@@ -42,11 +35,5 @@ class UnkeyedOperator<T, R> extends StatefulOperator<T, R> {
     driver.makeRoomFor(pack);
     batcher.enter();
     super.takePack(pack);
-  }
-
-  @Override
-  public void processWatermark(Watermark next) throws Exception {
-    watermark = next.getTimestamp();
-    super.processWatermark(next);
   }
 }

@@ -54,7 +54,7 @@ final class WatermarkTimer {
       // Results may still be on their way from another process.
       driver.emitAll();
       if (isQuiet()) {
-        driver.flushForIdleness();
+        driver.drainForIdleness();
         output.markIdle();
       }
     }
@@ -64,7 +64,8 @@ final class WatermarkTimer {
   private boolean isQuiet() {
     long now = time.getCurrentProcessingTime();
     boolean isHeldBack =
-        !Stream.of(task.getAllWriters()).allMatch(AvailabilityProvider::isAvailable);
+        !driver.returns.isEmpty()
+            || !Stream.of(task.getAllWriters()).allMatch(AvailabilityProvider::isAvailable);
     if (isHeldBack || rows != driver.metrics.rowsOutOf(step)) {
       rows = driver.metrics.rowsOutOf(step);
       activeAt = now;

@@ -5,6 +5,7 @@ import io.ferrow.internal.protocol.Bound;
 import io.ferrow.internal.protocol.Session;
 import io.ferrow.internal.protocol.Side;
 import io.ferrow.internal.protocol.TypeTree;
+import io.ferrow.internal.types.Descriptions;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
 
 /** The steps that one operator or one SQL call runs: all that travels to the TaskManagers. */
 public final class Plan implements Serializable {
@@ -118,6 +120,11 @@ public final class Plan implements Serializable {
     return first().keyType != null;
   }
 
+  /** Whether a step gets a whole batch at once. */
+  public boolean takesBatches() {
+    return steps.stream().anyMatch(step -> step.use.signature.takesBatches());
+  }
+
   /** Whether Java may have to emit one of its own records after Rust has seen it. */
   public boolean needsOriginals() {
     return emitsOriginals()
@@ -131,12 +138,28 @@ public final class Plan implements Serializable {
 
   /** Binds each function and sets it up. */
   public Bound open(Session session, Subtask subtask) {
+    session.allowReturns(subtask.mayReturn);
     return session.open(
         steps.stream().map(step -> step.toStage(subtask)).collect(Collectors.toList()),
         takesPacks(),
         sendsPacks() ? keyBy.toShuffle(subtask.packing) : null,
         settings.chunkBytes(),
         subtask.info);
+  }
+
+  /**
+   * Every type that the bytes of a record in a batch depend on, and what Java keeps beside them.
+   */
+  public TypeTree formOfInput(Bound bound) {
+    Step first = first();
+    List<TypeTree> types = new ArrayList<>(List.of(bound.ofInput()));
+    types.add(needsOriginals() ? first.input : Descriptions.describe(Types.VOID));
+    types.add(Descriptions.describe(isKeyed() ? first.keyType : Types.VOID));
+    if (takesPacks() && first.windows != null) {
+      // A sum is an accumulator.
+      types.addAll(first.members.get(0).describeParts());
+    }
+    return TypeTree.tupleOf(types);
   }
 
   public void checkSize(int recordBytes) {

@@ -22,6 +22,9 @@ public final class Subtask {
   /** Whether the backend merges a session into the others, and not those into it. */
   public boolean mergesTargetLast;
 
+  /** Whether Rust may return the rest of a batch that has turned slow. */
+  public boolean mayReturn;
+
   /** It counts only if the plan ends in a shuffle. */
   public Packing packing = Packing.SINGLY;
 }

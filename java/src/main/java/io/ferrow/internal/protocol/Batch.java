@@ -15,7 +15,7 @@ public final class Batch {
   private int rows;
   private int timers;
 
-  /** Null unless the function has a context. */
+  /** Null unless the batch has been started for a function with a context. */
   private LongSupplier clock;
 
   /** Adds the record that {@code writer} writes. If that throws, the batch stays as it was. */
@@ -46,6 +46,17 @@ public final class Batch {
     int start = Packs.eventsAt(pack);
     int at = message.claim(pack.length - start);
     System.arraycopy(pack, start, message.array(), at, pack.length - start);
+  }
+
+  /** Adds a record or a sum again. */
+  public void addReturned(Returned record) {
+    record.write(rows++, message);
+  }
+
+  /** Has Rust run later records, or return them. It must be the batch's only event. */
+  public void addIntake(boolean isOpen) {
+    message.writeByte(Events.INTAKE);
+    message.writeBoolean(isOpen);
   }
 
   /** Asks the step that makes watermarks for one. */
@@ -138,6 +149,7 @@ public final class Batch {
     message.truncate(headerSize);
     rows = 0;
     timers = 0;
+    clock = null;
   }
 
   ByteSink message() {

@@ -30,6 +30,8 @@ final class Events {
   static final byte DROPPED = 26;
   static final byte RESTORE = 27;
   static final byte METRIC = 28;
+  static final byte RETURNED = 29;
+  static final byte INTAKE = 30;
 
   private Events() {}
 }

@@ -21,6 +21,9 @@ public interface Results {
   /** A watermark, now that every record before it is done. */
   void watermark(long timestamp);
 
+  /** What Rust has not run: the next bytes of a key, which may be none, and then the events. */
+  void returned(ByteSource in, int keyLength);
+
   /** This many records were too late for their windows. */
   void dropped(long records);
 

@@ -18,6 +18,7 @@ public final class Session implements AutoCloseable {
 
   private Consumer<Reading> metrics = reading -> {};
   private SchemaRegistry registry;
+  private boolean mayReturn;
 
   /** Takes over {@code transport}, which reaches the library of this name. */
   public Session(Transport transport, String library) {
@@ -35,6 +36,11 @@ public final class Session implements AutoCloseable {
     registry = schemas;
   }
 
+  /** Before it is opened, says whether Rust may return the rest of a batch that has turned slow. */
+  public void allowReturns(boolean isAllowed) {
+    mayReturn = isAllowed;
+  }
+
   /**
    * Binds each function and sets it up.
    *
@@ -48,6 +54,7 @@ public final class Session implements AutoCloseable {
     ByteSink request = Messages.begin(Messages.OPEN);
     stages.forEach(stage -> Fields.write(request, "stage", () -> stage.write(request)));
     Fields.writeFlag(request, "packed", isPacked);
+    Fields.writeFlag(request, "may_return", mayReturn);
     if (shuffle != null) {
       Fields.write(request, "shuffle", () -> shuffle.write(request));
     }
@@ -162,6 +169,9 @@ public final class Session implements AutoCloseable {
         break;
       case Events.WATERMARK:
         results.watermark(chunk.readLong());
+        break;
+      case Events.RETURNED:
+        results.returned(chunk, chunk.readInt());
         break;
       case Events.DROPPED:
         results.dropped(chunk.readLong());

@@ -1,5 +1,6 @@
 package io.ferrow.internal.restore;
 
+import io.ferrow.internal.operator.Attachment;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -22,6 +23,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
 import org.apache.flink.streaming.api.graph.StreamNode;
+import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
 
 /** The job that is checked, with the ids by which Flink pairs its operators with their state. */
@@ -111,6 +113,11 @@ final class Job {
 
   static String label(StreamNode node) {
     return Objects.requireNonNullElse(node.getTransformationUID(), node.getOperatorName());
+  }
+
+  static boolean isRust(StreamNode node) {
+    return node.getOperatorFactory() instanceof SimpleOperatorFactory
+        && Attachment.isRust(((SimpleOperatorFactory<?>) node.getOperatorFactory()).getOperator());
   }
 
   static boolean isConnector(StreamNode node) {

@@ -3,6 +3,7 @@ package io.ferrow.internal.restore;
 import io.ferrow.RestoreVerdict;
 import io.ferrow.RestoreVerdict.Outcome;
 import io.ferrow.internal.protocol.TypeTree;
+import io.ferrow.internal.state.UnfinishedRecords;
 import io.ferrow.internal.types.TypeDiff;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -162,6 +163,9 @@ public final class Judge {
 
   private RestoreVerdict judge(Declared saved, Declarations before, Trial trial)
       throws IOException {
+    if (UnfinishedRecords.isTheirState(saved.name)) {
+      return unfinished(saved.name);
+    }
     Declarations after = trial.declarations;
     Declared now = after.states.get(saved.id());
     if (now == null) {
@@ -193,6 +197,18 @@ public final class Judge {
         saved.name,
         isMigrated ? Outcome.MIGRATED : Outcome.KEPT,
         isMigrated ? values.replaceFirst("^\n+", "").split("\n\n")[0] : "");
+  }
+
+  private RestoreVerdict unfinished(String state) {
+    String held = "It holds records that a slow Rust function had not finished. ";
+    return Job.isRust(node)
+        ? verdict(
+            state,
+            Outcome.UNKNOWN,
+            held
+                + "They are refused if its input, its key or the fields that it reads have changed,"
+                + " or with no key if the parallelism has.")
+        : verdict(state, Outcome.REFUSED, held + UnfinishedRecords.REMEDY + ".");
   }
 
   private RestoreVerdict undeclared(Declared saved, Trial trial) throws IOException {

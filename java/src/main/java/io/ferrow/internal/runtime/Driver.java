@@ -13,6 +13,7 @@ import io.ferrow.internal.protocol.Bound;
 import io.ferrow.internal.protocol.ByteSink;
 import io.ferrow.internal.protocol.CacheWatcher;
 import io.ferrow.internal.protocol.Packs;
+import io.ferrow.internal.protocol.Returned;
 import io.ferrow.internal.protocol.Session;
 import io.ferrow.internal.protocol.Shuffle.Release;
 import io.ferrow.internal.protocol.Stage.OnFailure;
@@ -34,6 +35,7 @@ import org.apache.flink.util.ExceptionUtils;
 public final class Driver implements AutoCloseable {
   public final RustMetrics metrics;
   public final Bound bound;
+  public final ReturnQueue returns;
 
   private final Plan plan;
   private final Session session;
@@ -76,7 +78,8 @@ public final class Driver implements AutoCloseable {
       bound = plan.open(session, subtask);
       metrics = new RustMetrics(group, plan);
       pace = Pace.of(plan);
-      emitter = new Emitter(plan, codecs, downstream, metrics, pace);
+      returns = new ReturnQueue(plan, this, pace);
+      emitter = new Emitter(plan, codecs, downstream, metrics, pace, returns);
       inputSerializer = codecs.serializer(first.inputType);
       TypeTree projection = bound.ofInput();
       codec =
@@ -105,7 +108,8 @@ public final class Driver implements AutoCloseable {
   }
 
   /** Gives the first step its state, and the start of each batch. */
-  public void serve(Store store, CacheWatcher cache, Supplier<Batch> startedBatch) {
+  public void serve(Store store, CacheWatcher cache, Supplier<Batch> startedBatch, Feeder feeder) {
+    returns.feeder = feeder;
     session.serve(store, cache);
     started = startedBatch;
   }
@@ -154,6 +158,22 @@ public final class Driver implements AutoCloseable {
     sendIfFull();
   }
 
+  void addAgain(Returned record, boolean hasOriginal) {
+    filling.batch.addReturned(record);
+    filling.repeatedRows++;
+    if (hasOriginal) {
+      filling.originals.add(record.original);
+    }
+    sendIfFull();
+  }
+
+  /** Has Rust run what comes next, or return it. The batch must be empty. */
+  void setIntake(boolean isOpen) {
+    filling.batch.addIntake(isOpen);
+    transmit();
+    emitAll();
+  }
+
   /**
    * Runs the plan on one record, and waits for its results. The plan is neither keyed nor async.
    */
@@ -187,7 +207,10 @@ public final class Driver implements AutoCloseable {
 
   public void addWatermark(long timestamp) {
     checkNotFailed();
-    if (isEmpty() && emitter.isIdle() && !needsWatermarks) {
+    if (returns.isEmpty()) {
+      returns.feeder.advanceTo(timestamp);
+    }
+    if (isEmpty() && emitter.isIdle() && returns.isEmpty() && !needsWatermarks) {
       downstream.emitWatermark(timestamp);
       return;
     }
@@ -229,7 +252,7 @@ public final class Driver implements AutoCloseable {
       return;
     }
     metrics.batches.inc();
-    metrics.all.rowsIn.inc(filling.batch.rows());
+    metrics.all.rowsIn.inc(filling.batch.rows() - filling.repeatedRows);
     metrics.bytesIn.inc(filling.batch.bytes());
     guarded(
         () -> {
@@ -256,16 +279,34 @@ public final class Driver implements AutoCloseable {
         });
   }
 
-  /** Leaves nothing in the driver. */
+  void sendAndWait() {
+    send();
+    emitAll();
+  }
+
+  /** Leaves nothing in the driver but what Rust has returned. */
   public void flush() {
     send(Release.ALL);
     emitAll();
   }
 
+  /** Leaves nothing in the driver, however long that takes. */
+  public void drain() {
+    drain(Release.ALL);
+  }
+
   /** The same, before the output is marked as idle. */
-  public void flushForIdleness() {
-    send(Release.ALL_FOR_GOOD);
+  public void drainForIdleness() {
+    drain(Release.ALL_FOR_GOOD);
+  }
+
+  private void drain(Release release) {
+    send(release);
     emitAll();
+    if (!returns.isEmpty()) {
+      returns.resend(Long.MAX_VALUE);
+      drain(release);
+    }
   }
 
   private void guarded(Runnable work) {
@@ -316,7 +357,7 @@ public final class Driver implements AutoCloseable {
     }
     if (onFailure == OnFailure.DIVERT) {
       // Earlier failures and watermarks go first.
-      flush();
+      drain();
       Object failure = Tuple2.of(copyOf(record.getValue()), message);
       downstream.emit(plan.first().failureTag(), record.copy(null).replace(failure));
     }

@@ -28,6 +28,7 @@ final class Emitter implements Results {
   private final Downstream downstream;
   private final RustMetrics metrics;
   private final Pace pace;
+  private final ReturnQueue returns;
 
   /** By port. Each is null for an output that the plan does not have. */
   private final Codec[] readers;
@@ -48,11 +49,18 @@ final class Emitter implements Results {
 
   private long lastEndNanos = System.nanoTime();
 
-  Emitter(Plan plan, Codecs codecs, Downstream downstream, RustMetrics metrics, Pace pace) {
+  Emitter(
+      Plan plan,
+      Codecs codecs,
+      Downstream downstream,
+      RustMetrics metrics,
+      Pace pace,
+      ReturnQueue returns) {
     this.plan = plan;
     this.downstream = downstream;
     this.metrics = metrics;
     this.pace = pace;
+    this.returns = returns;
     List<Declaration> members = plan.first().members;
     readers = new Codec[1 + members.size()];
     sideOutputs = new OutputTag<?>[readers.length];
@@ -174,6 +182,11 @@ final class Emitter implements Results {
   }
 
   @Override
+  public void returned(ByteSource in, int keyLength) {
+    returns.receive(in, keyLength, oldest.originals);
+  }
+
+  @Override
   public void dropped(long records) {
     metrics.lateRecordsDropped.inc(records);
   }
@@ -200,6 +213,7 @@ final class Emitter implements Results {
     }
     oldest.batch.clear();
     oldest.originals.clear();
+    oldest.repeatedRows = 0;
     spare.add(oldest);
     oldest = later.poll();
   }

@@ -11,6 +11,9 @@ final class OpenBatch {
   /** Copies of the batch's records, if a filter or a failure may have to emit them whole. */
   final List<Object> originals = new ArrayList<>();
 
+  /** How many of its rows have been sent before, and returned. */
+  int repeatedRows;
+
   /** False for a SQL call, which would spend much of its time on the clock. */
   boolean isTimed;
 

@@ -10,9 +10,8 @@ import java.util.concurrent.TimeUnit;
  *
  * <p>Nothing is known of a function at first, so batches start at one row. Another process is
  * cheapest to reach with large batches, and in those a keyed function needs fewer fetches. But a
- * barrier waits for all that is in flight, even if the function then turns slow. So batches grow
- * only until the crossing is a small part of their time, and shrink when the function or the
- * operators after it are slow.
+ * barrier waits for all that is in flight. So batches grow only until the crossing is a small part
+ * of their time, and shrink when the function or the operators after it are slow.
  */
 final class Pace {
   private static final int USUAL_ROWS = 256;
@@ -60,7 +59,7 @@ final class Pace {
       return new Pace(settings.batchRows, settings.batchRows, inFlight, QUICK_NANOS);
     }
     // Such a function may cost much for each batch, and after a filter gets only a part of one.
-    boolean takesBatches = plan.steps.stream().anyMatch(step -> step.use.signature.takesBatches());
+    boolean takesBatches = plan.takesBatches();
     int most = USUAL_ROWS;
     if (plan.isKeyed()) {
       // A state with a TTL is fetched and written once for each batch.
@@ -74,6 +73,12 @@ final class Pace {
     return takesBatches
         ? new Pace(USUAL_ROWS, most, inFlight, QUICK_NANOS)
         : new Pace(1, most, inFlight, ENOUGH_NANOS);
+  }
+
+  /** Forgets that the function has been quick. */
+  void restart() {
+    rows = fewestRows;
+    isSlow = true;
   }
 
   int rows() {

@@ -15,6 +15,7 @@ public final class RustMetrics {
   final Counter bytesIn;
   final Counter bytesOut;
   final AtomicInteger batchesInFlight = new AtomicInteger();
+  final AtomicInteger rowsWaiting = new AtomicInteger();
   final Counts all;
 
   /** Null unless the plan has windows. It is in the operator's own group, as Java's is. */
@@ -46,6 +47,7 @@ public final class RustMetrics {
     bytesIn = group.counter("bytesIn");
     bytesOut = group.counter("bytesOut");
     group.gauge("batchesInFlight", batchesInFlight::get);
+    group.gauge("rowsWaiting", rowsWaiting::get);
 
     steps = new Counts[plan.steps.size()];
     Map<String, Integer> uses = new HashMap<>();

@@ -118,12 +118,16 @@ public final class Keys implements BiConsumer<Object, ByteSink> {
 
   /** Makes the key in the next bytes the backend's current key. */
   void select(ByteSource in, int length) {
+    backend.setCurrentKey(read(in, length));
+  }
+
+  /** Reads a key that Rust has been given, and has not yet forgotten. */
+  public Object read(ByteSource in, int length) {
     if (numbering == null) {
-      backend.setCurrentKey(codec.read(in));
-    } else {
-      in.skip(length - Integer.BYTES);
-      backend.setCurrentKey(byNumber.get(in.readInt()));
+      return codec.read(in);
     }
+    in.skip(length - Integer.BYTES);
+    return byNumber.get(in.readInt());
   }
 
   /** Forgets the keys, once Rust has. */

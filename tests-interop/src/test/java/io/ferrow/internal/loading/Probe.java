@@ -86,6 +86,11 @@ public final class Probe implements ToLongFunction<String> {
           }
 
           @Override
+          public void returned(ByteSource in, int keyLength) {
+            throw new AssertionError("it may not");
+          }
+
+          @Override
           public void dropped(long records) {}
 
           @Override

@@ -11,8 +11,13 @@ public final class InFlight {
   /** Ends a Rust operator's batch, and writes nothing back that could stay. */
   public static void flush(Object operator) {
     if (operator instanceof RustOperator<?, ?> rust) {
-      rust.driver.flush();
+      rust.driver.drain();
     }
+  }
+
+  /** How many records Rust has returned, which wait to be sent again. */
+  public static int waiting(Object operator) {
+    return operator instanceof RustOperator<?, ?> rust ? rust.driver.returns.records().size() : 0;
   }
 
   public static long stateBytes(Object operator) {
