@@ -170,6 +170,8 @@ ferrow::export!(
     slow::work,
     slow::work_on_odd,
     slow::work_by_key,
+    slow::work_by_row,
+    slow::thrice,
     slow::stall,
     steps::linger,
     steps::has_odd_id,

@@ -47,13 +47,34 @@ pub(crate) struct Done {
     count: ValueState<i64>,
 }
 
-/// Gives each task with the number of its key's earlier tasks as its id.
+impl Done {
+    /// Gives the task with the number of its key's earlier tasks as its id.
+    fn count(&mut self, pause: &Pause, task: Task) -> Task {
+        pause.take_if(task.slow);
+        let count = self.count.get_or_default();
+        *count += 1;
+        Task { id: *count - 1, ..task }
+    }
+}
+
 #[ferrow::process]
 pub(crate) fn work_by_key(pause: &Pause, state: &mut Done, ctx: &Context<i64, Task>, task: Task) {
-    pause.take_if(task.slow);
-    let count = state.count.get_or_default();
-    ctx.emit(Task { id: *count, ..task });
-    *count += 1;
+    ctx.emit(state.count(pause, task));
+}
+
+#[derive(ferrow::Row)]
+pub(crate) struct Owner {
+    key: i64,
+}
+
+#[ferrow::process]
+pub(crate) fn work_by_row(pause: &Pause, state: &mut Done, ctx: &Context<Owner, Task>, task: Task) {
+    ctx.emit(state.count(pause, task));
+}
+
+#[ferrow::flat_map]
+pub(crate) fn thrice(task: Task) -> [Task; 3] {
+    [0; 3].map(|_| Task { ..task })
 }
 
 /// How many lines pass between two stalls, and how many have.

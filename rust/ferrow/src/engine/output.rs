@@ -18,8 +18,8 @@ use crate::metrics::Metric;
 /// How long a stage may work before the host hears from it, once the record at hand is done.
 const MOST_SILENT_MILLIS: u64 = 50;
 
-/// How many records a stage that may return its rest runs before the later functions have had
-/// them. If one of those turns slow, no more than these must finish.
+/// How many results a stage that may return its rest gives before the later functions have had them.
+/// If one of those turns slow, it must finish about so many.
 const MOST_ROWS_AHEAD: u64 = 8;
 
 /// A stage's place in its plan.
@@ -59,6 +59,8 @@ pub struct Output {
     pub(super) may_return: bool,
     /// Whether a later stage is a user's function.
     pub(super) has_later_function: bool,
+    /// How many of the batch's results those have had.
+    rows_passed: u64,
 }
 
 impl Output {
@@ -75,6 +77,7 @@ impl Output {
             intake: Intake::Open,
             may_return: false,
             has_later_function: false,
+            rows_passed: 0,
         }
     }
 
@@ -149,9 +152,9 @@ impl Output {
             Err(Stop::Record(problem)) => self.fail(record, problem)?,
             Err(other) => return Err(other),
         }
-        if self.has_later_function
-            && self.may_return
-            && self.work.rows_in.is_multiple_of(MOST_ROWS_AHEAD)
+        if self.may_return
+            && self.has_later_function
+            && self.work.rows_out >= self.rows_passed + MOST_ROWS_AHEAD
         {
             self.run_later_functions()?;
         }
@@ -255,14 +258,20 @@ impl Output {
     /// Takes what there is through the later functions. The results wait in the last one's output.
     #[inline(never)]
     fn run_later_functions(&mut self) -> Result<(), Stop> {
-        self.pause();
-        let outcome = self.run_rest_of_functions();
-        self.resume();
-        outcome
-    }
-
-    fn run_rest_of_functions(&mut self) -> Result<(), Stop> {
-        if self.has_later_function { self.hand_over(Self::run_rest_of_functions) } else { Ok(()) }
+        self.rows_passed = self.work.rows_out;
+        let mut now = self.pause();
+        let mut output = &mut *self;
+        // This is so frequent that each reading of the clock ends one stretch and starts the next.
+        while let (true, Next::Stage(driver)) = (output.has_later_function, &mut output.next) {
+            driver.output.since = now.filter(|_| driver.output.place.is_measured);
+            let outcome = driver.stage.run(output.events.events(), &mut driver.output);
+            output.events.clear();
+            output = &mut driver.output;
+            outcome.map_err(|stop| output.place.export.blame(stop))?;
+            now = output.pause().or(now);
+        }
+        self.since = now;
+        Ok(())
     }
 
     /// Ends the reply to a batch.
@@ -270,6 +279,7 @@ impl Output {
         if self.intake == Intake::Overdue {
             self.intake = Intake::Open;
         }
+        self.rows_passed = 0;
         let work = std::mem::take(&mut self.work);
         if self.place.is_measured {
             self.events.put(&Event::Work(self.place.position, work));
@@ -308,8 +318,11 @@ impl Output {
         self.since = self.place.is_measured.then(Instant::now);
     }
 
-    pub(super) fn pause(&mut self) {
-        self.work.nanos += self.since.take().map_or(0, |since| since.elapsed().as_nanos() as u64);
+    /// Ends the stretch that is being measured, if there is one, and gives that instant.
+    pub(super) fn pause(&mut self) -> Option<Instant> {
+        let (since, now) = (self.since.take()?, Instant::now());
+        self.work.nanos += (now - since).as_nanos() as u64;
+        Some(now)
     }
 
     pub(super) fn into_next(self) -> Option<Driver> {

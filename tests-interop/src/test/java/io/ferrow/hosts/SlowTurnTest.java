@@ -21,6 +21,7 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
 import org.apache.flink.types.Row;
 import org.junit.jupiter.api.Test;
@@ -95,7 +96,7 @@ class SlowTurnTest {
     try (Harness<Row> harness = open(slow(HOSTS.in(host, "work"))::applyTo)) {
       for (long id = 0; id < 3 * QUICK; id++) {
         // Two short stretches are slow, and the second is among the records that have waited.
-        Row task = Row.of(0L, id, id >= QUICK && id < QUICK + 10_000 && id % 5000 < 4, "");
+        Row task = Row.of(0L, id, id >= QUICK && id < QUICK + 10_000 && id % 5000 < 6, "");
         harness.processElement(task, id);
         expected.add(id + " at " + id);
         if (id % 3 == 0) {
@@ -115,6 +116,38 @@ class SlowTurnTest {
                           : it)
               .toList();
       assertThat(events).isEqualTo(expected);
+    }
+  }
+
+  @Test
+  void soItDoesAfterAFlatMap() throws Exception {
+    try (Harness<Row> harness = open(function("thrice").then(slow(function("work")))::applyTo)) {
+      for (long id = 0; id < QUICK + SLOW; id++) {
+        if (id == QUICK) {
+          InFlight.flush(harness.getOperator());
+          harness.getOutput().clear();
+        }
+        harness.send(task(id));
+      }
+      harness.flush();
+      assertThat(harness.values()).hasSizeBetween(3, 19);
+    }
+  }
+
+  @Test
+  void idlenessWaitsBehindTheRecordsAndDoesNotHurryThem() throws Exception {
+    try (Harness<Row> harness = open(slow(function("work"))::applyTo)) {
+      for (long id = 0; id < QUICK + 10; id++) {
+        harness.send(task(id));
+      }
+      harness.processWatermarkStatus(WatermarkStatus.IDLE);
+      harness.processWatermarkStatus(WatermarkStatus.ACTIVE);
+      harness.send(task(0));
+      assertThat(harness.events()).hasSizeLessThan(QUICK + 10);
+      harness.getOperator().finish();
+      assertThat(harness.events()).hasSize(QUICK + 13);
+      assertThat(harness.events().subList(QUICK + 10, QUICK + 12))
+          .containsExactly(WatermarkStatus.IDLE, WatermarkStatus.ACTIVE);
     }
   }
 

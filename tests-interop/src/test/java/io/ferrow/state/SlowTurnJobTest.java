@@ -4,7 +4,6 @@ import static io.ferrow.testing.Fixtures.function;
 import static io.ferrow.testing.Tasks.KEYS;
 import static io.ferrow.testing.Tasks.QUICK;
 import static io.ferrow.testing.Tasks.TASK;
-import static io.ferrow.testing.Tasks.slow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -21,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -46,6 +46,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ExtendWith(SharedCluster.class)
 class SlowTurnJobTest {
   private static final int ALL = QUICK + 100;
+
+  private static final AtomicLong READ = new AtomicLong();
 
   private interface Step extends Function<DataStream<Row>, SingleOutputStreamOperator<?>> {}
 
@@ -80,6 +82,23 @@ class SlowTurnJobTest {
     return Tasks.ids(from, to).stream().map(id -> id % KEYS + " " + id).toList();
   }
 
+  /** Else its source would seem idle, and the records that it has not read would be late. */
+  @Test
+  void theTaskGoesOnReadingWhileRecordsWaitAndYetTheyDwindle() throws Exception {
+    READ.set(0);
+    DataStream<Row> tasks =
+        Run.environment("hashmap", 1)
+            .fromSequence(0, Long.MAX_VALUE - 1)
+            .map(number -> Row.of(0L, READ.incrementAndGet(), number >= QUICK, ""), TASK);
+    RustFunction work = function("work").withParameter("millis", "25").inSidecar();
+    // Each line says how many records had been read by then.
+    Run run = new Run(work.applyTo(tasks).map(task -> "" + READ.get(), Types.STRING), null);
+    run.await(lines -> lines.size() > QUICK + 50);
+    List<String> read = run.cancel();
+    assertThat(Long.parseLong(read.get(QUICK + 50)) - Long.parseLong(read.get(QUICK + 20)))
+        .isBetween(5L, 15L);
+  }
+
   /** The lines of a job that is restored, up to the one of the last task. */
   private static List<String> rest(DataStream<String> job, Path savepoint) throws Exception {
     Run run = new Run(job, savepoint);
@@ -89,7 +108,7 @@ class SlowTurnJobTest {
 
   @Test
   void aSavepointPassesTheSlowRecordsAndOnlyRustRestoresIt(@TempDir Path folder) throws Exception {
-    Run first = new Run(job(slow(function("work"))::applyTo, 1), null);
+    Run first = new Run(job(function("work").withParameter("millis", "200")::applyTo, 1), null);
     Path savepoint = first.savepoint(QUICK + 1, folder);
     List<String> before = first.cancel();
     assertThat(before).hasSizeLessThan(ALL).isEqualTo(lines(0, before.size()));

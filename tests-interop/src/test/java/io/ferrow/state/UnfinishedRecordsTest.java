@@ -113,10 +113,12 @@ class UnfinishedRecordsTest {
         .isEqualTo(LongStream.range(0, ALL / 10).mapToObj(i -> task(10 * i)).toList());
   }
 
-  private static KeyedHarness<Long, Row> openKeyed(
+  private static KeyedHarness<Row, Row> openKeyed(
       RustFunction function, String backend, OperatorSubtaskState saved, int subtasks, int index)
       throws Exception {
-    KeyedStream<Row, Long> input = KeyedHarness.keyed(TASK, row -> row.getFieldAs(0), Types.LONG);
+    // Java gives such keys numbers, which hold only in one subtask.
+    KeyedStream<Row, Row> input =
+        KeyedHarness.keyed(TASK, row -> Row.of(row.getField(0)), Fixtures.row("key", Types.LONG));
     OperatorSubtaskState share =
         saved == null
             ? null
@@ -129,7 +131,7 @@ class UnfinishedRecordsTest {
   @ParameterizedTest
   @ValueSource(strings = {"hashmap", "rocksdb"})
   void withAKeyTheyFollowItToAnotherSubtask(String backend) throws Exception {
-    RustFunction work = function("work_by_key");
+    RustFunction work = function("work_by_row");
     List<Object> results = new ArrayList<>();
     OperatorSubtaskState saved;
     try (var harness = openKeyed(slow(work), backend, null, 1, 0)) {

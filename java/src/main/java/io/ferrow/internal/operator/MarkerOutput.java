@@ -31,18 +31,12 @@ final class MarkerOutput<R> implements Output<StreamRecord<R>> {
     if (plan.watermarker() != null) {
       return;
     }
-    if (status.isIdle()) {
-      driver.drainForIdleness();
-    } else {
-      driver.drain();
-    }
-    output.emitWatermarkStatus(status);
+    driver.mark(status.isIdle(), () -> output.emitWatermarkStatus(status));
   }
 
   @Override
   public void emitRecordAttributes(RecordAttributes attributes) {
-    driver.drain();
-    output.emitRecordAttributes(attributes);
+    driver.mark(false, () -> output.emitRecordAttributes(attributes));
   }
 
   @Override

@@ -9,19 +9,20 @@ import org.apache.flink.streaming.runtime.tasks.StreamTask;
 import org.apache.flink.streaming.runtime.tasks.mailbox.TaskMailbox;
 
 /**
- * Decides when returned records are sent again.
+ * Decides when returned records are sent again: in turns, with the task's other mail between them.
  *
- * <p>One mail sends them all, so the task reads no input until they are done, as if they were still
- * in its channels. Between two of them it yields to other mail, such as a checkpoint's.
+ * <p>The task goes on reading a record between two turns. So a barrier in its input is seen, and
+ * its source does not seem idle. Two are finished for each that joins, so the queue shrinks.
  */
 final class Resender {
   /** How long the task's other mail waits, once the record at hand is done. */
   private static final long TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
   /** How long a barrier waits, so that its snapshot need not hold records that are quick. */
-  private static final long BARRIER_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+  private static final long BARRIER_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
   private final ReturnQueue returns;
+  private final boolean takesPacks;
   private final StreamTask<?, ?> task;
 
   /**
@@ -31,8 +32,12 @@ final class Resender {
 
   private boolean isPosted;
 
-  Resender(ReturnQueue returns, StreamTask<?, ?> task) {
+  /** Until the first turn, an operator before this one may still be emitting a whole batch. */
+  private boolean hasHadTurn;
+
+  Resender(ReturnQueue returns, boolean takesPacks, StreamTask<?, ?> task) {
     this.returns = returns;
+    this.takesPacks = takesPacks;
     this.task = task;
     mailbox = task.getMailboxExecutorFactory().createExecutor(TaskMailbox.MIN_PRIORITY);
     returns.onWaiting(this::post);
@@ -41,21 +46,30 @@ final class Resender {
   private void post() {
     if (!isPosted) {
       isPosted = true;
-      mailbox.execute(this::resendAll, "Ferrow's returned records");
+      mailbox.execute(this::turn, "Ferrow's returned records");
     }
   }
 
-  private void resendAll() {
-    while (!returns.isEmpty()) {
+  private void turn() {
+    returns.resend(TURN_NANOS);
+    // A pack is many records, so with one between two turns the queue would never end.
+    while (takesPacks && task.isRunning() && !returns.isEmpty()) {
       if (!mailbox.tryYield()) {
         returns.resend(TURN_NANOS);
       }
     }
     isPosted = false;
+    hasHadTurn = !returns.isEmpty();
+    if (hasHadTurn) {
+      post();
+    }
   }
 
-  /** Holds back an operator before this one in its chain. */
   void afterInput() {
+    if (hasHadTurn) {
+      returns.resend(0);
+      returns.resend(0);
+    }
     while (returns.isOverfull()) {
       returns.resend(TURN_NANOS);
     }

@@ -123,7 +123,7 @@ class RustOperator<T, R> extends AbstractStreamOperator<R>
       new WatermarkTimer(plan, driver, results, task, getProcessingTimeService())
           .start(interval, flushTimers::set);
     }
-    resender = new Resender(driver.returns, getContainingTask());
+    resender = new Resender(driver.returns, plan.takesPacks(), getContainingTask());
     start();
     restoreUnfinished(subtask.mayReturn);
   }

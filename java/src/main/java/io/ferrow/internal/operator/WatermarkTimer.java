@@ -54,8 +54,7 @@ final class WatermarkTimer {
       // Results may still be on their way from another process.
       driver.emitAll();
       if (isQuiet()) {
-        driver.drainForIdleness();
-        output.markIdle();
+        driver.mark(true, output::markIdle);
       }
     }
   }

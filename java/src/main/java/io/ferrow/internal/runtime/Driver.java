@@ -292,20 +292,21 @@ public final class Driver implements AutoCloseable {
 
   /** Leaves nothing in the driver, however long that takes. */
   public void drain() {
-    drain(Release.ALL);
-  }
-
-  /** The same, before the output is marked as idle. */
-  public void drainForIdleness() {
-    drain(Release.ALL_FOR_GOOD);
-  }
-
-  private void drain(Release release) {
-    send(release);
-    emitAll();
-    if (!returns.isEmpty()) {
+    flush();
+    while (!returns.isEmpty()) {
       returns.resend(Long.MAX_VALUE);
-      drain(release);
+      flush();
+    }
+  }
+
+  /** Emits a marker after the results of every record so far, which may be later. */
+  public void mark(boolean isIdle, Runnable emit) {
+    send(isIdle ? Release.ALL_FOR_GOOD : Release.ALL);
+    emitAll();
+    if (returns.isEmpty()) {
+      emit.run();
+    } else {
+      returns.addMarker(() -> mark(isIdle, emit));
     }
   }
 

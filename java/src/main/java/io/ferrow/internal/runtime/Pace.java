@@ -85,6 +85,10 @@ final class Pace {
     return rows;
   }
 
+  int mostRowsInFlight() {
+    return mostRows * mostInFlight;
+  }
+
   int inFlight() {
     return isSlow ? Math.min(mostInFlight, IN_FLIGHT_WHEN_SLOW) : mostInFlight;
   }

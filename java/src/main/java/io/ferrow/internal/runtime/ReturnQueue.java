@@ -24,7 +24,12 @@ public final class ReturnQueue {
   private final boolean hasOriginals;
   private final long mostBytes;
 
-  private Deque<Returned> waiting = new ArrayDeque<>();
+  /** Java's own records may be far larger than their bytes, so those are limited by number. */
+  private final int mostRows;
+
+  /** Each is {@link Returned}, or a {@link Runnable} that emits a marker. */
+  private Deque<Object> waiting = new ArrayDeque<>();
+
   private long bytes;
   private Runnable onWaiting = () -> {};
 
@@ -38,6 +43,7 @@ public final class ReturnQueue {
     this.pace = pace;
     hasOriginals = plan.needsOriginals();
     mostBytes = 2L * plan.settings.batchesInFlight * plan.settings.batchBytes;
+    mostRows = hasOriginals ? 2 * pace.mostRowsInFlight() : Integer.MAX_VALUE;
   }
 
   /** Takes what hears of each one that starts to wait. It must not send a batch. */
@@ -51,18 +57,29 @@ public final class ReturnQueue {
 
   /** Whether more wait than should be kept in memory. */
   public boolean isOverfull() {
-    return waiting.size() > MOST_WAITING || bytes > mostBytes;
+    return waiting.size() > MOST_WAITING
+        || bytes > mostBytes
+        || driver.metrics.rowsWaiting.get() > mostRows;
   }
 
   /** The records and sums. A restored job has no watermark yet, so it needs none of those. */
   public List<Returned> records() {
-    return waiting.stream().filter(it -> !it.isWatermark()).collect(Collectors.toList());
+    return waiting.stream()
+        .filter(Returned.class::isInstance)
+        .map(Returned.class::cast)
+        .filter(it -> !it.isWatermark())
+        .collect(Collectors.toList());
   }
 
   /** Takes the records of a snapshot, before any input. */
   public void restore(List<Returned> records) {
     records.forEach(this::add);
     driver.setIntake(false);
+  }
+
+  /** Takes what is to run after all that waits now. No batch is on its way. */
+  void addMarker(Runnable emit) {
+    waiting.add(emit);
   }
 
   void receive(ByteSource in, int keyLength, List<Object> originals) {
@@ -90,10 +107,13 @@ public final class ReturnQueue {
     driver.metrics.rowsWaiting.addAndGet(returned.isWatermark() ? 0 : change);
   }
 
-  /** Sends the oldest again for about this long, but at least one, and emits their results. */
+  /**
+   * Sends the oldest again for about this long, but at least one if any waits, and emits their
+   * results.
+   */
   public void resend(long nanos) {
     long start = System.nanoTime();
-    do {
+    while (!isEmpty()) {
       // What is on its way must be back before the intake opens.
       driver.sendAndWait();
       if (hasGrown) {
@@ -102,7 +122,7 @@ public final class ReturnQueue {
       hasGrown = false;
       driver.setIntake(true);
       // Until Rust returns one again, they go as if none waited.
-      Deque<Returned> rest = waiting;
+      Deque<Object> rest = waiting;
       waiting = new ArrayDeque<>();
       do {
         feed(rest.remove());
@@ -113,10 +133,18 @@ public final class ReturnQueue {
       if (!isEmpty()) {
         driver.setIntake(false);
       }
-    } while (!isEmpty() && System.nanoTime() - start < nanos);
+      if (System.nanoTime() - start >= nanos) {
+        return;
+      }
+    }
   }
 
-  private void feed(Returned returned) {
+  private void feed(Object next) {
+    if (next instanceof Runnable) {
+      ((Runnable) next).run();
+      return;
+    }
+    Returned returned = (Returned) next;
     count(returned, -1);
     if (returned.isWatermark()) {
       driver.addWatermark(returned.time());

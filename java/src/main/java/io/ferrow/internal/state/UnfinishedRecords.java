@@ -44,6 +44,8 @@ public final class UnfinishedRecords {
   private final TypeSerializer<Object> originals;
   private final UnaryOperator<String> report;
 
+  private final List<String> restoredNames = new ArrayList<>();
+
   /** Null unless the last snapshot had records. */
   private ListState<byte[]> last;
 
@@ -80,7 +82,9 @@ public final class UnfinishedRecords {
       unregister();
     }
     if (!records.isEmpty()) {
-      last = state(PREFIX + checkpointId);
+      // Flink would not register a name again, and a rewritten savepoint starts its ids anew.
+      String name = PREFIX + checkpointId;
+      last = state(restoredNames.contains(name) ? name + "-again" : name);
       last.add(encode(records));
     }
   }
@@ -90,6 +94,7 @@ public final class UnfinishedRecords {
     List<Returned> records = new ArrayList<>();
     for (String name : List.copyOf(store.getRegisteredStateNames())) {
       if (isTheirState(name)) {
+        restoredNames.add(name);
         ListState<byte[]> state = state(name);
         for (byte[] part : state.get()) {
           decode(new DataInputDeserializer(part), records);

@@ -15,6 +15,11 @@ public final class InFlight {
     }
   }
 
+  /** Readies a snapshot as a barrier does that has no time left to wait. */
+  public static void passBarrier(Object operator) {
+    ((RustOperator<?, ?>) operator).flushForBarrier();
+  }
+
   /** How many records Rust has returned, which wait to be sent again. */
   public static int waiting(Object operator) {
     return operator instanceof RustOperator<?, ?> rust ? rust.driver.returns.records().size() : 0;
