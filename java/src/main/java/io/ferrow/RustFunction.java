@@ -445,7 +445,7 @@ public final class RustFunction {
 
   /**
    * Sends a batch to Rust once it has this many records. By default batches grow while they come
-   * back quickly, to at most 4,096.
+   * back quickly, to at most 4,096, and one that turns slow ends early.
    */
   public RustFunction withBatchRows(int rows) {
     return with(copy -> copy.batchRows = Limits.batchRows(rows));

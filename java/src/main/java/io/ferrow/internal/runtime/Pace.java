@@ -20,7 +20,10 @@ final class Pace {
   /** These and their keys' state fit the processor's cache. */
   private static final int CACHED_ROWS = 1024;
 
-  /** Four are in flight. At 50 ms a row they still end before a checkpoint expires. */
+  /**
+   * Four are in flight. Even if none may end early, at 50 ms a row they end before a checkpoint
+   * expires.
+   */
   private static final int REMOTE_ROWS = 2048;
 
   private static final long QUICK_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
