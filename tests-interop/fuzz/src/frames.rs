@@ -34,6 +34,7 @@ pub fn frame_seed() -> Vec<u8> {
     let open = Plan {
         stages: vec![stage],
         is_packed: false,
+        may_return: true,
         shuffle: None,
         log_level: 3,
         chunk_bytes: 64,
