@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.ferrow.testing.Cluster;
 import io.ferrow.testing.Harness;
 import io.ferrow.testing.LegacySource;
+import io.ferrow.testing.Tasks;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -252,15 +253,10 @@ class JobTest {
             .withFlushDelay(Duration.ofHours(1))
             .withFailuresDiscarded();
     check.applyTo(env.fromData("1", "x", "3")).sinkTo(new DiscardingSink<>());
-    JobID job = env.execute().getJobID();
-
-    Map<String, Long> counts =
-        METRICS.findJobMetricGroups(job, "").stream()
-            .filter(
-                metric -> metric.f0.getMetricIdentifier(metric.f1).endsWith(".ferrow." + metric.f1))
-            .collect(Collectors.toMap(metric -> metric.f1, metric -> valueOf(metric.f2)));
+    Map<String, Long> counts = operatorMetrics(env.execute().getJobID());
     assertThat(counts.remove("rustNanos")).isPositive();
     assertThat(counts.remove("batchesInFlight")).isZero();
+    assertThat(counts.remove("rowsWaiting")).isZero();
     // Three records of 2 bytes with 19 of timestamp and framing, and the last watermark's 9.
     assertThat(counts)
         .isEqualTo(
@@ -277,6 +273,23 @@ class JobTest {
                 16L,
                 "errors",
                 1L));
+  }
+
+  private static Map<String, Long> operatorMetrics(JobID job) {
+    return METRICS.findJobMetricGroups(job, "").stream()
+        .filter(metric -> metric.f0.getMetricIdentifier(metric.f1).endsWith(".ferrow." + metric.f1))
+        .collect(Collectors.toMap(metric -> metric.f1, metric -> valueOf(metric.f2)));
+  }
+
+  @Test
+  void aRecordThatHasWaitedIsCountedOnce() throws Exception {
+    StreamExecutionEnvironment env = environment();
+    long all = Tasks.QUICK + 10;
+    Tasks.slow(function("work"))
+        .applyTo(env.fromSequence(0, all - 1).map(Tasks::task, Tasks.TASK))
+        .sinkTo(new DiscardingSink<>());
+    assertThat(operatorMetrics(env.execute().getJobID()))
+        .containsAllEntriesOf(Map.of("rowsIn", all, "rowsOut", all, "rowsWaiting", 0L));
   }
 
   @Test
