@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
@@ -44,7 +45,7 @@ public final class UnfinishedRecords {
   private final TypeSerializer<Object> originals;
   private final UnaryOperator<String> report;
 
-  private final List<String> restoredNames = new ArrayList<>();
+  private List<String> restoredNames = List.of();
 
   /** Null unless the last snapshot had records. */
   private ListState<byte[]> last;
@@ -92,17 +93,18 @@ public final class UnfinishedRecords {
   /** Takes this subtask's out of the state that has been restored, in order. */
   public List<Returned> take() throws Exception {
     List<Returned> records = new ArrayList<>();
-    for (String name : List.copyOf(store.getRegisteredStateNames())) {
-      if (isTheirState(name)) {
-        restoredNames.add(name);
-        ListState<byte[]> state = state(name);
-        for (byte[] part : state.get()) {
-          decode(new DataInputDeserializer(part), records);
-        }
-        state.clear();
-        unregister();
+    restoredNames =
+        store.getRegisteredStateNames().stream()
+            .filter(UnfinishedRecords::isTheirState)
+            .collect(Collectors.toList());
+    for (String name : restoredNames) {
+      ListState<byte[]> state = state(name);
+      for (byte[] part : state.get()) {
+        decode(new DataInputDeserializer(part), records);
       }
+      state.clear();
     }
+    unregister();
     return records;
   }
 
