@@ -16,33 +16,108 @@ pub(crate) struct Unread {
     way: Way,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 enum Way {
     Fixed(usize),
     Text,
-    Other { is_in_job: bool },
+    Long(Box<LongWay>),
+}
+
+#[derive(Clone, Debug)]
+enum LongWay {
+    Record(BareNull, Record, Vec<(String, Way)>),
+    List(BareNull, Collection, Way),
+    Other { schema: Schema, is_in_job: bool },
 }
 
 impl Unread {
     pub(crate) fn of(schema: &Schema, is_in_job: bool) -> Self {
-        let way = match schema {
-            Schema::Primitive(primitive) => Way::Fixed(primitive.width()),
-            Schema::String => Way::Text,
-            _ => Way::Other { is_in_job },
-        };
-        Self { schema: schema.clone(), way }
+        Self { schema: schema.clone(), way: Way::of(schema, is_in_job) }
     }
 
     #[inline(always)]
     pub(crate) fn skip(&self, reader: &mut Reader<'_>) -> Result<()> {
-        match self.way {
-            Way::Fixed(width) => reader.take(width).map(drop),
-            Way::Text => string::skip(reader),
-            Way::Other { is_in_job } => {
-                reader.out_of_line(|reader| skip(&self.schema, is_in_job, reader))
-            }
+        self.way.skip(reader)
+    }
+}
+
+impl Way {
+    fn of(schema: &Schema, is_in_job: bool) -> Self {
+        match schema {
+            Schema::Primitive(primitive) => Self::Fixed(primitive.width()),
+            Schema::String => Self::Text,
+            _ => Self::Long(Box::new(LongWay::of(schema, is_in_job))),
         }
     }
+
+    #[inline(always)]
+    fn skip(&self, reader: &mut Reader<'_>) -> Result<()> {
+        match self {
+            Self::Fixed(width) => reader.take(*width).map(drop),
+            Self::Text => string::skip(reader),
+            Self::Long(way) => reader.out_of_line(|reader| way.skip(reader)),
+        }
+    }
+
+    #[inline(always)]
+    fn skip_unless(&self, is_null: bool, reader: &mut Reader<'_>) -> Result<()> {
+        if is_null { Ok(()) } else { self.skip(reader) }
+    }
+}
+
+impl LongWay {
+    fn of(schema: &Schema, is_in_job: bool) -> Self {
+        let (null, way_of) = (BareNull::of(schema), |part: &Schema| Way::of(part, is_in_job));
+        let has_own_layout =
+            matches!(schema, Schema::Table(_) | Schema::PrimitiveArray(_) | Schema::ValueType(_));
+        match (schema.form(), schema.fields()) {
+            (Form::List(element), _) if !has_own_layout => {
+                Self::List(null, Collection::of(schema), way_of(element))
+            }
+            (_, Some(fields)) if !has_own_layout => {
+                let ways = fields.iter().map(|field| (field.name.clone(), way_of(&field.schema)));
+                Self::Record(null, Record::of(schema), ways.collect())
+            }
+            _ => Self::Other { schema: schema.clone(), is_in_job },
+        }
+    }
+
+    #[inline(always)]
+    fn skip(&self, reader: &mut Reader<'_>) -> Result<()> {
+        match self {
+            Self::Record(null, ..) | Self::List(null, ..) if null.take(reader) => Ok(()),
+            Self::Record(_, record, fields) => skip_fields(
+                *record,
+                fields,
+                reader,
+                |(name, _)| name,
+                |(_, way), reader| way.skip(reader),
+            ),
+            Self::List(_, collection, element) => collection
+                .read(reader, |reader, is_null| element.skip_unless(is_null, reader))
+                .map(drop),
+            Self::Other { schema, is_in_job } => skip(schema, *is_in_job, reader),
+        }
+    }
+}
+
+#[inline(always)]
+fn skip_fields<'a, F>(
+    record: Record,
+    fields: &[F],
+    reader: &mut Reader<'a>,
+    name_of: impl Fn(&F) -> &str,
+    skip: impl Fn(&F, &mut Reader<'a>) -> Result<()>,
+) -> Result<()> {
+    let frame = RecordReader::begin(record, fields.len(), reader)?;
+    for (index, field) in fields.iter().enumerate() {
+        let skipped = match frame.is_null(index, reader) {
+            Ok(false) => skip(field, reader),
+            other => other.map(drop),
+        };
+        skipped.map_err(|error| error.in_field(name_of(field)))?;
+    }
+    Ok(())
 }
 
 pub(crate) fn skip(schema: &Schema, is_in_job: bool, reader: &mut Reader<'_>) -> Result<()> {
@@ -105,15 +180,13 @@ pub(crate) fn skip(schema: &Schema, is_in_job: bool, reader: &mut Reader<'_>) ->
                 skip(field, reader).map_err(|error| error.in_field(&default_name(index)))
             })
         }
-        (_, Form::Row(fields) | Form::Pojo(fields)) => {
-            let frame = RecordReader::begin(Record::of(schema), fields.len(), reader)?;
-            fields.iter().enumerate().try_for_each(|(index, field)| {
-                frame
-                    .is_null(index, reader)
-                    .and_then(|is_null| skip_unless(is_null, &field.schema, reader))
-                    .map_err(|error| error.in_field(&field.name))
-            })
-        }
+        (_, Form::Row(fields) | Form::Pojo(fields)) => skip_fields(
+            Record::of(schema),
+            fields,
+            reader,
+            |field| &field.name,
+            |field, reader| skip(&field.schema, reader),
+        ),
         (_, Form::Unreadable) => Err(reader.error(ErrorKind::Unsupported(schema.to_string()))),
     }
 }

@@ -51,7 +51,7 @@ pub struct Results<'a> {
 
 impl Results<'_> {
     /// Adds one output.
-    #[inline]
+    #[inline(always)]
     pub fn emit<T: Encode>(&mut self, value: &T) -> Result<(), Stop> {
         let layout = self.rules.output.as_ref().expect("only a filter has no output type");
         let kind = self.rules.input.layout.kind_of(self.input.bytes);
