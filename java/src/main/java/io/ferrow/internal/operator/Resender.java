@@ -30,6 +30,7 @@ final class Resender {
    */
   private final MailboxExecutor mailbox;
 
+  /** It is while any record waits. */
   private boolean isPosted;
 
   /** Until the first turn, an operator before this one may still be emitting a whole batch. */
@@ -66,6 +67,12 @@ final class Resender {
   }
 
   void afterInput() {
+    if (isPosted) {
+      catchUp();
+    }
+  }
+
+  private void catchUp() {
     if (hasHadTurn) {
       returns.resend(0);
       returns.resend(0);
