@@ -57,6 +57,16 @@ pub fn framed(message: &[u8]) -> Vec<u8> {
     [&length_prefix(message.len()), message].concat()
 }
 
+/// The same, split off `room` if it fits there.
+pub fn framed_in(room: &mut BytesMut, message: &[u8]) -> Bytes {
+    if room.capacity() < LENGTH_BYTES + message.len() {
+        return framed(message).into();
+    }
+    room.extend_from_slice(&length_prefix(message.len()));
+    room.extend_from_slice(message);
+    room.split().freeze()
+}
+
 /// The last message on a connection that the other process ends, with its reason.
 pub fn goodbye(reason: &str) -> Vec<u8> {
     let mut out = frame::begin(kind::GOODBYE);

@@ -403,3 +403,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_frame_takes_its_room_only_if_it_fits() {
+    let mut room = bytes::BytesMut::with_capacity(10);
+    let mut framed_in = |message| ferrow_protocol::link::framed_in(&mut room, message);
+    let frames = [&b"a"[..], b"bc", b"d"].map(&mut framed_in);
+    assert_eq!(frames, [&b"\0\0\0\x01a"[..], b"\0\0\0\x02bc", b"\0\0\0\x01d"]);
+    assert_eq!(frames[2].as_ptr(), frames[0].as_ptr_range().end);
+}

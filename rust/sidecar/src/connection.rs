@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 use std::{io, mem};
 
-use bytes::{Bytes, BytesMut};
+use bytes::{Buf, Bytes, BytesMut};
 use ferrow_host::Library;
 use ferrow_protocol::link::{DONE, framed, goodbye, take_frame};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufWriter, copy, sink};
@@ -157,13 +157,12 @@ impl Frames {
     }
 }
 
-async fn write_all(
-    mut replies: Receiver<Vec<u8>>,
-    output: &mut BufWriter<Output>,
-) -> io::Result<()> {
-    let mut next = Some(framed(&DONE));
+async fn write_all(mut replies: Receiver<Bytes>, output: &mut BufWriter<Output>) -> io::Result<()> {
+    let mut next = Some(Bytes::from(framed(&DONE)));
     while let Some(frame) = next {
-        output.write_all(&frame).await?;
+        // A batch's last chunk leaves with its `DONE`, so that the client wakes once.
+        let following = replies.try_recv().unwrap_or_default();
+        output.write_all_buf(&mut frame.chain(following)).await?;
         if replies.is_empty() {
             output.flush().await?;
         }

@@ -3,27 +3,33 @@
 use std::collections::VecDeque;
 use std::{io, thread};
 
-use bytes::Bytes;
+use bytes::{Bytes, BytesMut};
 use ferrow_host::{Library, Peer, Session};
 use ferrow_protocol::Reply;
-use ferrow_protocol::link::{DONE, MAX_IN_FLIGHT, PROGRESS, PULSE, framed, is_batch};
+use ferrow_protocol::link::{DONE, MAX_IN_FLIGHT, PROGRESS, PULSE, framed_in, is_batch};
 use tokio::sync::mpsc::{Receiver, Sender, channel};
 
 /// With no room for another reply the function waits, which is how back-pressure reaches it.
-const WAITING_REPLIES: usize = 8;
+const WAITING_REPLIES: usize = 4;
 const MAX_HELD_LINES: usize = 1024;
+/// Frames are made in one block, because each fresh page costs a fault.
+const ROOM_BYTES: usize = 512 << 10;
 
 /// Gives the way in for messages, and the way out for frames. The thread ends when either is
 /// dropped, and drops `place` once the function's state is gone.
 pub(crate) fn start(
     library: Library,
     place: impl Send + 'static,
-) -> io::Result<(Sender<Bytes>, Receiver<Vec<u8>>)> {
+) -> io::Result<(Sender<Bytes>, Receiver<Bytes>)> {
     // There is always room for a client that keeps to its limit, so its leaving is seen at once.
     let (requests, inbox) = channel::<Bytes>(MAX_IN_FLIGHT);
     let (outbox, replies) = channel(WAITING_REPLIES);
     thread::Builder::new().name("function".to_owned()).spawn(move || {
-        let outbox = Outbox { frames: outbox, held: VecDeque::new() };
+        let outbox = Outbox {
+            frames: outbox,
+            held: VecDeque::new(),
+            room: BytesMut::with_capacity(ROOM_BYTES),
+        };
         let mut client =
             Client { inbox, overtaken: VecDeque::new(), outbox, answer: Some(Bytes::new()) };
         let mut session = Session::new(library);
@@ -74,8 +80,9 @@ impl Peer for Client {
 }
 
 struct Outbox {
-    frames: Sender<Vec<u8>>,
-    held: VecDeque<Vec<u8>>,
+    frames: Sender<Bytes>,
+    held: VecDeque<Bytes>,
+    room: BytesMut,
 }
 
 impl Outbox {
@@ -85,7 +92,9 @@ impl Outbox {
         let is_pulse = message == PULSE || message == PROGRESS;
         let may_wait = !is_pulse && !matches!(Reply::decode(message), Ok(Reply::Log { .. }));
         if !is_pulse || self.frames.capacity() > 0 {
-            self.held.push_back(framed(message));
+            // If every earlier frame has left, this goes back to the start of the block.
+            let _ = self.room.try_reclaim(ROOM_BYTES);
+            self.held.push_back(framed_in(&mut self.room, message));
         }
         while (may_wait || self.frames.capacity() > 0 || self.held.len() > MAX_HELD_LINES)
             && let Some(frame) = self.held.pop_front()

@@ -36,7 +36,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SlowTurnTest {
   @RegisterExtension static final Hosts HOSTS = new Hosts();
 
-  private static final int SLOW = 9000;
+  /** More than the batches in flight hold. */
+  private static final int SLOW = 12_000;
 
   private static Harness<Row> open(Function<DataStream<Row>, DataStream<Object>> step)
       throws Exception {
@@ -103,7 +104,7 @@ class SlowTurnTest {
           harness.processWatermark(id);
           expected.add(new Watermark(id));
         }
-        hasReturned |= id == QUICK + 9000 && InFlight.waiting(harness.getOperator()) > 0;
+        hasReturned |= id == QUICK + SLOW && InFlight.waiting(harness.getOperator()) > 0;
       }
       harness.getOperator().finish();
       assertThat(hasReturned).isTrue();

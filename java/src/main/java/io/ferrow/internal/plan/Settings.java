@@ -23,6 +23,9 @@ public final class Settings implements Serializable, Cloneable {
   /** Small enough to stay in the CPU's cache, and large enough to make a call from Rust cheap. */
   private static final int MAX_CHUNK_BYTES = 64 * 1024;
 
+  /** Each chunk from another process wakes a thread on both sides. */
+  private static final int MAX_REMOTE_CHUNK_BYTES = 256 * 1024;
+
   public TreeMap<String, byte[]> parameters = new TreeMap<>();
   public TreeMap<String, List<TypeInformation<?>>> stateTypes = new TreeMap<>();
   public TreeMap<String, Long> ttlMillis = new TreeMap<>();
@@ -96,7 +99,7 @@ public final class Settings implements Serializable, Cloneable {
 
   /** The size at which Rust sends on the results that it has so far. */
   public int chunkBytes() {
-    return Math.min(batchBytes, MAX_CHUNK_BYTES);
+    return Math.min(batchBytes, host.isRemote ? MAX_REMOTE_CHUNK_BYTES : MAX_CHUNK_BYTES);
   }
 
   /** The options of the operator that runs these steps. Any step may set one for all. */

@@ -32,10 +32,13 @@ final class LinkTransport implements Transport {
   private static final Duration LAST_TIMEOUT = Duration.ofSeconds(10);
 
   /** With no room for another reply the reader waits, and then so does the function. */
-  private static final int WAITING_REPLIES = 16;
+  private static final int WAITING_REPLIES = 8;
 
   /** Until it has answered, the other end may be any program. */
   private static final int MAX_FIRST_BYTES = 1 << 16;
+
+  /** A usual frame then takes one system call with its length, and so wakes its reader once. */
+  private static final int BUFFER_BYTES = 256 << 10;
 
   private static final byte[] LOST = {};
 
@@ -160,7 +163,8 @@ final class LinkTransport implements Transport {
   }
 
   private void writeAll() {
-    try (DataOutputStream out = new DataOutputStream(new BufferedOutputStream(link.output()))) {
+    try (DataOutputStream out =
+        new DataOutputStream(new BufferedOutputStream(link.output(), BUFFER_BYTES))) {
       while (true) {
         Frames.write(requests.take(), out);
       }
@@ -171,7 +175,8 @@ final class LinkTransport implements Transport {
 
   private void readAll() {
     try {
-      try (DataInputStream in = new DataInputStream(new BufferedInputStream(link.input()))) {
+      try (DataInputStream in =
+          new DataInputStream(new BufferedInputStream(link.input(), BUFFER_BYTES))) {
         for (int limit = MAX_FIRST_BYTES; true; limit = Integer.MAX_VALUE) {
           replies.put(Frames.read(in, limit));
         }

@@ -24,7 +24,7 @@ final class Pace {
    * Four are in flight. Even if none may end early, at 50 ms a row they end before a checkpoint
    * expires.
    */
-  private static final int REMOTE_ROWS = 2048;
+  private static final int REMOTE_ROWS = 2800;
 
   private static final long QUICK_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
   private static final long SLOW_NANOS = TimeUnit.MILLISECONDS.toNanos(100);

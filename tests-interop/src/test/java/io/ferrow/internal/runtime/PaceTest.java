@@ -46,9 +46,9 @@ class PaceTest {
     Pace pace = pace(Host.SIDECAR, null, "double");
     assertThat(after(pace, 9, 50)).containsExactly(1, 2);
     assertThat(after(pace, 1, 1)).containsExactly(2, 4);
-    assertThat(after(pace, 19, 1)).containsExactly(2048, 4);
-    assertThat(after(pace, 1, 110)).containsExactly(1024, 2);
-    assertThat(after(pace, 1, 1, 110)).containsExactly(512, 2);
+    assertThat(after(pace, 19, 1)).containsExactly(2800, 4);
+    assertThat(after(pace, 1, 110)).containsExactly(1400, 2);
+    assertThat(after(pace, 1, 1, 110)).containsExactly(700, 2);
     assertThat(after(pace, 1, 3_600_000)).containsExactly(1, 2);
   }
 
@@ -63,7 +63,7 @@ class PaceTest {
 
   @Test
   void aLongRoundTripDoesNotKeepBatchesSmall() {
-    assertThat(after(pace(Host.worker("7070"), null, "double"), 19, 1, 120)).startsWith(2048);
+    assertThat(after(pace(Host.worker("7070"), null, "double"), 19, 1, 120)).startsWith(2800);
     assertThat(after(pace(Host.worker("7070"), null, "double"), 19, 50, 120)).startsWith(1);
   }
 
