@@ -1,5 +1,7 @@
 //! What goes round the messages when the host is another process.
 
+use std::iter::once;
+
 use bytes::{Buf, Bytes, BytesMut};
 
 use crate::frame::{
@@ -13,6 +15,8 @@ const LENGTH_BYTES: usize = 4;
 pub const MAX_HELLO_BYTES: usize = 4096;
 /// The most that Java puts in one message.
 pub const MAX_FRAME_BYTES: usize = 1 << 30;
+/// The most of a frame that [`framed_in`] copies at a time.
+pub const PIECE_BYTES: usize = 512 << 10;
 /// The most requests that Java sends ahead of their replies.
 pub const MAX_IN_FLIGHT: usize = 16;
 /// Says that a request has had all of its replies.
@@ -57,14 +61,22 @@ pub fn framed(message: &[u8]) -> Vec<u8> {
     [&length_prefix(message.len()), message].concat()
 }
 
-/// The same, split off `room` if it fits there.
-pub fn framed_in(room: &mut BytesMut, message: &[u8]) -> Bytes {
-    if room.capacity() < LENGTH_BYTES + message.len() {
-        return framed(message).into();
-    }
-    room.extend_from_slice(&length_prefix(message.len()));
-    room.extend_from_slice(message);
-    room.split().freeze()
+/// The same in pieces, so that a large message is never copied whole. The first is split off
+/// `room` if it fits there.
+pub fn framed_in<'a>(
+    room: &mut BytesMut,
+    message: &'a [u8],
+) -> impl Iterator<Item = Bytes> + use<'a> {
+    let length = length_prefix(message.len());
+    let (start, rest) = message.split_at(message.len().min(PIECE_BYTES - LENGTH_BYTES));
+    let first = if room.capacity() < LENGTH_BYTES + start.len() {
+        [&length, start].concat().into()
+    } else {
+        room.extend_from_slice(&length);
+        room.extend_from_slice(start);
+        room.split().freeze()
+    };
+    once(first).chain(rest.chunks(PIECE_BYTES).map(Bytes::copy_from_slice))
 }
 
 /// The last message on a connection that the other process ends, with its reason.

@@ -407,8 +407,26 @@ proptest! {
 #[test]
 fn a_frame_takes_its_room_only_if_it_fits() {
     let mut room = bytes::BytesMut::with_capacity(10);
-    let mut framed_in = |message| ferrow_protocol::link::framed_in(&mut room, message);
+    let mut framed_in =
+        |message| ferrow_protocol::link::framed_in(&mut room, message).next().unwrap();
     let frames = [&b"a"[..], b"bc", b"d"].map(&mut framed_in);
     assert_eq!(frames, [&b"\0\0\0\x01a"[..], b"\0\0\0\x02bc", b"\0\0\0\x01d"]);
     assert_eq!(frames[2].as_ptr(), frames[0].as_ptr_range().end);
+}
+
+#[test]
+fn a_large_frame_comes_in_pieces() {
+    use ferrow_protocol::link::{PIECE_BYTES, framed, framed_in};
+    for (length, count) in
+        [(0, 1), (PIECE_BYTES - 4, 1), (PIECE_BYTES - 3, 2), (3 * PIECE_BYTES, 4)]
+    {
+        for room in [0, PIECE_BYTES] {
+            let message: Vec<u8> = (0..length).map(|at| (at % 251) as u8).collect();
+            let room = &mut bytes::BytesMut::with_capacity(room);
+            let pieces: Vec<_> = framed_in(room, &message).collect();
+            assert_eq!(pieces.len(), count);
+            assert!(pieces.iter().all(|piece| piece.len() <= PIECE_BYTES));
+            assert!(pieces.concat() == framed(&message));
+        }
+    }
 }

@@ -6,14 +6,14 @@ use std::{io, thread};
 use bytes::{Bytes, BytesMut};
 use ferrow_host::{Library, Peer, Session};
 use ferrow_protocol::Reply;
-use ferrow_protocol::link::{DONE, MAX_IN_FLIGHT, PROGRESS, PULSE, framed_in, is_batch};
+use ferrow_protocol::link::{
+    DONE, MAX_IN_FLIGHT, PIECE_BYTES, PROGRESS, PULSE, framed_in, is_batch,
+};
 use tokio::sync::mpsc::{Receiver, Sender, channel};
 
 /// With no room for another reply the function waits, which is how back-pressure reaches it.
 const WAITING_REPLIES: usize = 4;
 const MAX_HELD_LINES: usize = 1024;
-/// Frames are made in one block, because each fresh page costs a fault.
-const ROOM_BYTES: usize = 512 << 10;
 
 /// Gives the way in for messages, and the way out for frames. The thread ends when either is
 /// dropped, and drops `place` once the function's state is gone.
@@ -28,7 +28,7 @@ pub(crate) fn start(
         let outbox = Outbox {
             frames: outbox,
             held: VecDeque::new(),
-            room: BytesMut::with_capacity(ROOM_BYTES),
+            room: BytesMut::with_capacity(PIECE_BYTES),
         };
         let mut client =
             Client { inbox, overtaken: VecDeque::new(), outbox, answer: Some(Bytes::new()) };
@@ -82,6 +82,7 @@ impl Peer for Client {
 struct Outbox {
     frames: Sender<Bytes>,
     held: VecDeque<Bytes>,
+    /// Frames are made in one block, because each fresh page costs a fault.
     room: BytesMut,
 }
 
@@ -93,13 +94,19 @@ impl Outbox {
         let may_wait = !is_pulse && !matches!(Reply::decode(message), Ok(Reply::Log { .. }));
         if !is_pulse || self.frames.capacity() > 0 {
             // If every earlier frame has left, this goes back to the start of the block.
-            let _ = self.room.try_reclaim(ROOM_BYTES);
-            self.held.push_back(framed_in(&mut self.room, message));
+            let _ = self.room.try_reclaim(PIECE_BYTES);
+            for piece in framed_in(&mut self.room, message) {
+                self.held.push_back(piece);
+                self.pass_on(may_wait);
+            }
         }
+        !self.frames.is_closed()
+    }
+
+    fn pass_on(&mut self, may_wait: bool) {
         while (may_wait || self.frames.capacity() > 0 || self.held.len() > MAX_HELD_LINES)
             && let Some(frame) = self.held.pop_front()
             && self.frames.blocking_send(frame).is_ok()
         {}
-        !self.frames.is_closed()
     }
 }

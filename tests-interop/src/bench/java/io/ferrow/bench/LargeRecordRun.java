@@ -2,6 +2,7 @@ package io.ferrow.bench;
 
 import static org.apache.flink.util.Preconditions.checkState;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -16,13 +17,21 @@ final class LargeRecordRun {
   private static final int BYTES = 50_000_000;
   private static final TypeInformation<Document> DOCUMENT = Types.POJO(Document.class);
 
+  /** The JVM's own part of the peak differs from one start to the next, so the median counts. */
+  private static final int RUNS = 7;
+
   private LargeRecordRun() {}
 
   static void report() throws Exception {
-    System.out.printf("%n%-20s %9s%n", "a 50 MB record", "peak MiB");
+    System.out.printf("%n%-20s %9s   %s%n", "a 50 MB record", "peak MiB", "spread");
     for (Side side : List.of(Side.JAVA, Side.RUST, Side.SIDECAR)) {
-      String peak = Jvm.output(Jvm.command(List.of(), LargeRecordRun.class, side.name()));
-      System.out.printf("%-20s %9s%n", side, peak);
+      long[] peaks = new long[RUNS];
+      for (int run = 0; run < RUNS; run++) {
+        peaks[run] =
+            Long.parseLong(Jvm.output(Jvm.command(List.of(), LargeRecordRun.class, side.name())));
+      }
+      Arrays.sort(peaks);
+      System.out.printf("%-20s %9d   %d to %d%n", side, peaks[RUNS / 2], peaks[0], peaks[RUNS - 1]);
     }
   }
 
