@@ -30,7 +30,7 @@ final class KeyedBatcher extends Batcher {
   private long mostWatermark = Long.MAX_VALUE;
 
   /** In BATCH mode, the key that has not ended, if any. */
-  private Object unfinished;
+  private Object sortedKey;
 
   KeyedBatcher(
       Plan plan,
@@ -85,9 +85,9 @@ final class KeyedBatcher extends Batcher {
 
   /** Readies the batch for events that bring their own keys, of which this is the first. */
   Batch enter(Object key) {
-    if (isSorted && !key.equals(unfinished)) {
+    if (isSorted && !key.equals(sortedKey)) {
       endKey();
-      unfinished = key;
+      sortedKey = key;
     }
     return enter();
   }
@@ -120,10 +120,10 @@ final class KeyedBatcher extends Batcher {
 
   /** In BATCH mode, has Rust fire the last key's timers and forget its state. */
   private void endKey() {
-    if (unfinished != null) {
-      select(unfinished);
+    if (sortedKey != null) {
+      select(sortedKey);
       driver.filling().addKeyEnd();
-      unfinished = null;
+      sortedKey = null;
     }
   }
 
